@@ -1,0 +1,1 @@
+"""The chained trail and its queries."""

@@ -1,0 +1,1 @@
+"""What the model, a tool and a person each get."""

@@ -1,0 +1,59 @@
+"""Finds any of many phrases as whole words, in time linear in the text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Generic, TypeVar
+
+from ahocorasick_rs import AhoCorasick, Implementation
+
+T = TypeVar("T")
+
+_SURROGATE_OR_ODD_SPACE = re.compile("[\ud800-\udfff\u00a0\u2007\u2009\u202f]")
+# Thai to Myanmar, Khmer, and Chinese, Japanese and Korean: a word can end without a space.
+_UNSPACED = re.compile(
+    "[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\U00020000-\U0003ffff]"
+)
+
+
+def fold(text: str) -> str:
+    """Lower-case `text` without moving any offset."""
+    if text.isascii():
+        return text.lower()
+    return _SURROGATE_OR_ODD_SPACE.sub(" ", text).replace("İ", "i").lower().replace("ς", "σ")
+
+
+def _splits_word(text: str, at: int) -> bool:
+    if at == 0 or at == len(text):
+        return False
+    pair = text[at - 1 : at + 1]
+    return pair.isalnum() and (pair.isascii() or not _UNSPACED.search(pair))
+
+
+class PhraseIndex(Generic[T]):
+    """Phrases in any letter case, each with a label. Of equal phrases the first is kept."""
+
+    def __init__(self, phrases: Iterable[tuple[str, T]]) -> None:
+        labels: dict[str, T] = {}
+        for phrase, label in phrases:
+            if phrase:
+                labels.setdefault(fold(phrase), label)
+        self._labels = list(labels.values())
+        # Most indexes serve one request, and a DFA costs more to build than it then saves.
+        self._automaton = AhoCorasick(
+            list(labels), store_patterns=False, implementation=Implementation.ContiguousNFA
+        )
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    def find(self, text: str) -> Iterator[tuple[int, int, T]]:
+        """Every whole-word occurrence, overlapping ones too, as start, end and label."""
+        if not self._labels:
+            return
+        folded = fold(text)
+        for index, start, end in self._automaton.find_matches_as_indexes(folded, overlapping=True):
+            if _splits_word(folded, end):
+                continue
+            # A written-out line break, as logs hold them, ends a word although it ends in a letter.
+            if not _splits_word(folded, start) or folded.endswith(("\\n", "\\t", "%20"), 0, start):
+                yield start, end, self._labels[index]

@@ -1,0 +1,1 @@
+"""A team's policy: its schema, loading and decisions."""

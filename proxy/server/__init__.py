@@ -1,0 +1,1 @@
+"""The HTTP edge: routes, teams, upstreams, limits and metrics."""

@@ -1,0 +1,1 @@
+"""Minting, parsing and repairing tokens."""
