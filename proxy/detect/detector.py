@@ -1,0 +1,123 @@
+"""Runs the rules, the name finder and the custom types over a text, window by window."""
+
+import copy
+import time
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Literal
+
+from proxy.detect import emails, ips, payment, phones, secrets
+from proxy.detect.custom import CustomFinder, CustomType
+from proxy.detect.finding import Finding
+from proxy.detect.overlap import settle
+from proxy.detect.page import Page
+from proxy.detect.rule import RuleSet
+
+# No single call into C sees much more than this, so other threads get their turn.
+WINDOW = 64 * 1024
+# Context on each side of a window: more than any label, and than most values.
+MARGIN = 2 * 1024
+
+
+@lru_cache(maxsize=32)
+def _built_in_rules(regions: tuple[str, ...]) -> RuleSet:
+    """Where two rules claim the same characters, the one listed first wins."""
+    return RuleSet(
+        [*secrets.RULES, *emails.RULES, *payment.RULES, *ips.RULES, *phones.rules(regions)]
+    )
+
+
+def _check(deadline: float | None) -> None:
+    if deadline is not None and time.monotonic() > deadline:
+        raise TimeoutError("detection ran out of time")
+
+
+class Detector:
+    """Finds sensitive values. It keeps no state between calls, so threads may share it."""
+
+    def __init__(
+        self,
+        *,
+        names: Literal["off", "fast", "thorough"] = "fast",
+        regions: Sequence[str] = ("US", "GB", "DE"),
+        custom: Sequence[CustomType] = (),
+        model: str | None = None,
+    ) -> None:
+        self._rules = _built_in_rules(tuple(region.upper() for region in regions))
+        self._custom: tuple[CustomFinder, ...] = (CustomFinder(custom),) if custom else ()
+        self._find_names: Callable[[str], list[Finding]] | None = None
+        if names != "off":
+            from proxy.detect.names import load_name_finder  # loads numpy and a model
+
+            self._find_names = load_name_finder(names, model).find
+
+    def with_custom(self, extra: Sequence[CustomType]) -> "Detector":
+        """This detector with more custom types. Only `extra` is compiled."""
+        detector = copy.copy(self)
+        if extra:
+            detector._custom = (*self._custom, CustomFinder(extra))
+        return detector
+
+    def find(self, text: str, deadline: float | None = None) -> list[Finding]:
+        """Sorted findings. Only those of custom types can overlap another.
+
+        Raises TimeoutError once `time.monotonic()` has passed `deadline`.
+        """
+        built_in: list[Finding] = []
+        custom: list[Finding] = []
+        start = 0
+        while start < len(text):
+            _check(deadline)
+            start = self._scan_window(text, start, built_in, custom)
+        # RE2 lets other threads run, and a user's pattern may match a stretch of any length.
+        for finder in self._custom:
+            for finding in finder.match_patterns(text):
+                _check(deadline)
+                custom.append(finding)
+        if len(text) > WINDOW:
+            built_in = settle(text, built_in)
+        return sorted({*built_in, *custom}) if custom else built_in
+
+    def _scan_window(
+        self, text: str, start: int, built_in: list[Finding], custom: list[Finding]
+    ) -> int:
+        """Add the findings that touch the window at `start`, and return where it ends."""
+        left = start - MARGIN if start else 0
+        end = start + WINDOW
+        reach = MARGIN
+        for finder in self._custom:
+            reach = max(reach, 2 * finder.longest_term)
+        while True:
+            window = text[left : end + reach]
+            page = Page(window)
+            found = self._rules.find(page)
+            if end + reach >= len(text) or not _is_cut(page, found, end - left):
+                break
+            reach *= 4
+        if self._find_names:
+            found += self._find_names(page.text)
+        if found:
+            built_in += _placed(page, settle(page.text, found), left, start, end)
+        for finder in self._custom:
+            custom += _placed(page, finder.match_terms(page.text), left, start, end)
+            if page.text != window:
+                custom += _placed(page, finder.match_patterns(page.text), left, start, end)
+        return max(end, built_in[-1].end) if built_in else end
+
+
+def _is_cut(page: Page, findings: Iterable[Finding], end: int) -> bool:
+    """Whether a value that starts before `end` may go on beyond the page."""
+    edge = len(page.text) - 128
+    return any(f.end > edge and page.original_span(f.start, f.end)[0] < end for f in findings)
+
+
+def _placed(
+    page: Page, findings: Iterable[Finding], offset: int, start: int, end: int
+) -> list[Finding]:
+    """Those findings that touch `start` to `end`, in the whole text's offsets."""
+    placed = []
+    for finding in findings:
+        first, last = page.original_span(finding.start, finding.end)
+        if first + offset < end and last + offset > start:
+            placed.append(Finding(first + offset, last + offset, finding.type))
+    return placed

@@ -1,0 +1,50 @@
+"""Email addresses, plain or spelled out as "mira [at] example [dot] com"."""
+
+import re
+from collections.abc import Iterator
+
+from proxy.detect.finding import Finding
+from proxy.detect.page import Page
+from proxy.detect.rule import Rule
+
+_LONGEST_LOCAL_PART = 256  # four times the standard's limit
+_LOCAL = r"[a-z0-9_][\w.+'-]*"
+_AT = r" ?[\[({<] ?(?:at|@) ?[\])}>] ?"
+_DOT = r"(?: ?[\[({<] ?(?:dot|\.) ?[\])}>] ?| dot )"
+_PROVIDER = r"(?:gmail|googlemail|yahoo|hotmail|outlook|icloud|protonmail|aol|gmx)"
+_TRIGGER = (
+    rf'(?i)(?:{_LOCAL}|"[\w .]+")@(?:(?:[a-z0-9][\w-]*\.)+(?:xn--[a-z0-9-]+|[a-z]{{2,}})'
+    rf"|\[[\d.]+\]|{_PROVIDER}\b)"
+    rf"|{_LOCAL}(?:{_DOT}[\w-]+)*(?:{_AT}(?:[a-z0-9-]+(?:\.|{_DOT}))+[a-z]{{2,}}"
+    rf"|(?: at | ?@ ?)(?:(?:[a-z0-9-]+{_DOT})+(?:com|org|net|edu|gov|io|[cdfinu][aeklrst])"
+    rf"|{_PROVIDER}(?:\.[a-z]{{2,3}})+)\b)"
+)
+# Files, systemd units, SSH algorithms, versions and matrix products have the same shape.
+_NOT_A_MAILBOX = re.compile(
+    r"^git@|@(?:self|np|torch|openssh|libssh)\.|@v?\d+\.(?:\d|x\b)|@[\d.]+x\.\w+$|@[^.]*_[^.]*\.\w+$"
+    r"|\.(?:png|jpe?g|gif|svg|webp|js|mjs|ts|tsx|css|json|ya?ml|txt|html|tgz|gz|patch|lock"
+    r"|service|socket|timer|target|slice|mount|weight|shape)$"
+)
+_URL_USER = re.compile(r"://[^\s/@:\"',]*:[^\s/@\"',]*\Z")
+_PARTIAL_MASK = re.compile(r"\w\*{2,}\w{1,2}\Z")
+
+
+def _read(page: Page, start: int, end: int) -> Iterator[Finding]:
+    text = page.lower
+    at = text.find("@", start, end)
+    if at >= 0:
+        start = max(start, at - _LONGEST_LOCAL_PART)
+        if (dots := text.rfind("..", start, at - 1)) >= 0 and text[dots - 1] == ".":
+            start = dots + 2  # after an ellipsis
+        if text[start] in "bfnru" and text[start + 1] == "'" and text.startswith("'", end):
+            start += 2  # after the prefix of a string literal
+        if (
+            _NOT_A_MAILBOX.search(text[start:end])
+            or _URL_USER.search(text, max(0, start - 80), start)
+            or ("*" in text[at - 3 : at] and _PARTIAL_MASK.search(text, max(0, at - 40), at))
+        ):
+            return
+    yield Finding(start, end, "email")
+
+
+RULES = (Rule(_TRIGGER, _read),)

@@ -1,0 +1,114 @@
+"""Card numbers and IBANs that prove themselves by their checksum."""
+
+import re
+from collections.abc import Iterator
+
+from proxy.detect.finding import Finding
+from proxy.detect.page import Page
+from proxy.detect.rule import Rule
+
+_ISSUED = re.compile(
+    r"4(?:\d{12}|\d{15}|\d{17,18})|(?:5[1-5]|2[2-7]|8[12])\d{14}|220\d{14,16}|3[47]\d{13}"
+    r"|3[0689]\d{12,14}|35\d{14,17}|(?:2131|1800)\d{11}|(?:5[06-8]|6\d)\d{12,17}|9792\d{12}"
+)
+_DOUBLED = str.maketrans("0123456789", "0246813579")
+_SEPARATOR = r"(?:[ \t]*[-._/][ \t]*|[ \t]+|[ \f]*\r?\n *|\+)"
+_NOT_DIGIT = re.compile(r"\D")
+_GROUP = re.compile(r"\d+")
+_USUAL_GROUPS = tuple(
+    re.compile(_SEPARATOR.join(rf"\d{{{size}}}" for size in sizes) + r"(?!\d)")
+    for sizes in ((4, 4, 4, 4), (4, 4, 4, 4, 3), (4, 6, 5), (4, 6, 4), (4, 4, 4, 3))
+)
+_LONG_GROUP = re.compile(r"(?<!\d)(?<!\d\.)\d{13,19}(?!\d|\.\d{1,4}(?!\d))")
+_INSIDE_IDENTIFIER = re.compile(r"(?:\d[a-z]{1,8}|\b0x[a-f]*|\b[a-f]+|[0-9a-f]{4}-|\d\.|\+)\Z")
+_GOES_ON = re.compile(r"(?!exp|cv[cv])[a-z]|-[0-9a-f]*[a-f][0-9a-f]*\b")
+_OTHER_NUMBER = re.compile(
+    r"(?:time|stamp|_at|_ms|_ns|_us|size|seed|offset|bytes|imei|isbn|ean|gtin|hash|nonce"
+    r"|(?:trace|span|tweet|message|channel|guild)[ _-]?id)\W{1,5}\Z"
+)
+
+_IBAN_LENGTHS = {
+    country: length
+    for length, countries in {
+        15: "no", 16: "be", 18: "dk fi fk fo gl nl sd", 19: "mk si",
+        20: "at ba ee kz lt lu mn xk", 21: "ch hr li lv", 22: "bg bh cr de gb ge ie me rs va",
+        23: "ae gi il iq om so tl", 24: "ad cz es md pk ro sa se sk tn vg", 25: "ly pt st",
+        26: "is tr", 27: "bi dj fr gr it mc mr sm", 28: "al az by cy do gt hn hu lb ma ni pl sv",
+        29: "br eg ps qa ua", 30: "jo kw mu ye", 31: "mt sc", 32: "lc", 33: "ru",
+    }.items()
+    for country in countries.split()
+}  # fmt: skip
+_IBAN_TRIGGER = rf"(?i)(?:\b|_|iban)(?:{'|'.join(_IBAN_LENGTHS)})[ -]?\d ?\d"
+
+
+def digits_of(value: str) -> str:
+    return _NOT_DIGIT.sub("", value)
+
+
+def passes_luhn(digits: str) -> bool:
+    weighted = digits[-1::-2] + digits[-2::-2].translate(_DOUBLED)
+    return (sum(weighted.encode()) - ord("0") * len(digits)) % 10 == 0
+
+
+def _is_card(value: str) -> bool:
+    digits = digits_of(value)
+    return bool(_ISSUED.fullmatch(digits)) and passes_luhn(digits)
+
+
+def _cards_in_run(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    run = text[start:end]
+    # Numbers side by side, such as two decimals or a column of figures, are not one odd grouping.
+    if len(run) < 60 and _is_card(run) and len(set(run) - set("0123456789 ")) < 2:
+        plain = "." not in run and "\n" not in run and "+" not in run
+        if run.isdigit() or (plain and len(digits_of(run)) in (15, 16)):
+            yield start, end
+            return
+    for group in _LONG_GROUP.finditer(text, start, end):
+        if _is_card(group[0]):
+            yield group.span()
+    # An expiry date or another card may follow. Deep in a table of numbers, a hit would be chance.
+    at, misses = start, 0
+    while misses < 6 and (first := _GROUP.search(text, at, end)):
+        fits = (shape.match(text, first.start(), end) for shape in _USUAL_GROUPS)
+        card = next((fit for fit in fits if fit and _is_card(fit[0])), None)
+        if card:
+            yield card.span()
+        at, misses = (card.end(), 0) if card else (first.end(), misses + 1)
+
+
+def _read_cards(page: Page, start: int, end: int) -> Iterator[Finding]:
+    text = page.lower
+    for first, last in _cards_in_run(text, start, end):
+        before = text[max(0, first - 24) : first]
+        if _OTHER_NUMBER.search(before) or _GOES_ON.match(text, last, last + 16):
+            continue
+        if not _INSIDE_IDENTIFIER.search(before) or before.endswith((" cc", "card+", "+card+")):
+            yield Finding(first, last, "card")
+
+
+def iban_at(text: str, start: int) -> re.Match[str] | None:
+    """As many characters as the country at `start` has in its IBANs, in any grouping."""
+    length = _IBAN_LENGTHS.get(text[start : start + 2])
+    if length is None:
+        return None
+    shape = rf"\w\w[ -]?\d ?\d(?:[\s.+-]{{0,3}}[a-z0-9]){{{length - 4}}}(?![0-9])"
+    return re.compile(shape).match(text, start)
+
+
+def _read_iban(page: Page, start: int, end: int) -> Iterator[Finding]:
+    text = page.lower
+    start += 4 if text.startswith("iban", start) else text.startswith("_", start)
+    if not (found := iban_at(text, start)):
+        return
+    compact = re.sub(r"\W", "", found[0])
+    if text[found.end() : found.end() + 1].isalpha() and not text.startswith("bic", found.end()):
+        return
+    number = "".join(str(int(char, 36)) for char in compact[4:] + compact[:4])
+    if int(number) % 97 == 1 and len(digits_of(compact)) >= 0.55 * len(compact):
+        yield Finding(start, found.end(), "iban")
+
+
+RULES = (
+    Rule(_IBAN_TRIGGER, _read_iban),
+    Rule(rf"\d(?:{_SEPARATOR}?\d){{12,}}", _read_cards),
+)
