@@ -1,0 +1,59 @@
+"""What kind of word something is, judged without its context."""
+
+import gzip
+import re
+from functools import cache
+from pathlib import Path
+from typing import Final, NamedTuple
+
+DATA: Final = Path(__file__).parent / "data"
+COMMON_WORDS_FILE: Final = DATA / "common-words.txt.gz"
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+PARTICLES: Final = _words(
+    "af al ben bin binti bint da dal das de degli dei del dela della den der des di do dos du "
+    "el ibn la las le los op ten ter van vom von zu zur"
+)
+SUFFIXES: Final = _words("jr sr jnr snr ii iii iv")
+HONORIFICS: Final = _words(
+    "mr mrs ms miss mx dr prof professor doctor sir dame madam rev herr herrn frau hr fr doktor "
+    "monsieur madame mademoiselle mme mlle señor señora señorita sra srta doña dra senhor senhora "
+    "signor signore signora sig dott dottor dottoressa dhr mevr mevrouw meneer heer pani"
+)
+
+_PART: Final = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]{2,})?")
+
+
+class _CommonWords(NamedTuple):
+    never_names: frozenset[str]
+    also_names: frozenset[str]
+
+
+@cache
+def common_words() -> _CommonWords:
+    return _CommonWords(
+        *map(_words, gzip.decompress(COMMON_WORDS_FILE.read_bytes()).decode().split("\n"))
+    )
+
+
+def is_common_word(word: str) -> bool:
+    """Whether `word`, in any case, is an ordinary word of a big European language."""
+    folded = word.casefold()
+    common = common_words()
+    return folded in common.never_names or folded in common.also_names
+
+
+def name_parts(name: str) -> list[str]:
+    """The words of a full name that identify its bearer alone. A one-word name has none."""
+    parts: dict[str, None] = {}
+    for position, part in enumerate(_PART.findall(name)):
+        folded = part.lower()
+        # "Ben" and "Al" are given names when they come first.
+        is_particle = folded in PARTICLES and not (position == 0 and folded in ("ben", "al"))
+        if not (len(part) == 1 or is_particle or folded in SUFFIXES or folded in HONORIFICS):
+            parts[part] = None
+    return [part for part in parts if part != name]
