@@ -1,0 +1,159 @@
+"""A loaded policy: the decisions that the boundaries ask for."""
+
+import copy
+import hashlib
+import json
+from functools import lru_cache
+from typing import Final, get_args
+from urllib.parse import unquote
+
+from proxy.detect.custom import CustomType
+from proxy.detect.detector import Detector
+from proxy.errors import SetupError
+from proxy.policy.fields import WITHHOLD, FieldRules
+from proxy.policy.header import header_types
+from proxy.policy.layers import Layers, detector_of
+from proxy.policy.schema import HOST, DisplayAction, ModelAction, PolicyFile
+from proxy.policy.tools import ToolRule, ToolRules, compile_globs
+
+_MODEL_ORDER: Final = get_args(ModelAction)
+_DISPLAY_ORDER: Final = get_args(DisplayAction)
+_CACHED_HEADERS: Final = 64
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def _model_actions(content: PolicyFile) -> dict[str, ModelAction]:
+    stated = {n: r.model for n, r in content.types.items() if "model" in r.model_fields_set}
+    return {"public_figure": "allow", **stated}
+
+
+def _detector(layers: Layers) -> Detector:
+    custom = [
+        CustomType(name, rule.pattern, rule.terms)
+        for name, rule in layers.merged.types.items()
+        if rule.pattern or rule.terms
+    ]
+    detect = layers.merged.detect
+    try:
+        return Detector(
+            names=detect.names, regions=detect.regions, custom=custom, model=detect.model
+        )
+    except SetupError as error:
+        raise layers.error(str(error), "detect", "model" if detect.model else "names") from None
+
+
+class Policy:
+    """Never changes once built, so a request can hold one version throughout."""
+
+    def __init__(self, name: str, layers: Layers) -> None:
+        content = layers.merged
+        self.name = name
+        self.files = layers.files
+        self.observing = content.mode == "observe"
+        self.names = content.detect.names
+        self.attachments_allowed = content.attachments == "allow"
+        self.tokens = content.tokens
+        self.tests = content.tests
+        self.has_fields = bool(content.fields)
+        self._layers = layers
+        self._model = _model_actions(content)
+        self._display = {name: rule.display for name, rule in content.types.items()}
+        self._allowed = frozenset(value.casefold() for value in content.allow)
+        self._corpora = compile_globs(content.corpora)
+        self._routes = compile_globs(content.pass_routes)
+        self._hosts = compile_globs(content.link_hosts)
+        self._fields = FieldRules(content.fields, self._hides)
+        figures = () if self._hides("public_figure") else ("public_figure",)
+        self._tools = ToolRules(content.tools, always=frozenset(figures))
+        self._added: tuple[CustomType, ...] = ()
+        self._added_detector: Detector | None = None
+        self.detector = _detector(layers)
+        self.digest = _digest(
+            content.model_dump(mode="json", exclude={"extends", "tests"}),
+            list(content.tools),  # their order counts
+            self._model["public_figure"],
+        )
+        self._with_types = lru_cache(_CACHED_HEADERS)(self._add_types)
+
+    def __repr__(self) -> str:
+        return f"Policy({self.name!r}, {self.digest[:12]})"
+
+    def model_action(self, types: frozenset[str]) -> ModelAction:
+        actions = (self._model.get(name, "token") for name in types)
+        return max(actions, key=_MODEL_ORDER.index, default="token")
+
+    def display_action(self, types: frozenset[str]) -> DisplayAction:
+        actions = (self._display.get(name, "full") for name in types)
+        return max(actions, key=_DISPLAY_ORDER.index, default="full")
+
+    def allows_value(self, value: str) -> bool:
+        if value.casefold() not in self._allowed:
+            return False
+        # What a request asks to hide stays hidden, although the policy would let it through.
+        added = {custom.name for custom in self._added}
+        findings = self._added_detector.find(value) if self._added_detector else ()
+        return not any(finding.type in added for finding in findings)
+
+    def allows_corpus(self, name: str) -> bool:
+        return name == self.tokens.corpus or bool(self._corpora.match(name))
+
+    def allows_link_host(self, host: str) -> bool:
+        host = host.lower().removesuffix(".")
+        return bool(self._hosts.match(host) and HOST.fullmatch(host))
+
+    def passes_route(self, method: str, path: str) -> bool:
+        # A glob must not let `/v1/audio/../chat/completions` through unread.
+        decoded = unquote(path)
+        if ".." in decoded or "%" in decoded or " " in decoded:
+            return False
+        return bool(self._routes.match(f"{method.upper()} {path.rstrip('/')}"))
+
+    def field_rule(self, path: tuple[str, ...]) -> str | None:
+        """A type or "withhold" for the value that these JSON keys lead to."""
+        return self._fields.action(path)
+
+    def names_hidden_field(self, text: str) -> str | None:
+        """The rule's name, if a query mentions a masked or withheld field."""
+        return self._fields.hidden_in(text)
+
+    def tool(self, name: str) -> ToolRule:
+        return self._tools.find(name)
+
+    def where(self, *keys: str) -> str | None:
+        """`file:line` of what set `keys`, or else of the nearest key above."""
+        found = self._layers.locate(keys)
+        return f"{found[0].path.name}:{found[1]}" if found else None
+
+    def with_attachments(self) -> "Policy":
+        if self.attachments_allowed:
+            return self
+        policy = self._variant("attachments")
+        policy.attachments_allowed = True
+        return policy
+
+    def with_types(self, header: str) -> "Policy":
+        """This policy with the types of an `X-Coatcheck-Types` header added."""
+        return self._with_types(header) if header.strip() else self
+
+    def _add_types(self, header: str) -> "Policy":
+        taken = {*self._display, *(custom.name for custom in self._added)}
+        added = header_types(header, taken)
+        if not added:
+            return self
+        policy = self._variant([(custom.name, custom.pattern, custom.terms) for custom in added])
+        policy._added = (*self._added, *added)
+        policy._added_detector = detector_of(policy._added) if self._allowed else None
+        policy.detector = self.detector.with_custom(added)
+        return policy
+
+    def _variant(self, change: object) -> "Policy":
+        policy = copy.copy(self)
+        policy.digest = _digest(self.digest, change)
+        policy._with_types = lru_cache(_CACHED_HEADERS)(policy._add_types)
+        return policy
+
+    def _hides(self, action: str) -> bool:
+        return action == WITHHOLD or self._model.get(action) != "allow"
