@@ -1,0 +1,121 @@
+"""The trail's table, a keyed hash chain.
+
+Each record's MAC covers its number, time and text, and the MAC before it. Two signed marks hold the
+ends in place: the start, which retention moves, and the end, a last row without a time that each
+append overwrites. Without them, records could be cut from either end unnoticed.
+"""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
+from proxy.storage.database import Connection, Database, Row, batches
+from proxy.storage.hashing import keyed_hash
+from proxy.storage.schema import get_setting, migrate, put_setting
+
+VERSIONS: Final = (
+    "CREATE TABLE audit_trail (seq ROW_NUMBER, time BIGINT, body TEXT NOT NULL, mac TEXT NOT NULL)",
+)
+COLUMNS: Final = "seq, time, body, mac"
+PAGE: Final = 200  # rows read at once; one record can be megabytes long
+
+_UPSERT: Final = (
+    "INSERT INTO audit_trail VALUES {} ON CONFLICT (seq) DO UPDATE"
+    " SET time = excluded.time, body = excluded.body, mac = excluded.mac"
+)
+
+
+class Mark(NamedTuple):
+    """A place between two records."""
+
+    seq: int  # of the record that follows
+    previous: str  # the MAC of the record before
+
+
+ORIGIN: Final = Mark(1, "")
+
+
+class Chain:
+    def __init__(self, database: Database, key: bytes) -> None:
+        self.database = database
+        self._mac = hashlib.blake2b(key=keyed_hash(key, "chain"), digest_size=16)
+        migrate(database, "audit", VERSIONS, self._begin)
+
+    def append(self, bodies: Sequence[str]) -> list[Row]:
+        """Commits the records, and returns their rows."""
+        with self.database.transaction("audit") as connection:
+            seq, previous = self._end(connection)
+            now = time.time_ns() // 1000
+            rows: list[Row] = []
+            for body in bodies:
+                previous = self._sign(seq, now, body, previous)
+                rows.append((seq, now, body, previous))
+                seq += 1
+            _put(connection, [*rows, self._end_row(Mark(seq, previous))])
+        return rows
+
+    def follows(self, mark: Mark, row: Row) -> bool:
+        """Whether the row is the record, or the end, that was written at this mark."""
+        seq, moment, body, mac = row
+        if moment is None:
+            return row == self._end_row(mark)
+        return bool(seq == mark.seq and mac == self._sign(seq, moment, body, mark.previous))
+
+    def start(self, connection: Connection) -> Mark:
+        """Where retention has left the start. A forged mark counts for nothing."""
+        match (get_setting(connection, "audit_start") or "").split():
+            case [seq, previous, mac] if mac == self._sign(seq, "start", "", previous):
+                return Mark(int(seq), previous)
+        return ORIGIN
+
+    def prune(self, before: int) -> None:
+        """Removes the oldest records, up to the first that is not older than `before`."""
+        oldest = "SELECT time FROM audit_trail ORDER BY seq LIMIT 1"
+        while any(moment and moment < before for (moment,) in self.database.rows(oldest)):
+            with self.database.connection() as connection:
+                mark = self._past_old_records(connection, before)
+            if mark is None:
+                return
+            with self.database.transaction("audit") as connection:
+                if mark.seq > self.start(connection).seq:  # another worker may be pruning too
+                    mac = self._sign(mark.seq, "start", "", mark.previous)
+                    put_setting(connection, "audit_start", f"{mark.seq} {mark.previous} {mac}")
+                connection.run("DELETE FROM audit_trail WHERE seq < ?", [mark.seq])
+
+    def _past_old_records(self, connection: Connection, before: int) -> Mark | None:
+        """Only a genuine record's age counts, or a backdated one would have the trail cut."""
+        mark, found = self.start(connection), None
+        for row in connection.rows(f"SELECT {COLUMNS} FROM audit_trail ORDER BY seq LIMIT {PAGE}"):
+            seq, moment, _, mac = row
+            if moment is None or moment >= before:
+                break
+            genuine = self.follows(mark, row)
+            mark = Mark(seq + 1, mac)
+            found = mark if genuine else found
+        return found
+
+    def _begin(self, connection: Connection) -> None:
+        _put(connection, [self._end_row(ORIGIN)])
+
+    def _end(self, connection: Connection) -> Mark:
+        last = connection.rows(f"SELECT {COLUMNS} FROM audit_trail ORDER BY seq DESC LIMIT 1")
+        if last and last[0] == self._end_row(mark := Mark(last[0][0], last[0][2])):
+            return mark
+        # The end was tampered with. Go on recording, after a gap that `verify` will always see.
+        return Mark(max(last[0][0] if last else 0, self.start(connection).seq) + 2, "")
+
+    def _end_row(self, mark: Mark) -> Row:
+        return (mark.seq, None, mark.previous, self._sign(mark.seq, "end", "", mark.previous))
+
+    def _sign(self, seq: int | str, moment: int | str, body: str, previous: str) -> str:
+        mac = self._mac.copy()
+        mac.update(f"{seq}\n{moment}\n{previous}\n{body}".encode())
+        return mac.hexdigest()
+
+
+def _put(connection: Connection, rows: Sequence[Row]) -> None:
+    # One statement for many rows: each costs a round trip, or a wait for the interpreter lock.
+    for batch in batches(rows, 32):
+        values = ",".join(["(?, ?, ?, ?)"] * len(batch))
+        connection.run(_UPSERT.format(values), [cell for row in batch for cell in row])

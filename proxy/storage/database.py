@@ -1,0 +1,146 @@
+"""What the vault and the audit trail need of a database, whichever one it is.
+
+Statements are written once, with `?` for parameters, in SQL that SQLite and PostgreSQL share.
+"""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Final, TypeVar
+
+from proxy.errors import StorageError
+
+Row = tuple[Any, ...]
+T = TypeVar("T")
+
+PATIENCE: Final = 5  # seconds to wait for a lock or a connection; then a 503 is the better answer
+MAX_CONNECTIONS: Final = 8  # several workers must fit PostgreSQL's default limit of 100
+ITEMS_PER_STATEMENT: Final = 512
+
+
+def batches(items: Sequence[T], size: int = ITEMS_PER_STATEMENT) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+class Connection(ABC):
+    @abstractmethod
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]: ...
+
+    @abstractmethod
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> int:
+        """Returns the number of rows changed."""
+
+    @abstractmethod
+    def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None: ...
+
+    @abstractmethod
+    def rows_among(self, sql: str, parameters: Sequence[object], items: Sequence[Any]) -> list[Row]:
+        """Runs a query that ends with a column, for the rows where it holds one of `items`."""
+
+    @abstractmethod
+    def begin(self, exclusive: str, shared: str | None) -> None:
+        """Starts a transaction that holds at least the named locks until it ends."""
+
+    @abstractmethod
+    def has_table(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def is_alive(self) -> bool: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+
+class Database(ABC):
+    """A thread-safe pool. A connection that fails is dropped, so the next call starts afresh."""
+
+    driver_errors: tuple[type[Exception], ...]
+    column_types: Mapping[str, str]  # for the two that the databases name differently
+
+    def __init__(self, name: str) -> None:
+        self.name = name  # for messages: it holds no password
+        self._idle: list[Connection] = []
+        self._free = threading.Semaphore(MAX_CONNECTIONS)
+        self._closed = False
+
+    @abstractmethod
+    def _connect(self) -> Connection: ...
+
+    @abstractmethod
+    def _cause(self, error: Exception) -> str:
+        """Why the driver failed, without the data or credentials that its message may quote."""
+
+    @abstractmethod
+    def scrub(self, tables: Iterable[str]) -> None:
+        """Clears what deleted rows left behind in the database's files, as far as it can."""
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        """For reading: each statement sees what was committed before it."""
+        connection = self._take()
+        try:
+            yield connection
+        except BaseException as error:
+            self._drop(connection, error)
+            raise
+        self._give_back(connection)
+
+    @contextmanager
+    def transaction(self, exclusive: str, shared: str | None = None) -> Iterator[Connection]:
+        """For writing: all or nothing, and alone among the transactions that name `exclusive`."""
+        connection = self._take()
+        try:
+            connection.begin(exclusive, shared)
+            yield connection
+            connection.run("COMMIT")
+        except BaseException as error:
+            self._drop(connection, error)
+            raise
+        self._give_back(connection)
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
+        with self.connection() as connection:
+            return connection.rows(sql, parameters)
+
+    def close(self) -> None:
+        self._closed = True
+        while connection := self._pop_idle():
+            connection.close()
+
+    def failure(self, cause: str) -> StorageError:
+        return StorageError(f"The database ({self.name}) cannot be used: {cause}.")
+
+    def _take(self) -> Connection:
+        if self._closed:
+            raise self.failure("it has been closed")
+        if not self._free.acquire(timeout=PATIENCE):
+            raise self.failure("every connection is busy")
+        try:
+            while connection := self._pop_idle():
+                if connection.is_alive():
+                    return connection
+                connection.close()
+            return self._connect()
+        except BaseException as error:
+            self._drop(None, error)
+            raise
+
+    def _pop_idle(self) -> Connection | None:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return None
+
+    def _give_back(self, connection: Connection) -> None:
+        self._idle.append(connection)
+        self._free.release()
+        if self._closed:
+            self.close()
+
+    def _drop(self, connection: Connection | None, error: BaseException) -> None:
+        self._free.release()
+        if connection:
+            connection.close()  # which rolls back
+        if isinstance(error, self.driver_errors):
+            raise self.failure(self._cause(error)) from None
