@@ -58,8 +58,6 @@ def _note(value: object) -> str:
 
 def _pattern(value: object) -> str:
     pattern = text(value)
-    if "\b" in pattern:
-        raise ValueError(r"in double quotes \b is a backspace; put the pattern in 'single quotes'")
     check_pattern(pattern)
     return pattern
 

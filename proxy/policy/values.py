@@ -34,6 +34,8 @@ _SECONDS: Final = _units(
 )
 _BYTES: Final = _units(("|b", 1), ("k|kb|kib", KB), ("m|mb|mib", MB), ("g|gb|gib", KB * MB))
 _AMOUNT = re.compile(r"(\d+(?:_\d+)*(?:\.\d+)?(?:e[+-]?\d+)?) *([a-z]*) *")
+# In double quotes, a pattern's \b becomes a backspace and would never match.
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _LARGEST: Final = 2**53
 
 
@@ -43,6 +45,8 @@ def text(value: object) -> str:
         raise ValueError("expected one value; if it holds brackets or `: `, put it in 'quotes'")
     if not isinstance(value, str) or not value.strip():
         raise ValueError("has no value; give it one or remove the line")
+    if _CONTROL.search(value):
+        raise ValueError("holds a control character; if it has a backslash, use 'single quotes'")
     return value.strip()
 
 

@@ -110,7 +110,8 @@ class _Builder:
     # An alias counts as all that it stands for, since whoever reads the data walks it again.
     nodes: int = 0
     characters: int = 0
-    anchors: dict[str, tuple[Any, Place, int, int]] = field(default_factory=dict)
+    deepest: int = 0
+    anchors: dict[str, tuple[Any, Place, int, int, int]] = field(default_factory=dict)
 
     def document(self) -> tuple[Any, Place]:
         found: tuple[Any, Place] = None, Place(1)
@@ -126,7 +127,10 @@ class _Builder:
     def _error(self, event: Any, message: str) -> SetupError:
         return SetupError(f"{self.path}:{event.start_mark.line + 1}: {message}")
 
-    def _count(self, event: Any, nodes: int, characters: int) -> None:
+    def _count(self, event: Any, nodes: int, characters: int, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise self._error(event, f"nested over {MAX_DEPTH} levels; flatten it")
+        self.deepest = max(self.deepest, depth)
         self.nodes += nodes
         self.characters += characters
         if self.nodes > MAX_NODES or self.characters > MAX_BYTES:
@@ -137,33 +141,33 @@ class _Builder:
 
     def _node(self, event: Any, depth: int, nulls: Sequence[str] = _NULLS) -> tuple[Any, Place]:
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event)
+            return self._alias(event, depth)
         if event.tag not in (None, "tag:yaml.org,2002:str"):
             raise self._error(event, f"! starts a YAML tag, and none is supported; {_QUOTE}")
-        if depth > MAX_DEPTH:
-            raise self._error(event, f"nested over {MAX_DEPTH} levels; flatten it")
-        nodes, characters = self.nodes, self.characters
+        nodes, characters, deepest = self.nodes, self.characters, self.deepest
+        self.deepest = depth
         place = Place(event.start_mark.line + 1)
         data: Any
         if isinstance(event, yaml.ScalarEvent):
             data = None if not event.style and event.value in nulls else event.value
-            self._count(event, 1, len(event.value))
+            self._count(event, 1, len(event.value), depth)
         else:
-            self._count(event, 1, 0)
+            self._count(event, 1, 0, depth)
             read = self._mapping if isinstance(event, yaml.MappingStartEvent) else self._sequence
             data, place.parts = read(depth + 1)
         if event.anchor:
             if data is None:
                 raise self._error(event, f"& starts a YAML anchor, which needs a value; {_QUOTE}")
-            size = self.nodes - nodes, self.characters - characters
+            size = self.nodes - nodes, self.characters - characters, self.deepest - depth
             self.anchors[event.anchor] = data, place, *size
+        self.deepest = max(self.deepest, deepest)
         return data, place
 
-    def _alias(self, event: Any) -> tuple[Any, Place]:
+    def _alias(self, event: Any, depth: int) -> tuple[Any, Place]:
         if event.anchor not in self.anchors:
             raise self._error(event, f"* starts a YAML alias, and this has no anchor; {_QUOTE}")
-        data, place, nodes, characters = self.anchors[event.anchor]
-        self._count(event, nodes, characters)
+        data, place, nodes, characters, height = self.anchors[event.anchor]
+        self._count(event, nodes, characters, depth + height)
         return data, Place(event.start_mark.line + 1, place.parts)
 
     def _sequence(self, depth: int) -> tuple[list[Any], dict[str | int, Place]]:

@@ -81,7 +81,12 @@ def _vault(value: object) -> str:
 
 
 def _retention(value: object) -> float | None:
-    return None if value is None or text(value).lower() == "forever" else values.duration(value)
+    if value is None or text(value).lower() == "forever":
+        return None
+    try:
+        return values.duration(value)
+    except ValueError:
+        raise ValueError("expected a time such as 90d, or forever") from None
 
 
 def _digests(value: object) -> dict[str, str]:
