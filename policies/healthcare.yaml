@@ -11,6 +11,7 @@ types:
   ssn: {display: redact}
   national_id: {display: partial}
   secret: {display: redact}
+  # These numbers have no common format, so the value includes its label. Add your own format.
   custom:mrn:
     pattern: '(?i)\b(?:MRN|medical record (?:number|no\.?))(?: is)?[ :#-]*[A-Z]{0,3}-?\d(?:-?\d){3,}\b'
     examples: ["MRN: 00482913", "medical record number A-48-2913"]

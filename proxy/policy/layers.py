@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from proxy.detect.custom import CustomType
 from proxy.detect.detector import Detector
@@ -12,6 +12,8 @@ from proxy.policy.fields import field_segments
 from proxy.policy.schema import PolicyFile, TypeRule
 from proxy.policy.tools import is_glob
 from proxy.policy.typenames import CUSTOM, GROUPS
+
+MAX_GLOBS: Final = 1000  # each is compared with all before it
 
 Keys = Sequence[str | int]
 
@@ -142,7 +144,10 @@ def _check_fields(layer: Layer) -> None:
 
 def _check_glob_order(layer: Layer) -> None:
     broad: list[str] = []
-    for glob in filter(is_glob, layer.content.tools):
+    globs = list(filter(is_glob, layer.content.tools))
+    if len(globs) > MAX_GLOBS:
+        raise layer.source.error(f"over {MAX_GLOBS:,} tool globs; use exact names", "tools")
+    for glob in globs:
         for earlier in broad:
             if fnmatchcase(glob, earlier):
                 message = f"'{glob}' never applies, as '{earlier}' matches first; move it up"

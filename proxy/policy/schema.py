@@ -7,7 +7,7 @@ from functools import partial
 from typing import Annotated, Any, Final, Literal, Self
 
 from phonenumbers import SUPPORTED_REGIONS
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from proxy.detect.custom import check_pattern
 from proxy.policy import values
@@ -107,9 +107,22 @@ def _tool_name(name: str) -> str:
     return text(name)
 
 
+def _type_schema(*also: str) -> dict[str, Any]:
+    custom = {"type": "string", "pattern": f"^{CUSTOM}[a-z][a-z0-9_]{{0,31}}$"}
+    return {"anyOf": [{"enum": [*BUILT_IN_TYPES, *also]}, custom]}
+
+
 Pattern = Annotated[str | None, BeforeValidator(values.optional(_pattern))]
-TypeList = Names[Annotated[str, BeforeValidator(partial(type_name, also=GROUPS))]]
-FieldAction = Annotated[str, BeforeValidator(partial(type_name, also=(WITHHOLD,)))]
+TypeList = Names[
+    Annotated[
+        str, BeforeValidator(partial(type_name, also=GROUPS)), WithJsonSchema(_type_schema(*GROUPS))
+    ]
+]
+FieldAction = Annotated[
+    str,
+    BeforeValidator(partial(type_name, also=(WITHHOLD,))),
+    WithJsonSchema(_type_schema(WITHHOLD)),
+]
 
 
 class Detect(Section):
@@ -204,9 +217,7 @@ class PolicyFile(Section):
 def json_schema() -> dict[str, Any]:
     """The JSON Schema of a policy in its usual spelling, for editors and CI."""
     schema = PolicyFile.model_json_schema()
-    schema["properties"]["types"]["propertyNames"] = {
-        "anyOf": [{"enum": list(BUILT_IN_TYPES)}, {"pattern": f"^{CUSTOM}[a-z][a-z0-9_]{{0,31}}$"}]
-    }
+    schema["properties"]["types"]["propertyNames"] = _type_schema()
     # A YAML 1.1 reader makes `off` false.
     schema["$defs"]["Detect"]["properties"]["names"] = {
         "enum": ["off", False, "fast", "thorough"],

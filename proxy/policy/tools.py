@@ -3,12 +3,14 @@
 import fnmatch
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Final
 
 from proxy.policy.schema import Denied, Syntax, Tool
 from proxy.policy.typenames import covers
 from proxy.policy.yamltree import squash
 
+_CACHED_NAME_LENGTH: Final = 256
 _UNNAMED: Final = Tool.model_validate({"restore": "contact"})
 
 
@@ -17,8 +19,8 @@ def is_glob(name: str) -> bool:
 
 
 def compile_globs(globs: Iterable[str]) -> re.Pattern[str]:
-    """One pattern for all of `globs`, whose last matched group numbers the first that matches."""
-    return re.compile("|".join(f"({fnmatch.translate(glob)})" for glob in globs) or "(?!)")
+    """A pattern that matches what any of `globs` does."""
+    return re.compile("|".join(map(fnmatch.translate, globs)) or "(?!)")
 
 
 def _dotted(name: str) -> str:
@@ -66,12 +68,13 @@ class ToolRule:
 class ToolRules:
     def __init__(self, tools: Mapping[str, Tool], always: frozenset[str]) -> None:
         self._exact = {key: ToolRule(key, tool, always) for key, tool in tools.items()}
-        self._globbed = [rule for key, rule in self._exact.items() if is_glob(key)]
-        self._globs = compile_globs(filter(is_glob, tools))
+        self._globs = [(compile_globs([k]), rule) for k, rule in self._exact.items() if is_glob(k)]
         self._unnamed = ToolRule(None, _UNNAMED, always)
+        self._cached_match = lru_cache(maxsize=1024)(self._match)
 
     def find(self, name: str) -> ToolRule:
-        if name in self._exact:
-            return self._exact[name]
-        match = self._globs.match(name)
-        return self._globbed[match.lastindex - 1] if match and match.lastindex else self._unnamed
+        match = self._cached_match if len(name) <= _CACHED_NAME_LENGTH else self._match
+        return self._exact.get(name) or match(name)
+
+    def _match(self, name: str) -> ToolRule:
+        return next((rule for glob, rule in self._globs if glob.match(name)), self._unnamed)

@@ -93,6 +93,12 @@ def _syntax_message(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
     problem = error.problem or "cannot be parsed"
     if "\t" in lines[at][: len(lines[at]) - len(lines[at].lstrip())]:
         fix = "indent with spaces, not tabs"
+    elif "\u00a0" in "".join(lines[max(at - 1, 0) : at + 1]):
+        fix = "this line or the one before has a no-break space; retype its spaces"
+    elif lines[at].startswith("```"):
+        fix = "remove the Markdown fence"
+    elif "nesting" in problem:
+        fix = f"keep to {MAX_DEPTH} levels"
     elif "escape" in problem or "hexdecimal" in problem:
         fix = f"a backslash is special in double quotes, so {_QUOTE}"
     elif start < at and re.search("flow|quoted", error.context or ""):

@@ -76,6 +76,10 @@ def test_several_mistakes_are_reported_at_once_up_to_a_limit(refusal):
     assert lines[-1].endswith("and 15 more")
 
 
+def test_too_many_globs_are_refused(refusal):
+    assert "over 1,000" in refusal("tools:\n" + "".join(f"  t{n}_*:\n" for n in range(1001)))
+
+
 def test_a_mistake_in_a_parent_names_the_parent(refusal):
     assert "base.yaml:2: " in refusal("extends: base", base="\nmode: audit")
 
@@ -110,5 +114,6 @@ def test_the_json_schema_has_every_key_and_forbids_others():
     schema = json.loads(json.dumps(json_schema()))
     assert schema["properties"].keys() == PolicyFile.model_fields.keys()
     assert all(part["additionalProperties"] is False for part in schema["$defs"].values())
+    assert "withhold" in schema["properties"]["fields"]["additionalProperties"]["anyOf"][0]["enum"]
     actions = schema["$defs"]["TypeRule"]["properties"]["model"]["enum"]
     assert actions == ["allow", "token", "redact", "block"]

@@ -48,6 +48,8 @@ def test_aliases_and_merge_keys_work(read):
         ("a: {Bluebird, Bluebird}", 1, "duplicate key, "),
         ("a:\n\tb: Bluebird", 2, "spaces, not tabs"),
         ("a: [Bluebird,\nb: 1\nc: 2", 3, "opens on line 1"),
+        ("a:\u00a0Bluebird\nb: 1", 2, "no-break space"),
+        ("```yaml\na: 1\n```", 1, "Markdown fence"),
         ("a: 1\nBluebird\nb: 2", 2, "colons"),
         ('a: "Bluebird\\d"', 1, "single quotes"),
         ("a: *.Bluebird.example", 1, "single quotes"),
