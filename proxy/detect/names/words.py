@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
+Span = tuple[int, int]
+
 DATA: Final = Path(__file__).parent / "data"
 COMMON_WORDS_FILE: Final = DATA / "common-words.txt.gz"
 
