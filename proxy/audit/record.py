@@ -44,5 +44,8 @@ class Record:
 
 def published(seq: int, microseconds: int, body: str) -> dict[str, Any]:
     """A stored record as queries and the SIEM get it: `seq`, `time` and its non-empty fields."""
-    moment = (EPOCH + timedelta(microseconds=microseconds)).isoformat(timespec="microseconds")
-    return {"seq": seq, "time": moment.replace("+00:00", "Z"), **orjson.loads(body)}
+    try:
+        moment = (EPOCH + timedelta(microseconds=microseconds)).isoformat(timespec="microseconds")
+        return {"seq": seq, "time": moment.replace("+00:00", "Z"), **orjson.loads(body)}
+    except (ValueError, TypeError, OverflowError):
+        return {"seq": seq, "time": "", "kind": "damaged"}

@@ -43,10 +43,11 @@ class Trail:
         """Returns once the records are committed. If it is cancelled, they still are."""
         if not records:
             return
-        if self._closed:
-            raise StorageError("The audit trail has been closed.")
         done = asyncio.get_running_loop().create_future()
         self._jobs.put(_Job([record.to_json() for record in records], done))
+        if self._closed:  # checked last: the writer drains whatever was queued before closing
+            done.cancel()
+            raise StorageError("The audit trail has been closed.")
         await done
 
     def append(self, records: Sequence[Record]) -> None:

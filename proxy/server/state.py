@@ -90,7 +90,9 @@ def _matching_keys(folder: Path, databases: list[Database], create: bool) -> Key
             )
         _make_folder(folder)
         file.create()
+    file.restrict()
     keys = Keys(file, os.environ)
+    # One that is already claimed goes first, so that a wrong key claims nothing.
     for database, check in sorted(zip(databases, checks, strict=True), key=lambda p: not p[1]):
         if (check or _claim(database, keys)) != keys.check:
             raise SetupError(

@@ -5,6 +5,7 @@ import os
 import secrets
 import tempfile
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
@@ -36,6 +37,12 @@ class KeyFile:
 
     def exists(self) -> bool:
         return os.path.lexists(self.path)  # unlike Path.exists, it never raises
+
+    def restrict(self) -> None:
+        """For a copy restored from a backup. A read-only mount stays as it is."""
+        with suppress(OSError):
+            if self.path.stat().st_mode & 0o077:
+                self.path.chmod(0o600)
 
     def read(self) -> tuple[str, list[str]]:
         try:

@@ -2,9 +2,12 @@
 
 import os
 import secrets
+from contextlib import ExitStack
 
 import psycopg
 import pytest
+
+from tests.support.storage import Site
 
 
 @pytest.fixture
@@ -26,3 +29,14 @@ def postgres_url():
 def database_url(request):
     """What a config's `vault` key takes."""
     return "sqlite" if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+def site(tmp_path, database_url, monkeypatch):
+    with ExitStack() as resources:
+        site = Site(tmp_path, database_url, resources)
+        monkeypatch.setenv("COATCHECK_DATA_DIR", str(site.data_dir))
+        monkeypatch.setenv("COATCHECK_CONFIG", str(site.config_path))
+        monkeypatch.delenv("COATCHECK_KEY", raising=False)
+        monkeypatch.delenv("COATCHECK_VAULT_KEYS", raising=False)
+        yield site

@@ -1,0 +1,36 @@
+"""What the commands that work on stored state share."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from proxy.server.state import State
+
+
+def open_stored(config: Path | None) -> "State":
+    """The state that a server with this config has written. It creates none."""
+    from proxy.server.config import load_config
+    from proxy.server.state import open_state
+
+    return open_state(load_config(config, resolve_secrets=False), serving=False)
+
+
+def read_value(typed: str | None) -> str | None:
+    """A `--value`. With `-` it comes from standard input, and stays out of the shell's history."""
+    if typed == "-":
+        typed = sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")
+    if typed is not None and not typed.strip():
+        raise typer.BadParameter("it is empty", param_hint="--value")
+    return typed
+
+
+def counted(count: int, singular: str, plural: str = "") -> str:
+    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def printable(text: str) -> str:
+    """Models and clients name tools and types; none of it may steer the terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -1,0 +1,72 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from proxy.audit.record import Record
+from proxy.cli.audit import app
+from proxy.errors import SetupError
+from tests.support.storage import change, only_sqlite
+
+
+def run(*arguments, **options):
+    return CliRunner().invoke(app, arguments, **options)
+
+
+@pytest.fixture
+def trail(site):
+    trail = site.open().trail
+    card = {"token": "card:cc_001", "fingerprint": trail.fingerprint("billing", "4111111111111111")}
+    trail.append(
+        [
+            Record("request", "billing", masked={"card": 1}, added_ms=1.5),
+            Record("restore", "billing", destination="open_dispute.card", action="full", **card),
+            Record("denial", "billing", destination="[red]\x1b[2J\n.x", code="invalid_token"),
+            Record("request", "support", mode="observe", masked={"email": 3}),
+        ]
+    )
+    return trail
+
+
+def test_list_says_where_a_value_went(trail):
+    lines = run("list", "--value", "-", input="\ufeff4111 1111 1111 1111\r\n").stdout.splitlines()
+    assert len(lines) == 2
+    assert lines[1].endswith("card:cc_001 -> open_dispute.card full")
+
+
+@only_sqlite
+def test_list_gives_the_newest_as_json_lines(trail):
+    output = run("list", "--json", "--since", "1h", "--type", "CARD", "--limit", "1").stdout
+    assert [json.loads(line)["seq"] for line in output.splitlines()] == [2]
+    assert "newest 1" in run("list", "--limit", "1").stderr
+    assert run("list", "--until", "1h").stdout == "No records match.\n"
+    assert run("list", "--since", "soon").exit_code == 2
+
+
+@only_sqlite
+@pytest.mark.parametrize("command", ["list", "report"])
+def test_names_stay_text(trail, command):
+    assert r"[red]\x1b[2J\n.x" in run(command).stdout
+
+
+@only_sqlite
+def test_report_shows_what_enforcing_would_do(trail):
+    output = " ".join(run("report", "--team", "support").stdout.split())
+    assert "Enforcing would have: Masked email=3" in output
+    sums = json.loads(run("report", "--json").stdout)["teams"]["billing"]
+    assert sums["restores"] == {"open_dispute.card": 1}
+
+
+def test_verify_sets_the_exit_code(trail):
+    assert "intact: 4 records" in run("verify").stdout
+    change(trail.chain.database, "DELETE FROM audit_trail WHERE seq = 2")
+    result = run("verify", "--json")
+    assert (result.exit_code, json.loads(result.stdout)["ok"]) == (1, False)
+
+
+@pytest.mark.parametrize("command", ["list", "report", "verify"])
+def test_reading_creates_nothing(site, command):
+    error = run(command).exception
+    assert isinstance(error, SetupError)
+    assert "Nothing is stored" in str(error)
+    assert not site.data_dir.exists()
