@@ -19,11 +19,13 @@ VERSIONS: Final = (
 )
 COLUMNS: Final = "seq, time, body, mac"
 PAGE: Final = 200  # rows read at once; one record can be megabytes long
+ROWS_PER_STATEMENT: Final = 64
 
 _UPSERT: Final = (
-    "INSERT INTO audit_trail VALUES {} ON CONFLICT (seq) DO UPDATE"
+    "INSERT INTO audit_trail {} ON CONFLICT (seq) DO UPDATE"
     " SET time = excluded.time, body = excluded.body, mac = excluded.mac"
 )
+_STILL_ENDS: Final = "(SELECT mac FROM audit_trail ORDER BY seq DESC LIMIT 1) = ?"
 
 
 class Mark(NamedTuple):
@@ -40,20 +42,22 @@ class Chain:
     def __init__(self, database: Database, key: bytes) -> None:
         self.database = database
         self._mac = hashlib.blake2b(key=keyed_hash(key, "chain"), digest_size=16)
+        self._last_end = ORIGIN  # a guess, which other workers make stale
         migrate(database, "audit", VERSIONS, self._begin)
 
     def append(self, bodies: Sequence[str]) -> list[Row]:
         """Commits the records, and returns their rows."""
+        if self.database.serial_writes and len(bodies) < ROWS_PER_STATEMENT:
+            with self.database.connection() as connection:
+                rows = self._extend(connection, self._last_end, bodies) or self._extend(
+                    connection, self._end(connection), bodies
+                )
+            if rows:
+                return rows[:-1]
         with self.database.transaction("audit") as connection:
-            seq, previous = self._end(connection)
-            now = time.time_ns() // 1000
-            rows: list[Row] = []
-            for body in bodies:
-                previous = self._sign(seq, now, body, previous)
-                rows.append((seq, now, body, previous))
-                seq += 1
-            _put(connection, [*rows, self._end_row(Mark(seq, previous))])
-        return rows
+            rows = self._rows_from(self._end(connection), bodies)
+            _put(connection, rows)
+        return rows[:-1]
 
     def follows(self, mark: Mark, row: Row) -> bool:
         """Whether the row is the record, or the end, that was written at this mark."""
@@ -95,6 +99,28 @@ class Chain:
             found = mark if genuine else found
         return found
 
+    def _extend(self, connection: Connection, end: Mark, bodies: Sequence[str]) -> list[Row] | None:
+        """Appends in one statement, if the trail still ends there.
+
+        Unlike a transaction, it never waits for the interpreter while other workers wait for it.
+        """
+        rows = self._rows_from(end, bodies)
+        source = f"SELECT * FROM ({_values(len(rows))}) WHERE {_STILL_ENDS}"
+        cells = [cell for row in rows for cell in row]
+        written = connection.run(_UPSERT.format(source), [*cells, self._end_row(end)[-1]])
+        return rows if written else None
+
+    def _rows_from(self, end: Mark, bodies: Sequence[str]) -> list[Row]:
+        """The records' rows, and the new end mark."""
+        (seq, previous), now = end, time.time_ns() // 1000
+        rows: list[Row] = []
+        for body in bodies:
+            previous = self._sign(seq, now, body, previous)
+            rows.append((seq, now, body, previous))
+            seq += 1
+        self._last_end = Mark(seq, previous)
+        return [*rows, self._end_row(self._last_end)]
+
     def _begin(self, connection: Connection) -> None:
         _put(connection, [self._end_row(ORIGIN)])
 
@@ -115,7 +141,10 @@ class Chain:
 
 
 def _put(connection: Connection, rows: Sequence[Row]) -> None:
-    # One statement for many rows: each costs a round trip, or a wait for the interpreter lock.
-    for batch in batches(rows, 32):
-        values = ",".join(["(?, ?, ?, ?)"] * len(batch))
-        connection.run(_UPSERT.format(values), [cell for row in batch for cell in row])
+    for batch in batches(rows, ROWS_PER_STATEMENT):
+        cells = [cell for row in batch for cell in row]
+        connection.run(_UPSERT.format(_values(len(batch))), cells)
+
+
+def _values(rows: int) -> str:
+    return "VALUES " + ",".join(["(?, ?, ?, ?)"] * rows)

@@ -56,6 +56,7 @@ class Database(ABC):
     """A thread-safe pool. A connection that fails is dropped, so the next call starts afresh."""
 
     driver_errors: tuple[type[Exception], ...]
+    serial_writes: bool  # whether a statement that writes runs alone, even outside a transaction
     column_types: Mapping[str, str]  # for the two that the databases name differently
 
     def __init__(self, name: str) -> None:

@@ -113,6 +113,7 @@ class PostgresConnection(Connection):
 
 class Postgres(Database):
     driver_errors = (psycopg.Error,)
+    serial_writes = False
     column_types = MappingProxyType({"BYTES": "BYTEA", "ROW_NUMBER": "BIGINT PRIMARY KEY"})
 
     def __init__(self, url: str) -> None:

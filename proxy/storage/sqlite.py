@@ -52,6 +52,7 @@ class SqliteConnection(Connection):
 
 class Sqlite(Database):
     driver_errors = (sqlite3.Error,)
+    serial_writes = True
     column_types = MappingProxyType({"BYTES": "BLOB", "ROW_NUMBER": "INTEGER PRIMARY KEY"})
 
     def __init__(self, path: Path) -> None:

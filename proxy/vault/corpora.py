@@ -16,7 +16,9 @@ class Corpora(Tables):
         for entry in entries:
             offered[entry.value] = _united(offered.get(entry.value), entry)
         stored = {entry.value: entry for entry in self.find(scope, offered)}
-        for batch in batches(_news(stored, offered.values()), BATCH):
+        scope_id, news = self.scope_id(scope), _news(stored, offered.values())
+        news.sort(key=lambda entry: self._slot(scope_id, entry.value))  # fewer pages for each batch
+        for batch in batches(news, BATCH):
             stored.update(self._store(scope, batch))
         return [stored[entry.value] for entry in entries]
 
@@ -36,10 +38,13 @@ class Corpora(Tables):
         entries = (self.entry((scope_id, *row[1:])) for row in rows)
         return [entry for entry in entries if entry.id in wanted]
 
+    def _slot(self, scope_id: bytes, value: str) -> bytes:
+        return self.hash("value", scope_id, value)
+
     def _find(
         self, connection: Connection, scope_id: bytes, values: Collection[str]
     ) -> list[Entry]:
-        slots = sorted({self.hash("value", scope_id, value) for value in values})
+        slots = sorted({self._slot(scope_id, value) for value in values})
         query = f"SELECT {ENTRY_COLUMNS} FROM vault_entries WHERE scope = ? AND slot"
         return [self.entry(row) for row in connection.rows_among(query, [scope_id], slots)]
 
@@ -50,7 +55,7 @@ class Corpora(Tables):
             stored = {entry.value: entry for entry in found}
             replaced, rows = [], []
             for entry in _news(stored, entries):
-                place = (scope_id, self.hash("value", scope_id, entry.value))
+                place = (scope_id, self._slot(scope_id, entry.value))
                 if entry.value in stored:
                     replaced.append(place)
                 kept = stored[entry.value] = _united(stored.get(entry.value), entry)

@@ -135,6 +135,19 @@ def test_tampering_is_found_and_later_writes_do_not_hide_it(site, sql, problem):
     assert ids(trail)[-2:] == ["later", "later"]
 
 
+def test_an_end_forged_where_a_worker_last_wrote_is_not_built_on(site):
+    idle, busy = site.open().trail, site.open().trail
+    idle.append(requests(1))
+    busy.append(requests(2))
+    previous = "(SELECT mac FROM audit_trail WHERE seq = 1)"
+    change(idle.chain.database, "DELETE FROM audit_trail WHERE seq > 2")
+    change(
+        idle.chain.database, f"UPDATE audit_trail SET time = NULL, body = {previous} WHERE seq = 2"
+    )
+    idle.append(requests(1))
+    assert not verify(idle).ok
+
+
 @pytest.mark.parametrize("kept", [0, 199])
 def test_retention_leaves_a_chain_that_verifies(site, kept):
     site.configure(audit={"retention": "30d"})
