@@ -57,7 +57,12 @@ def list_(
     ] = None,
     limit: Annotated[
         int | None,
-        typer.Option(min=0, max=10**9, help="The newest so many; 0 for all. 100, or all as JSON."),
+        typer.Option(
+            min=0,
+            max=10**9,
+            metavar="N",
+            help="The newest N; 0 for all. Default: 100, or all with --json.",
+        ),
     ] = None,
     config: ConfigOption = None,
     as_json: JsonOption = False,

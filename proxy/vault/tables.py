@@ -52,11 +52,11 @@ def new_epoch() -> int:
 
 def delete_some(connection: Connection, scope_id: bytes, limit: int) -> int:
     """Deletes up to `limit` of a scope's entries, and says how many."""
-    return connection.run(
-        "DELETE FROM vault_entries WHERE scope = ? AND slot IN"
-        " (SELECT slot FROM vault_entries WHERE scope = ? LIMIT ?)",
-        [scope_id, scope_id, limit],
-    )
+    query = "SELECT slot FROM vault_entries WHERE scope = ? ORDER BY slot LIMIT ?"
+    if not (slots := connection.rows(query, [scope_id, limit])):
+        return 0
+    delete = "DELETE FROM vault_entries WHERE scope = ? AND slot <= ?"
+    return connection.run(delete, [scope_id, slots[-1][0]])
 
 
 class Tables:

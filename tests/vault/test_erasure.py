@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -68,15 +69,17 @@ def test_a_corpus_goes_whole_and_can_be_filled_again(site):
 
 
 @only_sqlite
-def test_sealed_bytes_leave_the_files_beside_a_running_server(site):
-    server = site.open().vault
-    for n in range(0, 600, 20):
-        for scope in (KB, replace(KB, name="kept")):
-            server.intern(scope, [entry(str(n + k)) for k in range(20)])
-    query = "SELECT sealed FROM vault_entries WHERE scope = ?"
-    sealed = [row[0] for row in server.database.rows(query, [server.scope_id(KB)])]
-    assert sealed[0] in site.stored_bytes()
-    ScopeErasure(site.open().vault, "billing", "corpus", "kb").run()
-    stored = site.stored_bytes()
-    assert not any(row[13:29] in stored for row in sealed)
-    assert len(server.find(replace(KB, name="kept"), ["7"])) == 1
+def test_sealed_bytes_leave_the_files_beside_a_running_server(site, monkeypatch):
+    # With this key and seed, deleting alone leaves copies of rows that moved between pages.
+    monkeypatch.setenv("COATCHECK_KEY", "k" * 32)
+    server, command, chance = site.open().vault, site.open().vault, random.Random(7)
+    corpora = [replace(KB, name=str(n)) for n in range(12)]
+    for n in range(1200):
+        server.intern(chance.choice(corpora), [entry(str(n) + "x" * chance.randrange(300))])
+    query = "SELECT substr(sealed, 14, 16) FROM vault_entries"
+    before = {row[0] for row in server.database.rows(query)}
+    for corpus in corpora[:9]:
+        ScopeErasure(command, "billing", "corpus", corpus.name).run()
+    kept, stored = {row[0] for row in server.database.rows(query)}, site.stored_bytes()
+    assert 0 < len(kept) < len(before)
+    assert {sealed for sealed in before if sealed in stored} == kept
