@@ -1,0 +1,81 @@
+"""Finds the tokens in a reply's text, and the tail that could still become one."""
+
+import re
+
+from proxy.tokens.parsing import IncompleteError, parse_bare, parse_braced, plain
+from proxy.tokens.resolving import Match, Resolver
+from proxy.tokens.syntax import CAP_LENGTH, ID_PREFIXES
+
+_WORD = r"(?:[A-Za-z0-9_]|\\_)"
+# A brace; or a word that has a digit, or that a colon or the end of the text follows.
+_TRIGGER = re.compile(
+    rf"\\?\{{|\\\Z|(?<![A-Za-z0-9_])"
+    rf"(?:(?=[A-Za-z_\\]{{0,64}}+[0-9]|[A-Fa-f]{{{CAP_LENGTH}}})(?P<a>{_WORD}{{1,64}}+)(?!{_WORD})"
+    rf"|(?P<b>{_WORD}{{1,64}}+)(?=:|\\?\Z))"
+)
+_ID_START = re.compile(r"([a-z]{1,3})(?:_[0-9a-f]{0,12}|[0-9]{0,10})")
+_FAMILY_BY_PREFIX = {prefix: name for name, prefix in ID_PREFIXES.items()}
+
+
+class Scanner:
+    """`thorough` also reads braceless tokens of types that the request never showed.
+
+    Those can only be flagged, never restored, so a stream is not held up for them.
+    """
+
+    def __init__(self, resolver: Resolver, *, thorough: bool = False) -> None:
+        self._resolver = resolver
+        self._families = frozenset(ID_PREFIXES) if thorough else resolver.families
+
+    def scan(self, text: str, start: int, *, final: bool) -> tuple[list[Match], int]:
+        """The tokens from `start` on, and where the text that is certain ends."""
+        matches: list[Match] = []
+        at = start
+        while trigger := _TRIGGER.search(text, at):
+            try:
+                match, end = self._read(text, trigger, final)
+            except IncompleteError:
+                return matches, trigger.start()
+            if match:
+                matches.append(match)
+            at = end
+        return matches, len(text)
+
+    def _read(self, text: str, trigger: re.Match[str], final: bool) -> tuple[Match | None, int]:
+        start, end = trigger.span()
+        if not trigger.lastgroup:
+            candidate = parse_braced(text, start, final)
+        else:
+            word = plain(trigger[0])
+            if not final and end + 2 > len(text) and text[end:] in ("", "\\"):
+                if self._could_open(word):
+                    raise IncompleteError
+                return None, end
+            if self._resolver.short and (
+                short := self._resolver.resolve_short(start, end, trigger[0])
+            ):
+                return short, end
+            if not self._opens(word, after_colon=text[start - 1 : start] == ":"):
+                return None, end
+            candidate = parse_bare(text, start, final)
+        if candidate is None:
+            return None, end
+        match = self._resolver.resolve(candidate, text[candidate.start : candidate.end])
+        return match, candidate.end if match else end
+
+    def _starts_id(self, word: str) -> bool:
+        match = _ID_START.fullmatch(word)
+        return match is not None and _FAMILY_BY_PREFIX.get(match[1]) in self._families
+
+    def _opens(self, word: str, *, after_colon: bool) -> bool:
+        # After a colon, a cap belongs to whatever id came before it.
+        lone_cap = not after_colon and self._resolver.has_cap(word)
+        return lone_cap or word in self._families or self._starts_id(word)
+
+    def _could_open(self, word: str) -> bool:
+        if self._resolver.could_open(word) or self._starts_id(word):
+            return True
+        if any(ID_PREFIXES[name].startswith(word) for name in self._families):
+            return True
+        stems = self._resolver.short_stems if self._resolver.short else ()
+        return "_" in word and word.upper().rstrip("0123456789").removesuffix("_") in stems
