@@ -23,6 +23,7 @@ STATUS_BY_CODE: Final = {
     "unknown_corpus": 400,
     "unknown_field": 400,
     "invalid_api_key": 401,
+    "admin_only": 403,
     "blocked_by_policy": 403,
     "tool_not_authorized": 403,
     "unsafe_value": 403,
@@ -51,3 +52,4 @@ class RefusalError(CoatcheckError):
         self.status = STATUS_BY_CODE[code]
         self.message = message
         self.retry_after = retry_after
+        self.blocked: list[tuple[str, str]] = []  # types and values, for the trail to fingerprint

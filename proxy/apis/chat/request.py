@@ -1,0 +1,145 @@
+"""Where a chat request holds text, and the paths that are exempt."""
+
+from proxy.apis.walk import (
+    anything,
+    by,
+    each,
+    fields,
+    having,
+    identifier,
+    keep,
+    media,
+    media_url,
+    message,
+    metadata,
+    schema,
+    signed,
+    text,
+)
+
+_IMAGE = media_url("an image")
+_THINKING = having(
+    "signature",
+    fields(
+        {"text": signed, "thinking": signed, "summary": signed}, kept="type id format signature"
+    ),
+    otherwise=fields(
+        {"text": text, "thinking": text, "summary": text}, kept="type id format data signature"
+    ),
+)
+_FILE = fields(
+    {"file_data": media("a file"), "file_id": media("a file"), "file_url": media_url("a file")},
+    otherwise=media("a file"),
+)
+_PART = by(
+    "type",
+    {"thinking": _THINKING, "redacted_thinking": _THINKING},
+    otherwise=fields(
+        {
+            "text": text,
+            "refusal": text,
+            "image_url": fields({"url": _IMAGE}, kept="detail", otherwise=_IMAGE),
+            "input_audio": fields(
+                {"data": media("audio")}, kept="format", otherwise=media("audio")
+            ),
+            "audio_url": fields({"url": media_url("audio")}, otherwise=media_url("audio")),
+            "video_url": fields({"url": media_url("a video")}, otherwise=media_url("a video")),
+            "file": _FILE,
+            # Other providers' spellings of the same, which compatible servers accept.
+            **dict.fromkeys(("file_id", "file_data", "image", "image_embeds"), media("a file")),
+            **dict.fromkeys(("file_url", "document_url"), media_url("a file")),
+            **dict.fromkeys(
+                ("source", "inline_data"),
+                fields({"data": media("a file"), "url": media_url("a file")}),
+            ),
+        },
+        kept="type",
+        otherwise=text,
+    ),
+)
+_CONTENT = each(_PART, otherwise=text)
+_CALLED = fields({"arguments": text, "input": text}, kept="name")
+_THOUGHT_SIGNATURE = fields({}, kept="thought_signature")
+_TOOL_CALL = fields(
+    {
+        "function": _CALLED,
+        "custom": _CALLED,
+        "extra_content": fields({"google": _THOUGHT_SIGNATURE, "vertex": _THOUGHT_SIGNATURE}),
+    },
+    kept="id type",
+)
+_ASSISTANT = fields(
+    {
+        "reasoning": text,
+        "reasoning_content": text,
+        "reasoning_details": each(_THINKING),
+        "thinking_blocks": each(_THINKING),
+        "content": _CONTENT,
+        "refusal": text,
+        "tool_calls": each(_TOOL_CALL),
+        "function_call": _CALLED,
+        "audio": fields({"data": media("audio")}, kept="id"),
+        "extra_content": fields({"google": _THOUGHT_SIGNATURE, "vertex": _THOUGHT_SIGNATURE}),
+        "name": identifier,
+    },
+    kept="role",
+)
+_TOOL_RESULT = message(fields({"content": _CONTENT}, kept="role name tool_call_id"))
+_MESSAGE = by(
+    "role",
+    {
+        "assistant": message(_ASSISTANT, by_model=True),
+        "tool": _TOOL_RESULT,
+        "function": _TOOL_RESULT,
+    },
+    otherwise=message(
+        fields(
+            {"content": _CONTENT, "name": identifier, "images": each(media("an image"))},
+            kept="role",
+        )
+    ),
+)
+_FUNCTION = fields({"description": text, "parameters": schema()}, kept="name strict")
+_NAMED = fields({}, kept="name")
+_CHOSEN = fields({"function": _NAMED, "custom": _NAMED}, kept="type")
+_TOOL_CHOICE = fields(
+    {
+        "function": _NAMED,
+        "custom": _NAMED,
+        "allowed_tools": fields({"tools": each(_CHOSEN)}, kept="mode"),
+    },
+    kept="type",
+    otherwise=anything,
+)
+
+REQUEST = fields(
+    {
+        "tools": each(
+            fields(
+                {"function": _FUNCTION, "custom": fields({"description": text}, kept="name")},
+                kept="type",
+            )
+        ),
+        "functions": each(_FUNCTION),
+        "response_format": fields(
+            {
+                "json_schema": fields(
+                    {"description": text, "schema": schema(always_binding=True)}, kept="name strict"
+                )
+            },
+            kept="type",
+        ),
+        "messages": each(_MESSAGE),
+        "prediction": fields({"content": _CONTENT}, kept="type"),
+        "tool_choice": _TOOL_CHOICE,
+        "function_call": _NAMED,
+        "metadata": metadata,
+        "user": identifier,
+        "safety_identifier": identifier,
+        "prompt_cache_key": identifier,
+        "stream_options": fields({}, kept="include_usage"),
+        "model": keep,
+    },
+    kept="stream seed n temperature top_p max_tokens max_completion_tokens presence_penalty "
+    "frequency_penalty",
+)

@@ -1,0 +1,77 @@
+"""A request as the boundary sees it: texts in prompt order, whatever the wire format."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+from proxy.apis import jsonio
+from proxy.apis.jsonio import JsonObject
+
+
+class Form(Enum):
+    STRING = auto()  # or a number, which becomes a string if it is masked
+    DOCUMENT = auto()  # an object or array, read as one JSON text
+    KEY = auto()
+    IDENTIFIER = auto()  # the model never copies it, so it always becomes a keyed hash
+
+
+@dataclass(slots=True, repr=False)
+class Slot:
+    """One text, at `holder[key]`."""
+
+    text: str
+    holder: Any
+    key: str | int
+    form: Form
+    message: int | None  # the position of the message that holds it; field rules apply only there
+    by_model: bool
+    label: str = ""  # a key that says what the value is, such as `password`
+    limit: int | None = None  # the field's length limit, which tokens could overflow
+
+
+@dataclass(slots=True, repr=False)
+class Prompt:
+    body: JsonObject
+    slots: list[Slot] = field(default_factory=list)
+    signed: list[str] = field(default_factory=list)  # go out untouched, but may hold tokens
+    media: list[str] = field(default_factory=list)  # the kind of each thing that cannot be read
+    schemas: list[tuple[JsonObject, str]] = field(default_factory=list)  # that bind the model
+    agentic: bool = False  # has tools or reasoning
+    json_output: bool = False
+    forced_tool: str | None = None
+    # Where the walk is now:
+    message: int | None = None
+    by_model: bool = False
+
+    def add(
+        self,
+        text: str,
+        holder: Any,
+        key: str | int,
+        form: Form = Form.STRING,
+        label: str = "",
+        limit: int | None = None,
+    ) -> None:
+        self.slots.append(Slot(text, holder, key, form, self.message, self.by_model, label, limit))
+
+    def texts(self) -> list[str]:
+        return [*self.signed, *(slot.text for slot in self.slots)]
+
+    def write(self, changes: list[tuple[Slot, str]]) -> None:
+        """Put masked texts into the body."""
+        renames: dict[int, tuple[JsonObject, dict[Any, str]]] = {}
+        for slot, text in changes:
+            if slot.form is Form.KEY:
+                renames.setdefault(id(slot.holder), (slot.holder, {}))[1][slot.key] = text
+            else:
+                slot.holder[slot.key] = jsonio.loads(text) if slot.form is Form.DOCUMENT else text
+        for holder, names in renames.values():
+            _rename(holder, names)
+
+
+def _rename(holder: JsonObject, names: dict[Any, str]) -> None:
+    members = list(holder.items())
+    holder.clear()
+    for position, (key, value) in enumerate(members):
+        name = names.get(key, key)
+        holder[f"{name} {position}" if name in holder else name] = value  # redactions can collide

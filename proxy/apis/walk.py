@@ -1,0 +1,195 @@
+"""The vocabulary in which a wire format says where its texts are.
+
+A rule takes the value at `holder[key]`. Whatever has no rule, or not the shape that its rule
+expects, falls to `anything`, so a field is exempt only where a format lists it.
+"""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from proxy.apis import jsonio
+from proxy.apis.jsonio import JsonObject, Number
+from proxy.apis.prompt import Form, Prompt
+
+Rule = Callable[[Prompt, Any, Any], None]
+
+_DATA_URL = re.compile(r"\s*data:[^,\s]{0,200};\s?base64,", re.IGNORECASE)
+_SHORTEST_SENSITIVE_NUMBER = 6
+_METADATA_KEY_LIMIT, _METADATA_VALUE_LIMIT = 64, 512
+
+
+def anything(prompt: Prompt, holder: Any, key: Any, label: str = "") -> None:
+    """Every string, key and long number at or below this place."""
+    value = holder[key]
+    label = key if isinstance(key, str) else label
+    if isinstance(value, str):
+        if _DATA_URL.match(value):
+            prompt.media.append("a data: URL")
+        elif value:
+            prompt.add(value, holder, key, label=label)
+    elif isinstance(value, dict):
+        for name in value:
+            _unknown_member(prompt, value, name)
+    elif isinstance(value, list):
+        for index in range(len(value)):
+            anything(prompt, value, index, label)
+    elif isinstance(value, (int, Number)) and len(str(value)) >= _SHORTEST_SENSITIVE_NUMBER:
+        prompt.add(str(value), holder, key, label=label)
+
+
+def _unknown_member(prompt: Prompt, holder: JsonObject, name: str) -> None:
+    prompt.add(name, holder, name, Form.KEY)
+    anything(prompt, holder, name)
+
+
+def keep(prompt: Prompt, holder: Any, key: Any) -> None:
+    """A protocol value, such as an id, that must arrive as it is."""
+    if isinstance(holder[key], (dict, list)):
+        anything(prompt, holder, key)
+
+
+def text(prompt: Prompt, holder: Any, key: Any) -> None:
+    value = holder[key]
+    if not isinstance(value, str):
+        document(prompt, holder, key)
+    elif value:
+        prompt.add(value, holder, key)
+
+
+def document(prompt: Prompt, holder: Any, key: Any) -> None:
+    """The user's own JSON, such as a schema or a tool's input, read as one text."""
+    value = holder[key]
+    if isinstance(value, (dict, list)):
+        prompt.add(jsonio.dumps(value).decode(), holder, key, Form.DOCUMENT)
+    else:
+        anything(prompt, holder, key)
+
+
+def identifier(prompt: Prompt, holder: Any, key: Any) -> None:
+    value = holder[key]
+    if isinstance(value, str) and value:
+        prompt.add(value, holder, key, Form.IDENTIFIER)
+    else:
+        anything(prompt, holder, key)
+
+
+def signed(prompt: Prompt, holder: Any, key: Any) -> None:
+    """Text that the provider signed, and would reject if it were changed."""
+    if isinstance(holder[key], str):
+        prompt.signed.append(holder[key])
+    else:
+        anything(prompt, holder, key)
+
+
+def metadata(prompt: Prompt, holder: Any, key: Any) -> None:
+    pairs = holder[key]
+    if not isinstance(pairs, dict):
+        return anything(prompt, holder, key)
+    for name, value in pairs.items():
+        prompt.add(name, pairs, name, Form.KEY, limit=_METADATA_KEY_LIMIT)
+        if isinstance(value, str):
+            prompt.add(value, pairs, name, label=name, limit=_METADATA_VALUE_LIMIT)
+        else:
+            anything(prompt, pairs, name)
+    return None
+
+
+def media(kind: str) -> Rule:
+    """Content that cannot be scanned. If the policy lets it through, it goes as it is."""
+
+    def rule(prompt: Prompt, holder: Any, key: Any) -> None:
+        if holder[key] is not None:
+            prompt.media.append(kind)
+            keep(prompt, holder, key)
+
+    return rule
+
+
+def media_url(kind: str) -> Rule:
+    """Media by address: the address itself is text, unless it holds the content."""
+
+    def rule(prompt: Prompt, holder: Any, key: Any) -> None:
+        value = holder[key]
+        if value is not None:
+            prompt.media.append(kind)
+            if not (isinstance(value, str) and value[:5].lower() == "data:"):
+                anything(prompt, holder, key)
+
+    return rule
+
+
+def fields(rules: Mapping[str, Rule], *, kept: str = "", otherwise: Rule = anything) -> Rule:
+    """An object: its listed members in this order, those named in `kept`, then the unknown ones."""
+    listed = {**rules, **dict.fromkeys(kept.split(), keep)}
+    rank = {name: position for position, name in enumerate(listed)}
+
+    def rule(prompt: Prompt, holder: Any, key: Any) -> None:
+        value = holder[key]
+        if not isinstance(value, dict):
+            return otherwise(prompt, holder, key)
+        for name in sorted(value, key=lambda name: rank.get(name, len(rank))):
+            listed.get(name, _unknown_member)(prompt, value, name)
+        return None
+
+    return rule
+
+
+def each(item: Rule, *, otherwise: Rule = anything) -> Rule:
+    def rule(prompt: Prompt, holder: Any, key: Any) -> None:
+        value = holder[key]
+        if not isinstance(value, list):
+            return otherwise(prompt, holder, key)
+        for index in range(len(value)):
+            item(prompt, value, index)
+        return None
+
+    return rule
+
+
+def by(name: str, rules: Mapping[str, Rule], *, otherwise: Rule) -> Rule:
+    """An object whose rule depends on one of its members, such as `type`."""
+
+    def rule(prompt: Prompt, holder: Any, key: Any) -> None:
+        tag = jsonio.member(holder[key], name)
+        (rules.get(tag, otherwise) if isinstance(tag, str) else otherwise)(prompt, holder, key)
+
+    return rule
+
+
+def having(name: str, present: Rule, *, otherwise: Rule) -> Rule:
+    """An object whose rule depends on whether a member is set, such as `signature`."""
+
+    def rule(prompt: Prompt, holder: Any, key: Any) -> None:
+        (present if jsonio.member(holder[key], name) else otherwise)(prompt, holder, key)
+
+    return rule
+
+
+def message(content: Rule, *, by_model: bool = False) -> Rule:
+    """A turn of the conversation. Its position is its index in a list, or else -1."""
+
+    def rule(prompt: Prompt, holder: Any, key: Any) -> None:
+        outer = prompt.message, prompt.by_model
+        prompt.message, prompt.by_model = key if isinstance(key, int) else -1, by_model
+        content(prompt, holder, key)
+        prompt.message, prompt.by_model = outer
+
+    return rule
+
+
+def schema(*, always_binding: bool = False) -> Rule:
+    """A JSON Schema. It binds the model's output where `strict` stands beside it."""
+
+    def rule(prompt: Prompt, holder: Any, key: Any) -> None:
+        document(prompt, holder, key)
+        if always_binding or holder.get("strict") is True:
+            prompt.schemas.append((holder, key))
+
+    return rule
+
+
+def read(rule: Rule, body: JsonObject) -> Prompt:
+    prompt = Prompt(body)
+    rule(prompt, [body], 0)
+    return prompt
