@@ -1,0 +1,146 @@
+"""Restores one run of reply text, in as many pieces as it arrives in."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from proxy.boundary.embedded import JsonLexer, escape
+from proxy.tokens.links import LONGEST_LINK, LinkTracker
+from proxy.tokens.resolving import Match
+from proxy.tokens.scanning import Scanner
+
+_KEPT_BEHIND = 1  # the scanner looks at the character before a word
+
+
+class Placed(NamedTuple):
+    """What takes a token's place, already escaped for any JSON string around it."""
+
+    text: str
+
+
+Piece = str | Placed
+
+
+class Destination(Protocol):
+    """Where the text goes. None leaves a token as the model wrote it."""
+
+    def fill(self, match: Match) -> str | None: ...
+
+    def fill_link(self, link: list[str | Match], *, whole: bool) -> list[str | None]:
+        """One answer for each token in a web link; not `whole` if the link is too long."""
+
+
+class Channel:
+    def __init__(
+        self, scanner: Scanner, destination: Destination, *, is_json: bool, is_link: bool = False
+    ) -> None:
+        self._scanner = scanner
+        self._destination = destination
+        self._lexer = JsonLexer(is_json=is_json)
+        self._links = LinkTracker(whole=is_link)
+        self._raw = ""  # held back
+        self._view = ""  # the same, decoded, after `_behind` characters that have been sent
+        self._behind = 0
+        self._view_base = 0
+        self._raw_base = 0
+        self._edited_at = [0]  # from these places in the raw text on ...
+        self._growth = [0]  # ... the restored text is this much ahead
+
+    def feed(self, text: str) -> str:
+        return joined(self.pieces(text, final=False))
+
+    def flush(self, text: str = "") -> str:
+        return joined(self.pieces(text, final=True))
+
+    def offset(self, at: int) -> int:
+        """Where a place in the model's text lies in the restored text."""
+        return max(0, at + self._growth[bisect_right(self._edited_at, at) - 1])
+
+    def pieces(self, text: str, *, final: bool) -> list[Piece]:
+        self._raw += text
+        self._view += self._lexer.feed(text, final=final)
+        matches, certain = self._scanner.scan(self._view, self._behind, final=final)
+        edits, certain = self._decide(matches, certain, final=final)
+        pieces: list[Piece] = []
+        at = 0
+        for match, replacement in edits:
+            start, end = self._raw_offset(match.start), self._raw_offset(match.end)
+            placed = escape(replacement, self._lexer.depth(self._view_base + match.start))
+            pieces += (self._raw[at:start], Placed(placed))
+            self._edited_at.append(self._raw_base + end)
+            self._growth.append(self._growth[-1] + len(placed) - (end - start))
+            at = end
+        sent = self._raw_offset(certain)
+        pieces.append(self._raw[at:sent])
+        self._release(certain, sent)
+        return pieces
+
+    def _raw_offset(self, at: int) -> int:
+        return self._lexer.raw_offset(self._view_base + at) - self._raw_base
+
+    def _release(self, certain: int, sent: int) -> None:
+        self._behind = min(certain, _KEPT_BEHIND)
+        self._view = self._view[certain - self._behind :]
+        self._view_base += certain - self._behind
+        self._raw = self._raw[sent:]
+        self._raw_base += sent
+        self._lexer.forget(self._view_base)
+
+    def _decide(
+        self, matches: list[Match], certain: int, *, final: bool
+    ) -> tuple[list[tuple[Match, str]], int]:
+        """The replacements, and where the text that may be sent ends."""
+        view, links = self._view, self._links
+        edits: list[tuple[Match, str | None]] = []
+        at = self._behind
+        index = 0
+        while index < len(matches):
+            match = matches[index]
+            links.feed(view[at : match.start])
+            at = match.start
+            lead = links.open_link() if match.entry else None
+            if lead is None:
+                group, answers = [match], [self._destination.fill(match)]
+            else:
+                link = self._read_link(lead, matches, index, certain)
+                if link.open and not final:
+                    certain = at
+                    break
+                group = [part for part in link.parts if isinstance(part, Match)]
+                answers = self._destination.fill_link(link.parts, whole=link.whole)
+            edits += zip(group, answers, strict=True)
+            index += len(group)
+        links.feed(view[at:certain])
+        return [(match, text) for match, text in edits if text is not None], certain
+
+    def _read_link(self, lead: str, matches: list[Match], index: int, certain: int) -> "_Link":
+        start = matches[index].start
+        limit = start + LONGEST_LINK - len(lead)
+        parts: list[str | Match] = [lead]
+        at = start
+        for match, gap_end in _with_gaps(matches, index, certain):
+            parts.append(match)
+            end = self._links.find_end(self._view, match.end, min(gap_end, limit + 1))
+            at = gap_end if end is None else end
+            if at > limit:
+                return _Link([lead, matches[index]], open=False, whole=False)
+            parts.append(self._view[match.end : at])
+            if end is not None:
+                return _Link(parts, open=False, whole=True)
+        return _Link(parts, open=True, whole=True)
+
+
+class _Link(NamedTuple):
+    parts: list[str | Match]
+    open: bool
+    whole: bool
+
+
+def _with_gaps(matches: list[Match], index: int, end: int) -> Iterator[tuple[Match, int]]:
+    """Each match from `index` on, with the place where the text after it ends."""
+    for at in range(index, len(matches)):
+        yield matches[at], matches[at + 1].start if at + 1 < len(matches) else end
+
+
+def joined(pieces: list[Piece]) -> str:
+    return "".join([piece if isinstance(piece, str) else piece.text for piece in pieces])

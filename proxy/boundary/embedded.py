@@ -1,0 +1,202 @@
+"""Sees through the escapes of JSON that sits inside a text, at any nesting, piece by piece.
+
+The *view* is the text with the escapes in its JSON strings decoded and all else as it was. Both
+directions use it: detectors and the token scanner read the view, and edits are made to the raw
+text. The reading is lexical, so JSON that is cut off or surrounded by prose is still understood.
+"""
+
+import json
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+
+_DEEPEST = 5  # JSON in a string in JSON ...; a literal backslash is then spelt with 32
+_SPECIAL = re.compile(
+    r'"|\\{32}|(\\{1,31}+)(?:u([dD][89abAB][0-9a-fA-F]{2})\1u([dD][c-fC-F][0-9a-fA-F]{2})'
+    r"|u([0-9a-fA-F]{4})|(.))",
+    re.DOTALL,
+)
+_UNFINISHED = re.compile(
+    r"(?:\\+u[dD][89abAB][0-9a-fA-F]{2}(?:\\+(?:u[0-9a-fA-F]{0,3})?)?|\\+(?:u[0-9a-fA-F]{0,3})?)\Z"
+)
+_SIMPLE_STRING = re.compile(r'[^"\\\n]*+"')
+_UP_TO_NON_JSON = re.compile(r".*[^\s\w:,.+\-{}\[\]]", re.DOTALL)
+_BRACKET = re.compile(r"[{}\[\]]")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+ESCAPE = re.compile(  # of one character
+    r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
+    r'|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]'
+)
+_ESCAPED = dict(zip("nrtbf/", "\n\r\t\b\f/", strict=True))
+
+
+@dataclass(slots=True)
+class _Level:
+    """What has been seen outside strings at one depth."""
+
+    brackets: int = 0
+    last: str = ""
+
+    def read(self, gap: str) -> None:
+        if junk := _UP_TO_NON_JSON.match(gap):
+            self.brackets = 0
+        for bracket in _BRACKET.findall(gap, junk.end() if junk else 0):
+            self.brackets = self.brackets + 1 if bracket in "{[" else max(0, self.brackets - 1)
+        self.last = gap.rstrip()[-1:] or self.last
+
+    def expects_string(self) -> bool:
+        return self.brackets > 0 and self.last in "{[,:"
+
+
+class JsonLexer:
+    def __init__(self, *, is_json: bool = False) -> None:
+        """With `is_json`, a quote at the very start opens a string too."""
+        self._levels = [_Level(1, "[") if is_json else _Level()]
+        self._unfinished = ""
+        self._size = 0  # of the view so far
+        self._shifted_at = [0]  # from these places in the view on ...
+        self._shifts = [0]  # ... the raw text is this much ahead
+        self._changed_at = [0]
+        self._depths = [0]
+
+    def raw_offset(self, at: int) -> int:
+        return at + self._shifts[bisect_right(self._shifted_at, at) - 1]
+
+    def depth(self, at: int) -> int:
+        """How many JSON strings lie around this place in the view."""
+        return self._depths[bisect_right(self._changed_at, at) - 1]
+
+    def quotes_within(self, start: int, end: int) -> list[int]:
+        """The places in this range of the view where a JSON string opens or closes."""
+        first, last = bisect_right(self._changed_at, start - 1), bisect_right(self._changed_at, end)
+        edges = (
+            self._changed_at[i] - (self._depths[i] > self._depths[i - 1])
+            for i in range(max(first, 1), last)
+        )
+        return [at for at in edges if start <= at < end]
+
+    def forget(self, before: int) -> None:
+        """Keep a long stream's maps small."""
+        for places, values in ((self._shifted_at, self._shifts), (self._changed_at, self._depths)):
+            if len(places) > 64:
+                keep = bisect_right(places, before) - 1
+                del places[:keep], values[:keep]
+
+    def feed(self, raw: str, *, final: bool) -> str:
+        """The next piece of the view."""
+        raw = self._unfinished + raw
+        self._unfinished = ""
+        if '"' not in raw and "\\" not in raw:
+            return self._plain(raw)
+        if not final and (tail := _UNFINISHED.search(raw, max(0, len(raw) - 80))):
+            cut = _start_of_unit(raw, tail.start())
+            raw, self._unfinished = raw[:cut], raw[cut:]
+        view = []
+        at = 0
+        while special := _SPECIAL.search(raw, at):
+            view.append(self._plain(raw[at : special.start()]))
+            at = special.end()
+            if special[0] != '"':
+                view.append(self._escape(special))
+            elif self._opens(0) and (simple := _SIMPLE_STRING.match(raw, at)):
+                view.append(self._whole_string(raw[at - 1 : simple.end()]))
+                at = simple.end()
+            else:
+                view.append(self._quote(0))
+        view.append(self._plain(raw[at:]))
+        return "".join(view)
+
+    def _plain(self, text: str) -> str:
+        rest = text
+        if len(self._levels) > 1 and (line_end := text.find("\n")) >= 0:
+            self._leave(0, self._size + line_end)  # JSON strings hold no line breaks
+            self._levels[0].brackets = 0
+            rest = text[line_end:]
+        if rest:
+            self._levels[-1].read(rest)
+        self._size += len(text)
+        return text
+
+    def _opens(self, level: int) -> bool:
+        return len(self._levels) - 1 == level < _DEEPEST and self._levels[-1].expects_string()
+
+    def _whole_string(self, literal: str) -> str:
+        self._changed_at += (self._size + 1, self._size + len(literal) - 1)
+        self._depths += (1, 0)
+        self._levels[0].last = '"'
+        self._size += len(literal)
+        return literal
+
+    def _quote(self, level: int) -> str:
+        if self._opens(level):
+            self._levels.append(_Level())
+            self._changed_at.append(self._size + 1)
+            self._depths.append(level + 1)
+        elif level < len(self._levels) - 1:
+            self._leave(level, self._size)
+            self._levels[-1].last = '"'
+        else:
+            self._levels[-1].read('"')
+        self._size += 1
+        return '"'
+
+    def _leave(self, level: int, at: int) -> None:
+        del self._levels[level + 1 :]
+        self._changed_at.append(at)
+        self._depths.append(level)
+
+    def _shift(self, by: int) -> None:
+        self._shifted_at.append(self._size)
+        self._shifts.append(self._shifts[-1] + by)
+
+    def _escape(self, unit: re.Match[str]) -> str:
+        depth = len(self._levels) - 1
+        if depth == 0:
+            return self._plain(unit[0])
+        slashes = len(unit[1] or unit[0])
+        rest = unit[0][slashes:]
+        literal, escaping = divmod(slashes, 1 << depth)
+        for _ in range(literal):
+            self._plain("\\")
+            self._shift((1 << depth) - 1)
+        if rest == '"' or (escaping and rest == "u0022"):
+            # Each level of nesting doubles the backslashes before a quote and adds one.
+            text = self._quote((~slashes & (slashes + 1)).bit_length() - 1)
+        elif not escaping:
+            text = self._plain(rest)
+        elif (char := _decoded(unit)) is None:
+            text = self._plain("\\" * escaping + rest)
+        else:
+            text = char
+            self._levels[-1].read(char)
+            self._size += 1
+        if shorter := escaping + len(rest) - len(text):
+            self._shift(shorter)
+        return "\\" * literal + text
+
+
+def _start_of_unit(raw: str, at: int) -> int:
+    """Backslashes are read 32 at a time from the start of their run, so cut there."""
+    run = at - len(raw[:at].rstrip("\\"))
+    return at - run % 32
+
+
+def _decoded(unit: re.Match[str]) -> str | None:
+    if unit[2]:
+        return chr(0x10000 + ((int(unit[2], 16) & 0x3FF) << 10) + (int(unit[3], 16) & 0x3FF))
+    return chr(int(unit[4], 16)) if unit[4] else _ESCAPED.get(unit[5])
+
+
+def escape(text: str, depth: int = 1) -> str:
+    """`text` as it must be spelt inside `depth` JSON strings."""
+    for _ in range(depth):
+        text = json.dumps(text, ensure_ascii=_SURROGATE.search(text) is not None)[1:-1]
+    return text
+
+
+def unescape(raw: str, depth: int = 1) -> str:
+    """The reverse of `escape`; a backslash that starts no escape stays."""
+    for _ in range(depth):
+        if "\\" in raw:
+            raw = ESCAPE.sub(lambda match: json.loads(f'"{match[0]}"'), raw)
+    return raw

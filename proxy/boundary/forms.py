@@ -1,0 +1,61 @@
+"""What stands in for a value that may not be shown whole."""
+
+import re
+
+from proxy.tokens.entry import Entry
+from proxy.tokens.syntax import shout
+
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_WORD = re.compile(r"[^\W\d_][^\s]*")
+_IPV4 = re.compile(r"(\d{1,3}\.\d{1,3})\.\d{1,3}\.\d{1,3}")
+_EMAIL = re.compile(r"(\w)[^@]*@([\w.-]+)")
+
+
+def redacted(type_name: str) -> str:
+    return f"[{shout(type_name)}]"
+
+
+def partial(entry: Entry) -> str:
+    """Enough for its owner to recognise it. A value that holds another shows nothing."""
+    if len(entry.types) > 1:
+        return redacted(entry.type)
+    return _partial(entry.type, entry.value) or redacted(entry.type)
+
+
+def _partial(type_name: str, value: str) -> str | None:
+    last_four = _last_four(value)
+    match type_name:
+        case "email":
+            return (email := _EMAIL.fullmatch(value)) and f"{email[1]}***@{email[2]}"
+        case "person" | "public_figure":
+            return " ".join(f"{word[0].upper()}." for word in _WORD.findall(value))
+        case "ip":
+            return f"{ip[1]}.*.*" if (ip := _IPV4.fullmatch(value)) else _ipv6(value)
+        case "dob":
+            return (year := _YEAR.search(value)) and f"{year[0]}-**-**"
+        case "address":
+            return _town(value)
+        case "ssn":
+            return last_four and f"***-**-{last_four}"
+        case "secret":
+            return f"****{last_four}" if len(value) >= 20 else None  # short ones are passwords
+        case "text":
+            return None
+        case _:
+            return last_four and f"**** {last_four}"
+
+
+def _last_four(value: str) -> str | None:
+    kept = [char for char in value if char.isalnum()]
+    return "".join(kept[-4:]) if len(kept) >= 8 else None
+
+
+def _ipv6(value: str) -> str | None:
+    return f"{value.partition(':')[0]}:****" if value.count(":") > 1 else None
+
+
+def _town(address: str) -> str | None:
+    """The last line without its postcode."""
+    _, *rest = re.split(r"[,\n]", address)
+    words = [word for word in rest[-1].split() if word.isalpha()] if rest else []
+    return f"***, {' '.join(words)}" if words else None

@@ -1,0 +1,237 @@
+"""What the model gets: spreads a request's findings, numbers them, and writes the tokens in."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from proxy.apis.base import Api
+from proxy.apis.prompt import Form, Slot
+from proxy.apis.schemas import widen
+from proxy.boundary.forms import redacted
+from proxy.boundary.hints import legends
+from proxy.boundary.memory import Memory
+from proxy.boundary.mentions import Mention, merged, model_action
+from proxy.boundary.note import note_for
+from proxy.boundary.spans import spliced
+from proxy.boundary.spreading import Known, hits, index_of
+from proxy.boundary.survey import Page, Survey
+from proxy.errors import RefusalError
+from proxy.policy.policy import Policy
+from proxy.tokens import syntax
+from proxy.tokens.entry import Entry
+from proxy.tokens.minting import IdStyle, Minter, Signer
+
+_MOST_DENIALS = 1000  # audit records for one blocked request
+
+
+@dataclass(slots=True, repr=False)
+class Masked:
+    """What is left of a request for restoring its reply, and for the audit trail."""
+
+    shown: dict[str, Entry] = field(default_factory=dict)  # by token
+    session: Mapping[str, Entry] = field(default_factory=dict)  # resolve by exact token only
+    texts: list[str] = field(default_factory=list)
+    pseudonyms: dict[str, str] = field(default_factory=dict)
+    counts: Counter[str] = field(default_factory=Counter)  # distinct values hidden, by type
+    unnamed: list[tuple[str, str]] = field(default_factory=list)  # type and value, if redacted
+    changed_history: bool = False  # a later finding was hidden in an earlier message
+    json_output: bool = False
+    forced_tool: str | None = None
+    note: str | None = None
+
+
+class Masking:
+    """Three steps, so that a scope can store new entries between `mint` and `apply`."""
+
+    def __init__(self, survey: Survey, memory: Memory) -> None:
+        self._survey = survey
+        self._policy = survey.policy
+        self._memory = memory
+        self._changed_history = False
+        self._types: dict[str, frozenset[str]] = {}  # by value, over the whole request
+        self._numbered: list[list[Mention]] = []  # by page, in the order that they get ids
+        self.mentions: list[list[Mention]] = []  # by page, in the order of the text
+        self._spread()
+
+    def _spread(self) -> None:
+        """A value gets its id at the page where it first could be known, so ids never shift."""
+        pages = self._survey.pages
+        known: dict[str, Known] = {}
+        for number, page in enumerate(pages):
+            for span, value, types in (*page.found, *page.sources):
+                first = known.get(value) or Known(value, span.type, types, number)
+                known[value] = first._replace(types=first.types | types)
+        indexes = self._memory.indexes() + ([index_of(known.values())] if known else [])
+        late: dict[int, list[Mention]] = defaultdict(list)
+        for number, page in enumerate(pages):
+            spread = (
+                [hit for hit in hits(page, indexes) if self._hides(hit.mention)] if indexes else []
+            )
+            early = final = page.found
+            if spread:
+                early = self._with(page, [hit.mention for hit in spread if hit.page <= number])
+                final = self._with(page, [hit.mention for hit in spread])
+                if final != early:
+                    late[max(hit.page for hit in spread)] += final
+                    self._changed_history |= page.slot.message is not None
+                direct = {mention.span.start for mention in page.found}
+                early = sorted(early, key=lambda mention: mention.span.start not in direct)
+            self._numbered.append(early + late.pop(number, []))
+            self.mentions.append(final)
+            for _, value, types in self._numbered[-1]:
+                stored = self._memory.by_value.get(value)
+                others = (
+                    known[value].types if value in known else types,
+                    self._types.get(value, ()),
+                )
+                self._types[value] = types.union(*others, stored.types if stored else ())
+
+    def _hides(self, mention: Mention) -> bool:
+        allowed = model_action(self._policy, mention.types) == "allow"
+        return not allowed and not self._policy.allows_value(mention.value)
+
+    @staticmethod
+    def _with(page: Page, more: list[Mention]) -> list[Mention]:
+        return list(merged((*page.found, *more), page.text))
+
+    def _action(self, value: str) -> str:
+        return model_action(self._policy, self._types[value])
+
+    def refusal(self) -> RefusalError | None:
+        """Why the request may not be sent at all, if it holds a type set to `block`."""
+        present = frozenset[str]().union(*self._types.values())
+        names = sorted(n for n in present if self._policy.model_action(frozenset((n,))) == "block")
+        if not names:
+            return None
+        where = self._policy.where("types", names[0], "model") or self._policy.name
+        refusal = RefusalError(
+            "blocked_by_policy",
+            f"The request holds a value of type {', '.join(names)}, which the policy blocks. "
+            f"To send a token instead, set `types.{names[0]}.model: token` ({where}).",
+        )
+        pairs = ((n, value) for value, types in self._types.items() for n in names if n in types)
+        refusal.blocked = list(islice(pairs, _MOST_DENIALS))
+        return refusal
+
+    def mint(self, minter: Minter, *, redacted_too: bool = False) -> list[Entry]:
+        """The entries that the scope lacks, or has with fewer types."""
+        minted: dict[str, Entry] = {}
+        self._reserve_throughout(minter)
+        for page, mentions in zip(self._survey.pages, self._numbered, strict=True):
+            self._reserve(minter, page)
+            for span, value, _ in mentions:
+                if value in minted or not (redacted_too or self._action(value) == "token"):
+                    continue
+                types = self._types[value]
+                if (stored := self._memory.by_value.get(value)) is None:
+                    minted[value] = minter.mint(value, span.type, types, span.field)
+                elif stored.types != types:
+                    minted[value] = replace(stored, types=types)
+        return list(minted.values())
+
+    def _reserve_throughout(self, minter: Minter) -> None:
+        """What the model wrote unsigned counts only from its place on: it may be a slip."""
+        pages = [page for page in self._survey.pages if not page.slot.by_model]
+        for token in self._survey.signed_tokens:
+            minter.pin(token.type, token.id, token.cap)
+        if tokens := [token for page in pages for token in page.tokens]:
+            caps = {minter.cap(m.span.type, m.value) for page in self._numbered for m in page}
+            for token in tokens:
+                if token.cap in caps:
+                    minter.pin(token.type, token.id, token.cap)
+        if self._policy.tokens.style == "short":
+            for page in pages:
+                self._reserve(minter, page)
+
+    def _reserve(self, minter: Minter, page: Page) -> None:
+        for token in page.tokens:
+            minter.pin(token.type, token.id, token.cap)
+        if self._policy.tokens.style == "short" and "_" in page.text:
+            for word in syntax.SHORT_WORD.findall(page.text):
+                minter.reserve(word.upper())
+
+    def apply(
+        self,
+        minted: list[Entry],
+        signer: Signer,
+        api: Api | None = None,
+        carried: Iterable[Entry] = (),
+    ) -> Masked:
+        """Write the tokens into the request's body. `api` then adds what the model is told.
+
+        `carried` are the scope's entries that the request shows by their tokens.
+        """
+        prompt = self._survey.prompt
+        entries = {entry.value: entry for entry in minted}
+        masked = Masked(
+            texts=[page.text for page in self._survey.pages],
+            changed_history=self._changed_history,
+            json_output=prompt.json_output,
+            forced_tool=prompt.forced_tool,
+        )
+        stand_ins: dict[str, str] = {}
+        changes = []
+        for page, mentions in zip(self._survey.pages, self.mentions, strict=True):
+            for mention in mentions:
+                if mention.value not in stand_ins:
+                    stand_ins[mention.value] = self._stand_in(mention, entries, masked)
+            text = _fitted(page.slot, replaced(page.text, mentions, stand_ins), signer, masked)
+            if text != page.slot.text:
+                changes.append((page.slot, text))
+        prompt.write(changes)
+        for entry in carried:
+            masked.shown.setdefault(entry.token, entry)
+        if api:
+            self._explain(api, masked, stand_ins)
+        return masked
+
+    def _stand_in(self, mention: Mention, entries: dict[str, Entry], masked: Masked) -> str:
+        value, type_name = mention.value, mention.span.type
+        if self._action(value) != "token":
+            masked.counts[type_name] += 1
+            masked.unnamed.append((type_name, value))
+            return redacted(type_name)
+        entry = entries.get(value) or self._memory.by_value[value]
+        masked.counts[entry.type] += 1
+        masked.shown[entry.token] = entry
+        return entry.token
+
+    def _explain(self, api: Api, masked: Masked, stand_ins: dict[str, str]) -> None:
+        prompt, settings = self._survey.prompt, self._policy.tokens
+        short = settings.style == "short"
+        # An agent's prefix must not change when its first value turns up.
+        expects_tokens = bool(masked.shown or prompt.agentic or any(self._survey.held_tokens()))
+        if expects_tokens:
+            for holder, key in prompt.schemas:
+                widen(holder[key], syntax.SHORT_PATTERN if short else syntax.CAPABILITY_PATTERN)
+        if settings.hints:
+            pages = zip(self._survey.pages, self.mentions, strict=True)
+            api.add_legends(prompt.body, legends(pages, stand_ins, settings.hints))
+        masked.note = note_for(settings.note, short=short, expects_tokens=expects_tokens)
+        if masked.note:
+            api.add_note(prompt.body, masked.note)
+
+
+def mask_alone(survey: Survey, signer: Signer, api: Api | None = None) -> tuple[Masking, Masked]:
+    """Mask a request by itself, with nothing recalled and nothing stored."""
+    masking = Masking(survey, Memory())
+    minter = Minter(signer, id_style(survey.policy), {}, ())
+    return masking, masking.apply(masking.mint(minter), signer, api)
+
+
+def id_style(policy: Policy) -> IdStyle:
+    return "short" if policy.tokens.style == "short" else "counter"
+
+
+def replaced(text: str, mentions: list[Mention], stand_ins: dict[str, str]) -> str:
+    return spliced(text, [span.edit(stand_ins[value]) for span, value, _ in mentions])
+
+
+def _fitted(slot: Slot, text: str, signer: Signer, masked: Masked) -> str:
+    overflows = slot.limit is not None and len(slot.text) <= slot.limit < len(text)
+    if slot.form is not Form.IDENTIFIER and not overflows:
+        return text
+    pseudonym = signer.pseudonym(slot.text)
+    masked.pseudonyms[pseudonym] = slot.text
+    return pseudonym

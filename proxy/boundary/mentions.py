@@ -1,0 +1,68 @@
+"""Merges overlapping spans into the values that tokens stand for."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from proxy.boundary.spans import WITHHELD, Span
+from proxy.detect.finding import GUARDED_TYPES
+from proxy.policy.policy import Policy
+
+
+class Mention(NamedTuple):
+    span: Span  # its type is the one that the token names
+    value: str
+    types: frozenset[str]
+
+    def __repr__(self) -> str:
+        return f"<Mention {self.span}>"
+
+
+def mention_of(span: Span, text: str) -> Mention:
+    return Mention(span, span.value(text), frozenset((span.type,)))
+
+
+def model_action(policy: Policy, types: frozenset[str]) -> str:
+    action = policy.model_action(types)
+    return "redact" if WITHHELD in types and action != "block" else action
+
+
+def merged(mentions: Iterable[Mention], text: str) -> Iterator[Mention]:
+    """One mention for each run of overlapping ones, in order."""
+    group: list[Mention] = []
+    end = 0
+    for mention in sorted(mentions, key=lambda mention: mention.span):
+        if group and mention.span.start >= end:
+            yield _united(group, end, text)
+            group = []
+        end = max(end, mention.span.end) if group else mention.span.end
+        group.append(mention)
+    if group:
+        yield _united(group, end, text)
+
+
+def _rank(mention: Mention) -> tuple[object, ...]:
+    span = mention.span
+    return (
+        span.end - span.start,
+        bool(span.field),
+        span.type in GUARDED_TYPES,
+        span.type != "person",
+    )
+
+
+def _united(group: list[Mention], end: int, text: str) -> Mention:
+    if len(group) == 1:
+        return group[0]
+    head = max(group, key=_rank)
+    types = head.types.union(*(m.types for m in group if not explained_by(head.span, m)))
+    start = group[0].span.start
+    if (start, end) == (head.span.start, head.span.end):
+        return Mention(head.span, head.value, types)
+    span = head.span._replace(start=start, end=end, depth=min(m.span.depth for m in group))
+    return Mention(span, span.value(text), types)
+
+
+def explained_by(outer: Span, inner: Mention) -> bool:
+    """A name inside an email, an address or a term is part of that, and no value of its own."""
+    inside = outer.start <= inner.span.start and inner.span.end <= outer.end
+    return inside and inner.types == {"person"} and outer.type != "text"

@@ -1,0 +1,34 @@
+"""In observe mode the model saw real values; this judges its calls as if it had seen tokens."""
+
+from collections.abc import Sequence
+
+from proxy.apis import jsonio
+from proxy.apis.base import Call
+from proxy.boundary.locating import View
+from proxy.boundary.masking import Masked, replaced
+from proxy.boundary.mentions import Mention, merged
+from proxy.boundary.restoring import ReplyRestorer
+from proxy.detect.phrases import PhraseIndex
+from proxy.policy.policy import Policy
+
+
+class WouldBeRestorer(ReplyRestorer):
+    def __init__(self, masked: Masked, policy: Policy) -> None:
+        super().__init__(masked, policy)
+        self._tokens = {entry.value: entry.token for entry in masked.shown.values()}
+
+    def calls(self, calls: Sequence[Call]) -> None:
+        index = PhraseIndex((value, value) for value in self._tokens) if calls else PhraseIndex(())
+        for call in calls:
+            arguments = call.holder[call.key]
+            text = arguments if isinstance(arguments, str) else jsonio.dumps(arguments).decode()
+            view = View(text)
+            mentions = (
+                Mention(span, value, frozenset())
+                for start, end, value in index.find(view.text)
+                for span in view.spans(start, end, "")
+            )
+            known = [mention for mention in merged(mentions, text) if mention.value in self._tokens]
+            text = replaced(text, known, self._tokens)
+            call.holder[call.key] = text if isinstance(arguments, str) else jsonio.loads(text)
+        super().calls(calls)

@@ -1,0 +1,163 @@
+"""Quotes a value for its place in a shell command or an SQL statement, or says that it cannot."""
+
+import re
+import shlex
+from collections.abc import Iterable
+from typing import Protocol
+
+from proxy.boundary.channel import Piece
+
+
+class UnsafeValueError(Exception):
+    """The message describes the place, never the value."""
+
+
+# Means nothing special to a shell, to SQL or to a program that either hands it on to.
+_INERT = re.compile(r"(?:[\w@+,./ ]|-(?!-))*")
+# These read their arguments or input as code again, so one layer of quoting is not enough.
+_INTERPRETER = re.compile(
+    r"(?<![\w.-])(?:(?:ba|z|da|k|c|fi)?sh|eval|ssh|su|xargs|watch|trap|alias|source|parallel|pwsh"
+    r"|powershell|python[\d.]*|perl|ruby|node|php|[gm]?awk|sed|psql|mysql|sqlite3|osascript)"
+    r"(?![\w.-])"
+)
+_SHELL_MARK = re.compile(r"\\.?|\$\(\(|\$\(|\$\{|\$'|\$\[|\(\(|\[\[|<<<|<<|[\"'`()}#\n]", re.DOTALL)
+_SQL_MARK = re.compile(r"--|/\*|\*/|\$\w*\$|[qQ]'|[\\'\"`\[\]#\n]")
+
+
+def shell_single(value: str) -> str:
+    return value.replace("'", "'\\''")
+
+
+def shell_double(value: str) -> str:
+    return re.sub(r'([\\"$`])', r"\\\1", value)
+
+
+def sql_single(value: str) -> str:
+    return value.replace("'", "''")
+
+
+def sql_double(value: str) -> str:
+    return value.replace('"', '""')
+
+
+class _Syntax(Protocol):
+    def read(self, text: str) -> None: ...
+
+    def quote(self, value: str) -> str: ...
+
+
+class _Shell:
+    """Follows POSIX quoting. Past anything that it does not follow, only inert values go in."""
+
+    def __init__(self, command: str) -> None:
+        self._stack: list[str] = []
+        self._lost = "a command that runs its arguments as code" * bool(
+            _INTERPRETER.search(command)
+        )
+        self._before = " "
+        self._escaping = False
+
+    def read(self, text: str) -> None:
+        for match in _SHELL_MARK.finditer(text):
+            previous = text[match.start() - 1] if match.start() else self._before[-1]
+            self._step(match[0], previous)
+            self._escaping = match[0] == "\\" and self._inside != "'"
+        self._before = (self._before + text)[-2:]
+
+    @property
+    def _inside(self) -> str:
+        return self._stack[-1] if self._stack else ""
+
+    def _step(self, mark: str, previous: str) -> None:
+        if self._inside in ("'", "#"):
+            if mark[-1] == ("'" if self._inside == "'" else "\n"):
+                self._stack.pop()
+        elif (self._inside, mark) in (('"', '"'), ("(", ")"), ("{", "}")):
+            self._stack.pop()
+        elif mark in ("$(", "${"):
+            self._stack.append(mark[1])
+        elif mark in ("`", "$((", "$["):
+            self._lost = "a command with backticks or arithmetic"
+        elif self._inside != '"':
+            self._step_unquoted(mark, previous)
+
+    def _step_unquoted(self, mark: str, previous: str) -> None:
+        if mark in ("$'", "<<", "((", "[["):
+            self._lost = "a here-document, a test or ANSI-C quoting"
+        elif mark in ("'", '"', "(") or (mark == "#" and previous in " \t\n;&|("):
+            self._stack.append(mark)
+
+    def quote(self, value: str) -> str:
+        inside, before = self._inside, self._before
+        if "\0" in value or self._escaping or (before[-1] == "$" and inside != "'"):
+            raise UnsafeValueError("a place where the shell would expand it")
+        if value.startswith("-") and before.rstrip("'\"")[-1:] in ("", " ", "\t"):
+            raise UnsafeValueError("a place where it would be read as an option")
+        self._before = "xx"
+        if self._lost or inside == "#" or "{" in self._stack:
+            if not _INERT.fullmatch(value):
+                raise UnsafeValueError(self._lost or "a comment or a parameter expansion")
+            return value if inside in ("'", '"', "#") or " " not in value else self._spaced(value)
+        if inside == "'":
+            return shell_single(value)
+        if inside == '"':
+            return shell_double(value)
+        return f"'{shell_single(value)}'" if shlex.quote(value) != value else value
+
+    def _spaced(self, value: str) -> str:
+        if self._lost.startswith("a here"):
+            raise UnsafeValueError(self._lost)
+        return f"'{value}'"
+
+
+class _Sql:
+    """Follows the quoting that all common dialects agree on."""
+
+    _CLOSERS = {"'": "'", '"': '"', "`": "`", "--": "\n", "/*": "*/"}  # noqa: RUF012
+
+    def __init__(self, _statement: str) -> None:
+        self._inside = ""
+        self._lost = False
+        self._before = " "
+
+    def read(self, text: str) -> None:
+        for mark in _SQL_MARK.findall(text):
+            if mark == "\\" or (self._inside, mark) == ("/*", "/*"):
+                self._lost = True  # dialects differ on backslashes and nested comments
+            elif self._inside:
+                if mark.endswith(self._CLOSERS[self._inside]):
+                    self._inside = ""
+            elif mark in self._CLOSERS:
+                self._inside = mark
+            elif mark[0] in "$qQ#[":
+                self._lost = True
+        self._before = text[-1:] or self._before
+
+    def quote(self, value: str) -> str:
+        if self._lost or self._inside in ("`", "--", "/*"):
+            if not _INERT.fullmatch(value) or not self._inside:
+                raise UnsafeValueError("a place that SQL dialects read differently")
+            return value
+        if "\\" in value or "\0" in value:
+            raise UnsafeValueError("SQL, whose dialects read a backslash differently")
+        if self._inside:
+            return sql_single(value) if self._inside == "'" else sql_double(value)
+        if self._before.isalnum() or self._before == "'":
+            raise UnsafeValueError("the middle of an SQL word")
+        self._before = "'"
+        return f"'{sql_single(value)}'"
+
+
+def quote_into(pieces: Iterable[Piece], syntax: str) -> str:
+    """Join a command's text and the values placed in it."""
+    pieces = list(pieces)
+    code = " ".join(piece for piece in pieces if isinstance(piece, str))
+    reader: _Syntax = _Shell(code) if syntax == "shell" else _Sql(code)
+    out = []
+    for piece in pieces:
+        if isinstance(piece, str):
+            reader.read(piece)
+            out.append(piece)
+        else:
+            out.append(reader.quote(piece.text))
+    return "".join(out)

@@ -1,0 +1,99 @@
+"""The one restorer behind every reply, whole or streamed."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from proxy.apis.base import Call
+from proxy.boundary.channel import Channel
+from proxy.boundary.destinations import Decision, Display
+from proxy.boundary.locating import View
+from proxy.boundary.masking import Masked
+from proxy.boundary.tools import ToolJudge
+from proxy.detect.finding import GUARDED_TYPES
+from proxy.errors import RefusalError
+from proxy.policy.policy import Policy
+from proxy.tokens.resolving import Resolver
+from proxy.tokens.scanning import Scanner
+from proxy.tokens.syntax import held_tokens
+
+_MOST_UNRESOLVED = 1000  # a model can invent tokens without end
+
+
+class ReplyRestorer:
+    """Whoever sends restored text must first record `take_decisions()`."""
+
+    def __init__(self, masked: Masked, policy: Policy) -> None:
+        self.policy = policy
+        self.unresolved: dict[str, None] = {}  # labels, in order
+        self._masked = masked
+        self._noted: set[Decision] = set()
+        self._untaken: list[Decision] = []
+        self._resolver = Resolver(
+            masked.shown.values(),
+            masked.session,
+            lambda: self._own_text,
+            short=policy.tokens.style == "short",
+            guarded=frozenset(GUARDED_TYPES),
+        )
+
+    def take_decisions(self) -> list[Decision]:
+        """Those not yet taken. A decision that repeats is reported once."""
+        taken, self._untaken = self._untaken, []
+        return taken
+
+    def forget_restores(self) -> None:
+        """The text that was restored since the last `take_decisions` will not be sent."""
+        self._untaken = [decision for decision in self._untaken if decision.kind != "restore"]
+
+    def channel(self) -> Channel:
+        display = Display(self, self._note, "display")
+        return Channel(Scanner(self._resolver), display, is_json=self._masked.json_output)
+
+    def calls(self, calls: Sequence[Call]) -> None:
+        scanner = Scanner(self._resolver, thorough=True)
+        decisions: list[Decision] = []
+        forced = self._masked.forced_tool
+        try:
+            restored = [
+                ToolJudge(
+                    call, self, scanner, decisions.append, forced=call.name == forced
+                ).restored()
+                for call in calls
+            ]
+        except RefusalError:
+            decisions = [decision for decision in decisions if decision.kind != "restore"]
+            raise
+        finally:
+            for decision in decisions:
+                self._note(decision)
+        for call, arguments in zip(calls, restored, strict=True):
+            call.holder[call.key] = arguments
+
+    def identifier(self, pseudonym: str) -> str:
+        return self._masked.pseudonyms.get(pseudonym, pseudonym)
+
+    def was_sent(self, url: str) -> bool:
+        return url in self._sent_text
+
+    def _note(self, decision: Decision) -> None:
+        if decision.kind == "unresolved":
+            if len(self.unresolved) >= _MOST_UNRESOLVED:
+                return
+            self.unresolved[decision.label] = None
+        if decision not in self._noted:
+            self._noted.add(decision)
+            self._untaken.append(decision)
+
+    @cached_property
+    def _sent_text(self) -> str:
+        return "\n".join(View(text).text for text in self._masked.texts)
+
+    @cached_property
+    def _own_text(self) -> str:
+        """The client's text without this scope's tokens."""
+        text, kept, at = self._sent_text, [], 0
+        for token in held_tokens(text):
+            if token.token in self._masked.shown:
+                kept.append(text[at : token.start])
+                at = token.end
+        return "\n".join((*kept, text[at:]))

@@ -1,0 +1,65 @@
+"""Runs a text or a tool call through the boundaries, storing and sending nothing."""
+
+import hashlib
+from typing import NamedTuple
+
+from proxy.apis.base import Call
+from proxy.apis.prompt import Prompt
+from proxy.boundary.cache import SpanCache
+from proxy.boundary.destinations import Decision
+from proxy.boundary.masking import mask_alone
+from proxy.boundary.mentions import Mention
+from proxy.boundary.restoring import ReplyRestorer
+from proxy.boundary.survey import Survey
+from proxy.errors import RefusalError
+from proxy.policy.policy import Policy
+from proxy.tokens.minting import Signer
+from proxy.tokens.syntax import CAP_LENGTH
+
+
+class _SampleSigner(Signer):
+    """Needs no key. A cap depends on a value's turn, not on the value, so it gives nothing away."""
+
+    def __init__(self) -> None:
+        super().__init__(b"")
+        self._turns: dict[str, int] = {}
+
+    def cap(self, type_name: str, value: str) -> str:
+        turn = self._turns.setdefault(value, len(self._turns))
+        return hashlib.sha256(b"%d" % turn).hexdigest()[:CAP_LENGTH]
+
+
+class Delivery(NamedTuple):
+    text: str | None  # None if it was refused
+    decisions: list[Decision]
+    refusal: RefusalError | None = None
+
+
+class Trial:
+    def __init__(self, policy: Policy, text: str, *, fields: bool = True) -> None:
+        """With `fields`, the text counts as a message, so field rules apply."""
+        body = {"text": text}
+        prompt = Prompt(body, message=0 if fields else None)
+        prompt.add(text, body, "text")
+        survey = Survey(prompt, policy, SpanCache())
+        masking, self.masked = mask_alone(survey, _SampleSigner())
+        self.page = survey.pages[0]
+        self.hidden: list[Mention] = masking.mentions[0]  # at offsets in `page.text`
+        self.refusal = masking.refusal()
+        self.for_model = body["text"]
+        self._policy = policy
+
+    def display(self) -> Delivery:
+        """What a person reads if the model repeats the text."""
+        restorer = ReplyRestorer(self.masked, self._policy)
+        return Delivery(restorer.channel().flush(self.for_model), restorer.take_decisions())
+
+    def call(self, tool: str) -> Delivery:
+        """What a tool gets if the model calls it with the text, JSON, as its arguments."""
+        restorer = ReplyRestorer(self.masked, self._policy)
+        call = {"arguments": self.for_model}
+        try:
+            restorer.calls([Call(tool, call, "arguments")])
+        except RefusalError as refusal:
+            return Delivery(None, restorer.take_decisions(), refusal)
+        return Delivery(call["arguments"], restorer.take_decisions())
