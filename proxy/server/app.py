@@ -1,0 +1,52 @@
+"""The ASGI application: operators' routes through Starlette, and all else as an API request."""
+
+from prometheus_client import CONTENT_TYPE_LATEST
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
+
+from proxy.errors import StorageError
+from proxy.server import admin
+from proxy.server.runtime import Runtime
+from proxy.server.visit import Visit
+from proxy.server.wire import Wire
+
+_OPERATORS_PATHS = ("/healthz", "/readyz", "/metrics", "/console")
+
+
+class App:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._operators = Starlette(
+            routes=[
+                Route("/healthz", self._health),
+                Route("/readyz", self._readiness),
+                Route("/metrics", self._metrics),
+            ]
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["path"].startswith(_OPERATORS_PATHS):
+            await self._operators(scope, receive, send)
+        else:
+            wire = Wire(scope, receive, send, self._runtime.limits.client_timeout)
+            await Visit(self._runtime, wire).serve()
+
+    async def _health(self, _request: Request) -> Response:
+        return JSONResponse({"status": "alive"})
+
+    async def _readiness(self, _request: Request) -> Response:
+        if self._runtime.draining:
+            return JSONResponse({"status": "draining"}, 503)
+        try:
+            await self._runtime.stored(self._runtime.state.vault.ping)
+        except StorageError:
+            return JSONResponse({"status": "the vault cannot be reached"}, 503)
+        return JSONResponse({"status": "ready"})
+
+    def _metrics(self, request: Request) -> Response:
+        return admin.refusal_for(request, self._runtime.config) or Response(
+            self._runtime.metrics.render(), media_type=CONTENT_TYPE_LATEST
+        )

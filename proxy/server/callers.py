@@ -1,0 +1,50 @@
+"""Who is calling: a key, or a path, picks the team."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from proxy.errors import RefusalError
+from proxy.server.config import Team
+from proxy.tokens.minting import Signer
+
+KEY_HEADERS = ("authorization", "x-api-key", "api-key")
+TEAM_KEY_PREFIX = "cck_"  # such a key is of no use to a provider, and is never forwarded
+
+
+class Caller(NamedTuple):
+    team: Team
+    name: str  # a team key's name, or the digest of a forwarded credential
+
+
+def credentials(headers: Mapping[str, str]) -> list[str]:
+    values = (headers[name].strip() for name in KEY_HEADERS if name in headers)
+    return [value[7:].strip() if value[:7].lower() == "bearer " else value for value in values]
+
+
+class Callers:
+    def __init__(self, teams: Mapping[str, Team], cap_key: bytes) -> None:
+        self._teams = teams
+        self._signer = Signer(cap_key, "callers")
+        self._by_digest = {
+            digest: Caller(team, name)
+            for team in teams.values()
+            for name, digest in team.keys.items()
+        }
+        # Where any team has keys, a mistyped key must not fall through to another policy.
+        self._open_team = None if self._by_digest else teams.get("default")
+
+    def identify(self, team_name: str | None, headers: Mapping[str, str]) -> Caller:
+        keys = credentials(headers)
+        team = self._open_team if team_name is None else self._teams.get(team_name)
+        if team and not team.keys:
+            return Caller(team, self._signer.pseudonym("\n".join(keys)) if keys else "anonymous")
+        for key in keys:
+            caller = self._by_digest.get(hashlib.sha256(key.encode("latin-1")).hexdigest())
+            if caller and team_name in (None, caller.team.name):
+                return caller
+        raise RefusalError(
+            "invalid_api_key",
+            "Coatcheck knows no team with this key. Send a key from `coatcheck keys new TEAM`, "
+            "or reach a team that has no keys at /teams/NAME/v1.",
+        )

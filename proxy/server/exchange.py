@@ -1,0 +1,112 @@
+"""A request that has been let in: who sent it, under which policy, and where it is going."""
+
+import time
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from proxy.apis import jsonio
+from proxy.apis.base import Family
+from proxy.apis.jsonio import JsonObject
+from proxy.apis.prompt import Prompt
+from proxy.boundary.masking import Masked
+from proxy.boundary.survey import Survey
+from proxy.errors import RefusalError
+from proxy.policy.policy import Policy
+from proxy.server import headers
+from proxy.server.account import Account
+from proxy.server.bodies import decompressed
+from proxy.server.callers import Caller
+from proxy.server.runtime import Runtime
+from proxy.server.upstream import Payload, Reply
+from proxy.server.wire import Wire
+from proxy.tokens.minting import Signer
+
+T = TypeVar("T")
+
+_ON_LOOP = 8 * 1024  # bytes; scanning these takes a few milliseconds at most
+_JSON = {"content-type": "application/json"}
+
+
+@dataclass(repr=False)
+class Exchange:
+    runtime: Runtime
+    wire: Wire
+    caller: Caller
+    policy: Policy  # one version, throughout
+    account: Account
+    family: Family
+    target: str  # the path below the upstream's base URL
+    params: Mapping[str, str]  # the named parts of the route's path
+    size: int = 0  # of the request, decompressed
+    # Set while a stream is open: the events that end it as an error.
+    fail_stream: Callable[[RefusalError], bytes] | None = None
+
+    def add_types(self, header: str) -> None:
+        try:
+            self.policy = self.policy.with_types(header.encode("latin-1").decode())
+        except UnicodeDecodeError:
+            problem = "X-Coatcheck-Types is not UTF-8; write other characters as \\u escapes."
+            raise RefusalError("invalid_request", problem) from None
+        self.account.has_request_types = True
+
+    async def compute(self, work: Callable[[], T], size: int | None = None) -> T:
+        """Run work that grows with the request, or with `size`, without stalling other streams."""
+        size = self.size if size is None else size
+        if size <= _ON_LOOP and self.policy.names != "thorough":
+            return work()
+        return await self.runtime.off_loop(work, size)
+
+    async def read_body(self) -> bytes:
+        """As it was sent, perhaps compressed."""
+        body = await self.wire.body(self.runtime.limits.body_size)
+        self.account.body_arrived()
+        return body
+
+    async def parse(self, body: bytes) -> JsonObject:
+        if encoding := self.wire.headers.get("content-encoding"):
+            packed, limit = body, self.runtime.limits.body_size
+            body = await self.runtime.off_loop(lambda: decompressed(packed, encoding, limit), 0)
+        self.size = len(body)
+        # Parsing is some thirty times as fast as scanning.
+        return await self.compute(lambda: jsonio.parse_request(body), self.size // 32)
+
+    def survey(self, prompt: Prompt) -> Survey:
+        owner = f"{self.caller.team.name} {self.caller.name}"
+        deadline = time.monotonic() + self.runtime.limits.scan_timeout
+        return Survey(prompt, self.policy, self.runtime.spans, owner, deadline)
+
+    def signer(self, *identity: str) -> Signer:
+        return Signer(self.runtime.state.keys.cap, self.caller.team.name, *identity)
+
+    async def record(self, masked: Masked) -> None:
+        """Write the request's audit record, which must precede its leaving."""
+        record = await self.compute(
+            lambda: self.account.request_record(masked), len(masked.shown) * 8
+        )
+        await self.account.request(record)
+        self.report(masked)
+
+    def report(self, masked: Masked) -> None:
+        counts = ", ".join(f"{name}={count}" for name, count in sorted(masked.counts.items()))
+        self.wire.own_headers["x-coatcheck-masked"] = counts
+
+    def call(
+        self, body: Payload, content: Mapping[str, str] = _JSON, *, query: str | None = None
+    ) -> AbstractAsyncContextManager[Reply]:
+        """Send the request on. `content` are the headers that describe `body`."""
+        team = self.caller.team
+        upstream = team.upstreams.get(self.family)
+        if upstream is None:
+            problem = f"Team {team.name} has no `upstream` for the {self.family} APIs."
+            raise RefusalError("unknown_route", problem)
+        query = headers.outbound_query(self.wire.query) if query is None else query
+        sent = headers.outbound(self.wire.headers, upstream, self.family)
+        return self.runtime.upstreams.call(
+            upstream,
+            self.wire.method,
+            f"{self.target}?{query}" if query else self.target,
+            {**sent, **content} if body else sent,
+            body or None,
+        )

@@ -1,0 +1,5 @@
+"""Routes."""
+
+from proxy.server.route import Route
+
+ROUTES: tuple[Route, ...] = ()

@@ -1,0 +1,141 @@
+"""Brings a provider's reply back to the client. What is restored is recorded before it is sent."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+
+from proxy.apis import jsonio, sse
+from proxy.apis.base import Api, Stream
+from proxy.boundary.restoring import ReplyRestorer
+from proxy.errors import RefusalError
+from proxy.server import headers
+from proxy.server.exchange import Exchange
+from proxy.server.upstream import Reply, read_whole
+
+_NO_BUFFERING = ((b"cache-control", b"no-cache"), (b"x-accel-buffering", b"no"))
+_MOST_FLAGGED = 32
+_CLOSE_SECONDS = 1.0
+
+
+def is_stream(reply: Reply) -> bool:
+    return reply.content_type == "text/event-stream"
+
+
+def flagged(restorer: ReplyRestorer) -> str:
+    return ", ".join(list(restorer.unresolved)[:_MOST_FLAGGED])
+
+
+async def relay(exchange: Exchange, reply: Reply) -> None:
+    """Unchanged and as it arrives. If the provider breaks off, so does the client's connection."""
+    wire = exchange.wire
+    first = await reply.content.readany()
+    if reply.content.at_eof():
+        return await wire.respond(reply.status, headers.inbound(reply.raw_headers), first)
+    await wire.start(reply.status, headers.inbound(reply.raw_headers))
+    await wire.write(first)
+    while chunk := await reply.content.readany():
+        await wire.write(chunk)
+    return await wire.end()
+
+
+async def restore(
+    exchange: Exchange, reply: Reply, api: Api, stream: Stream | None, restorer: ReplyRestorer
+) -> None:
+    """The reply's status and type choose how it is read, whatever the request asked for."""
+    if reply.status >= 400:
+        await relay(exchange, reply)
+    elif not is_stream(reply):
+        await _restore_whole(exchange, reply, api, restorer)
+    elif stream is None:
+        raise RefusalError("upstream_failed", "The provider streamed a reply that never streams.")
+    else:
+        await _restore_stream(exchange, reply, stream, restorer)
+
+
+async def settle(exchange: Exchange, restorer: ReplyRestorer) -> None:
+    """Record what has been decided, and flag what is unresolved."""
+    await exchange.account.decisions(restorer.take_decisions())
+    if restorer.unresolved:
+        exchange.wire.own_headers["x-coatcheck-unresolved"] = flagged(restorer)
+
+
+async def _restore_whole(
+    exchange: Exchange, reply: Reply, api: Api, restorer: ReplyRestorer
+) -> None:
+    raw = await read_whole(reply, exchange.runtime.limits.body_size)
+
+    def work() -> bytes:
+        body = jsonio.parse_reply(raw)
+        api.restore(body, restorer)
+        return jsonio.dumps(body)
+
+    try:
+        restored = await exchange.compute(work, len(raw))
+    except RefusalError:
+        restorer.forget_restores()
+        await settle(exchange, restorer)
+        raise
+    await settle(exchange, restorer)
+    await exchange.wire.respond(reply.status, headers.inbound(reply.raw_headers), restored)
+
+
+class _Rewriter:
+    """Turns the provider's bytes into the client's, and keeps them until they are recorded."""
+
+    def __init__(self, stream: Stream, restorer: ReplyRestorer, event_limit: int) -> None:
+        self.done = False
+        self.failure: RefusalError | None = None
+        self._stream = stream
+        self._restorer = restorer
+        self._parser = sse.Parser(event_limit)
+
+    def feed(self, chunk: bytes) -> bytes:
+        out = []
+        try:
+            for item in self._parser.feed(chunk):
+                out.append(
+                    item.encode() if isinstance(item, sse.Comment) else self._stream.feed(item)
+                )
+                if self._stream.ended:
+                    break
+            if not chunk:
+                out.append(self._stream.finish())
+        except RefusalError as refusal:
+            self.failure = refusal
+            out.append(self._stream.held_text() + self._stream.error(refusal))
+        self.done = not chunk or self._stream.ended or self.failure is not None
+        if self.done and self._restorer.unresolved:
+            out.append(self._with_flag(out.pop()))
+        return b"".join(out)
+
+    def _with_flag(self, ending: bytes) -> bytes:
+        """Clients stop reading at the last event, so the closing comment goes before it."""
+        comment = sse.Comment(b" X-Coatcheck-Unresolved: " + flagged(self._restorer).encode())
+        before, gap, last = ending.removesuffix(b"\n\n").rpartition(b"\n\n")
+        return before + gap + comment.encode() + (last and last + b"\n\n")
+
+
+async def _restore_stream(
+    exchange: Exchange, reply: Reply, stream: Stream, restorer: ReplyRestorer
+) -> None:
+    wire = exchange.wire
+    rewriter = _Rewriter(stream, restorer, exchange.runtime.limits.sse_event)
+    await wire.start(reply.status, (*headers.inbound(reply.raw_headers), *_NO_BUFFERING))
+    exchange.fail_stream = stream.error
+    while not rewriter.done:
+        chunk = await reply.content.readany()
+        if stream.held:  # judging a call runs the detectors over it
+            out = await exchange.compute(partial(rewriter.feed, chunk), stream.held // 32)
+        else:
+            out = rewriter.feed(chunk)
+        if decisions := restorer.take_decisions():
+            await exchange.account.decisions(decisions)
+        if rewriter.done:
+            await wire.end(out)
+        elif out:
+            await wire.write(out)
+    if rewriter.failure:
+        raise rewriter.failure
+    with suppress(TimeoutError):  # only a reply read to its end leaves its connection reusable
+        async with asyncio.timeout(_CLOSE_SECONDS):
+            await reply.content.readany()
