@@ -1,5 +1,6 @@
-"""Rewrites a chat stream. A chunk that needs no change is relayed as its original bytes."""
+"""Rewrites a stream of choices. A chunk that needs no change is relayed as its original bytes."""
 
+from abc import abstractmethod
 from collections import defaultdict
 
 from proxy.apis import jsonio
@@ -18,7 +19,6 @@ class _Choice:
     def __init__(self, restorer: Restorer) -> None:
         self.channels: dict[str, TextChannel] = defaultdict(restorer.channel)
         self.held = HeldCalls()
-        self.finished = False
 
     def flush(self) -> JsonObject:
         """A delta with the text that was held back."""
@@ -28,11 +28,13 @@ class _Choice:
         return tails
 
 
-class ChatStream(Stream):
+class ChunkStream(Stream):
+    """What chat and legacy Completions share: choices that finish, then usage, then `[DONE]`."""
+
     def __init__(self, restorer: Restorer, held_limit: int, expected_choices: object) -> None:
         super().__init__(restorer, held_limit)
         self._expected = expected_choices if isinstance(expected_choices, int) else 1
-        self._choices: dict[int, _Choice] = {}
+        self._finished: dict[int, bool] = {}  # by choice
         self._header: JsonObject = {}
         self._usage = b""
 
@@ -50,11 +52,14 @@ class ChatStream(Stream):
             # Whatever follows a usage chunk makes the SDK forget it, and a flush may yet follow.
             earlier, self._usage = self._usage, event.encode()
             return earlier
+        for choice in choices:
+            index = index_of(choice)
+            self._finished[index] = self._finished.get(index) or bool(choice.get("finish_reason"))
         earlier, self._usage = self._usage, b""
         return earlier + self._rewrite(event, chunk, choices)
 
     def finish(self) -> bytes:
-        if not self._all_finished() or len(self._choices) < self._expected:
+        if not self._all_finished() or len(self._finished) < self._expected:
             raise cut_off()
         return self._rest()
 
@@ -62,13 +67,30 @@ class ChatStream(Stream):
         return Event(jsonio.dumps(error_body(refusal))).encode()
 
     def _all_finished(self) -> bool:
-        return all(choice.finished for choice in self._choices.values())
+        return all(self._finished.values())
+
+    @abstractmethod
+    def _rewrite(self, event: Event, chunk: JsonObject, choices: list[JsonObject]) -> bytes: ...
+
+    def _rest(self) -> bytes:
+        return self.held_text() + self._usage
+
+    def _event(self, choices: list[JsonObject]) -> bytes:
+        if not choices:
+            return b""
+        return Event(jsonio.dumps({**self._header, "choices": choices})).encode()
+
+
+class ChatStream(ChunkStream):
+    def __init__(self, restorer: Restorer, held_limit: int, expected_choices: object) -> None:
+        super().__init__(restorer, held_limit, expected_choices)
+        self._choices: dict[int, _Choice] = {}
 
     def _rewrite(self, event: Event, chunk: JsonObject, choices: list[JsonObject]) -> bytes:
         changed = False
         tails, endings = b"", []
         for choice in choices:
-            index = choice["index"] if isinstance(choice.get("index"), int) else 0
+            index = index_of(choice)
             if index not in self._choices:
                 self._choices[index] = _Choice(self.restorer)
             state = self._choices[index]
@@ -76,10 +98,10 @@ class ChatStream(Stream):
             finishing = bool(choice.get("finish_reason"))
             if isinstance(delta, dict):
                 # Chunks without a delta, such as Azure's filter results, have no real header.
-                self._header = self._header if self._header.get("id") else _header_of(chunk)
+                if not self._header.get("id"):
+                    self._header = header_of(chunk, "chat.completion.chunk")
                 changed |= self._restore(delta, state, len(event.data), finishing)
             if finishing:
-                state.finished = True
                 tail = self._chunk(index, state.flush()) + self._judged_calls(index, state)
                 if tail:
                     tails += tail
@@ -113,7 +135,7 @@ class ChatStream(Stream):
         for choice in endings:
             if choice.get("delta"):
                 choice.update(delta={}, logprobs=None)
-        before = Event(jsonio.dumps({**self._header, "choices": lead})).encode() if lead else b""
+        before = self._event(lead)
         return before + tails + Event(jsonio.dumps({**chunk, "choices": endings})).encode()
 
     def _judged_calls(self, index: int, state: _Choice) -> bytes:
@@ -130,12 +152,16 @@ class ChatStream(Stream):
         return self.held_text() + calls + self._usage
 
     def _chunk(self, index: int, delta: JsonObject) -> bytes:
-        if not delta:
-            return b""
-        choice = {"index": index, "delta": delta, "finish_reason": None}
-        return Event(jsonio.dumps({**self._header, "choices": [choice]})).encode()
+        return self._event(
+            [{"index": index, "delta": delta, "finish_reason": None}] if delta else []
+        )
 
 
-def _header_of(chunk: JsonObject) -> JsonObject:
+def index_of(choice: JsonObject) -> int:
+    index = choice.get("index")
+    return index if isinstance(index, int) else 0
+
+
+def header_of(chunk: JsonObject, kind: str) -> JsonObject:
     header = {name: chunk[name] for name in _HEADER_FIELDS if name in chunk}
-    return {**header, "object": "chat.completion.chunk"}
+    return {**header, "object": kind}

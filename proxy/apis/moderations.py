@@ -1,0 +1,24 @@
+"""Moderations."""
+
+from proxy.apis import walk
+from proxy.apis.base import Api
+from proxy.apis.jsonio import JsonObject
+from proxy.apis.prompt import Prompt
+from proxy.apis.walk import each, fields, media_url, message, text
+
+_IMAGE = media_url("an image")
+_PART = message(
+    fields(
+        {"text": text, "image_url": fields({"url": _IMAGE}, otherwise=_IMAGE)},
+        kept="type",
+        otherwise=text,
+    )
+)
+_REQUEST = fields({"input": each(_PART, otherwise=_PART)}, kept="model")
+
+
+class Moderations(Api):
+    has_model_text = False
+
+    def read(self, body: JsonObject) -> Prompt:
+        return walk.read(_REQUEST, body)
