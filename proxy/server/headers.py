@@ -6,7 +6,9 @@ from urllib.parse import parse_qsl, urlencode
 from proxy.apis.base import Family
 from proxy.server.callers import KEY_HEADERS, TEAM_KEY_PREFIX
 from proxy.server.config import Upstream
+from proxy.server.targets import is_azure
 
+_ANTHROPIC_OAUTH_PREFIX = "sk-ant-oat"  # such a token works only as a bearer
 _OUTBOUND = frozenset(
     (
         *("accept", "idempotency-key", "x-codex-turn-state"),
@@ -18,7 +20,7 @@ _OUTBOUND = frozenset(
 _INBOUND = frozenset(
     (
         *("content-type", "content-disposition", "www-authenticate"),
-        *("x-request-id", "request-id", "apim-request-id"),
+        *("x-request-id", "request-id", "apim-request-id", "x-ms-region"),
         *("retry-after", "retry-after-ms", "x-should-retry"),
     )
 )
@@ -32,16 +34,20 @@ _QUERY_KEYS = frozenset(
 )
 
 
-def outbound(headers: Mapping[str, str], upstream: Upstream, family: Family) -> dict[str, str]:
+def outbound(
+    headers: Mapping[str, str], upstream: Upstream, family: Family, target: str = ""
+) -> dict[str, str]:
     hop_only = headers.get("connection", "").lower().replace(" ", "").split(",")
     sent = {n: value for n, value in headers.items() if n in _OUTBOUND and n not in hop_only}
     if upstream.api_key is None:
         own = {name: headers[name] for name in KEY_HEADERS if name in headers}
         return sent | {name: key for name, key in own.items() if TEAM_KEY_PREFIX not in key[:16]}
     key = upstream.api_key.get_secret_value()
-    if family == "anthropic":
+    if family == "anthropic" and not key.startswith(_ANTHROPIC_OAUTH_PREFIX):
         return sent | {"x-api-key": key}
-    return sent | ({"api-key": key} if "api-key" in headers else {"authorization": f"Bearer {key}"})
+    if is_azure(upstream, target):
+        return sent | {"api-key": key}
+    return sent | {"authorization": f"Bearer {key}"}
 
 
 def inbound(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
