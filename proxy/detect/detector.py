@@ -6,24 +6,40 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal
 
-from proxy.detect import emails, ips, payment, phones, secrets
+from proxy.detect import addresses, birth_dates, emails, identity, ips, payment, phones, secrets
 from proxy.detect.custom import CustomFinder, CustomType
 from proxy.detect.finding import Finding
+from proxy.detect.labels import Labels
 from proxy.detect.overlap import settle
 from proxy.detect.page import Page
 from proxy.detect.rule import RuleSet
+from proxy.detect.tables import Tables
 
 # No single call into C sees much more than this, so other threads get their turn.
 WINDOW = 64 * 1024
 # Context on each side of a window: more than any label, and than most values.
 MARGIN = 2 * 1024
 
+_LABELS = Labels(
+    [*payment.LABELS, *identity.LABELS, *birth_dates.LABELS, *phones.LABELS, *addresses.LABELS]
+)
+
 
 @lru_cache(maxsize=32)
 def _built_in_rules(regions: tuple[str, ...]) -> RuleSet:
     """Where two rules claim the same characters, the one listed first wins."""
     return RuleSet(
-        [*secrets.RULES, *emails.RULES, *payment.RULES, *ips.RULES, *phones.rules(regions)]
+        [
+            *secrets.RULES,
+            *emails.RULES,
+            *payment.RULES,
+            Tables(_LABELS).rule(),
+            _LABELS.rule(),
+            *ips.RULES,
+            *identity.RULES,
+            *phones.rules(regions),
+            *addresses.RULES,
+        ]
     )
 
 
@@ -65,10 +81,10 @@ class Detector:
         """
         built_in: list[Finding] = []
         custom: list[Finding] = []
-        start = 0
+        start, header = 0, ""
         while start < len(text):
             _check(deadline)
-            start = self._scan_window(text, start, built_in, custom)
+            start, header = self._scan_window(text, start, header, built_in, custom)
         # RE2 lets other threads run, and a user's pattern may match a stretch of any length.
         for finder in self._custom:
             for finding in finder.match_patterns(text):
@@ -79,30 +95,38 @@ class Detector:
         return sorted({*built_in, *custom}) if custom else built_in
 
     def _scan_window(
-        self, text: str, start: int, built_in: list[Finding], custom: list[Finding]
-    ) -> int:
-        """Add the findings that touch the window at `start`, and return where it ends."""
+        self, text: str, start: int, header: str, built_in: list[Finding], custom: list[Finding]
+    ) -> tuple[int, str]:
+        """Add the findings that touch the window at `start`, under a table's `header` if any.
+
+        Returns the same two for the next window.
+        """
         left = start - MARGIN if start else 0
+        if header and (row := text.find("\n", left, start)) >= 0:
+            left = row
+        else:
+            header = ""
+        offset = left - len(header)
         end = start + WINDOW
         reach = MARGIN
         for finder in self._custom:
             reach = max(reach, 2 * finder.longest_term)
         while True:
-            window = text[left : end + reach]
+            window = header + text[left : end + reach]
             page = Page(window)
             found = self._rules.find(page)
-            if end + reach >= len(text) or not _is_cut(page, found, end - left):
+            if end + reach >= len(text) or not _is_cut(page, found, end - offset):
                 break
             reach *= 4
         if self._find_names:
             found += self._find_names(page.text)
         if found:
-            built_in += _placed(page, settle(page.text, found), left, start, end)
+            built_in += _placed(page, settle(page.text, found), offset, start, end)
         for finder in self._custom:
-            custom += _placed(page, finder.match_terms(page.text), left, start, end)
+            custom += _placed(page, finder.match_terms(page.text), offset, start, end)
             if page.text != window:
-                custom += _placed(page, finder.match_patterns(page.text), left, start, end)
-        return max(end, built_in[-1].end) if built_in else end
+                custom += _placed(page, finder.match_patterns(page.text), offset, start, end)
+        return (max(end, built_in[-1].end) if built_in else end), page.open_table
 
 
 def _is_cut(page: Page, findings: Iterable[Finding], end: int) -> bool:

@@ -15,7 +15,7 @@ _V4 = re.compile(rf"({_OCTET}(?:{_DOT}{_OCTET}){{3}})(?:\.(?:\d{{4,5}}|443|80|22
 _NOBODY = re.compile(r"(?:0+|127|255|22[4-9]|23\d)\D|\d\.0\.0\.0")
 _VERSION_BEFORE = re.compile(
     r"(?:(?:version|(?<![a-z])(?:ver|rev|v|oid|rfc ?\d+|section|sec|chapter|clause|paragraph"
-    r"|table|figure|release|build|firmware|kernel|upgraded? to|updated? to))s?_*"
+    r"|table|figure|release|build|firmware|kernel|(?:upgraded?|updated?|bump|patch)(?: \S+)? to))s?_*"
     r"(?:\W{1,6}(?:is|was|to|number))?[^a-z0-9\n]{0,8}"
     r"|[a-z0-9\]](?:[=~]=|[<>]=)|(?:chrome|safari|firefox|edge?|opr|crios)/|\^)\Z"
 )
@@ -36,6 +36,8 @@ def _read_v4(page: Page, start: int, end: int) -> Iterator[Finding]:
     found = _V4.fullmatch(text, start, end)
     if not found or _NOBODY.match(found[1]):
         return
+    if found[1].endswith(".0") and re.match(r"/\d\d?\b", text[end : end + 4]):
+        return  # a network, not a host
     before = text[max(0, start - 32) : start]
     if not _ADDRESS_BEFORE.search(before):
         if before[-1:].isalpha() or _VERSION_BEFORE.search(before):
@@ -52,7 +54,11 @@ def _reads_as_version(value: str, before: str) -> bool:
         return before.endswith(("-", "_"))
     if numbers[0] == 10 or numbers[0] > 30:
         return False
-    return before.endswith(("-", "_")) or (numbers[0] < 10 and max(numbers) < 30)
+    return (
+        before.endswith(("-", "_"))
+        or (numbers[0] < 10 and max(numbers) < 30)
+        or (before.endswith("[") and max(numbers) < 30)
+    )
 
 
 def _read_v6(page: Page, start: int, end: int) -> Iterator[Finding]:
@@ -66,6 +72,8 @@ def _read_v6(page: Page, start: int, end: int) -> Iterator[Finding]:
         address = IPv6Address(value)
     except ValueError:
         return
+    if value.endswith("::"):
+        return  # a network, not a host
     if mapped := address.ipv4_mapped:
         if not _NOBODY.match(str(mapped)):
             yield Finding(start, start + len(value), "ip")

@@ -116,7 +116,7 @@ class Page:
     made plain. `ascii` also has one ASCII character for every other, and `lower` is its lower case.
     """
 
-    __slots__ = ("_ends", "_origins", "_starts", "ascii", "lower", "text")
+    __slots__ = ("_ends", "_origins", "_starts", "ascii", "lower", "open_table", "text")
 
     def __init__(self, original: str) -> None:
         # For each decoded character or dropped run: its span here, and its span in the original.
@@ -137,6 +137,8 @@ class Page:
             self.text = _PLAIN.apply(text)
             self.ascii = _ASCII.apply(self.text)
         self.lower = self.ascii.lower()
+        # The header of a table that runs to the end, which the next window needs.
+        self.open_table = ""
 
     def _decoded(self, original: str, encodings: re.Pattern[str]) -> str:
         removed = 0

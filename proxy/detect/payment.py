@@ -1,9 +1,11 @@
-"""Card numbers and IBANs that prove themselves by their checksum."""
+"""Card numbers and IBANs, by their checksum or after a label."""
 
 import re
 from collections.abc import Iterator
 
+from proxy.detect.context import is_in_dump
 from proxy.detect.finding import Finding
+from proxy.detect.labels import Label
 from proxy.detect.page import Page
 from proxy.detect.rule import Rule
 
@@ -26,6 +28,11 @@ _OTHER_NUMBER = re.compile(
     r"(?:time|stamp|_at|_ms|_ns|_us|size|seed|offset|bytes|imei|isbn|ean|gtin|hash|nonce"
     r"|(?:trace|span|tweet|message|channel|guild)[ _-]?id)\W{1,5}\Z"
 )
+_LABELLED_RUN = re.compile(rf"\d{{1,19}}+(?:{_SEPARATOR}\d{{1,15}}+){{0,18}}")
+_LABELLED_IBAN = re.compile(
+    r"[a-z]{2} ?\d\d(?:[ -]?[a-z]{4})?(?:[ -]?[a-z]{0,3}\d[a-z0-9]{0,30}+){1,9}"
+)
+_SHORT_CODE = re.compile(r"\d{3,8}(?!\w|[ ./-]\d)")
 
 _IBAN_LENGTHS = {
     country: length
@@ -78,6 +85,8 @@ def _cards_in_run(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 def _read_cards(page: Page, start: int, end: int) -> Iterator[Finding]:
     text = page.lower
+    if not text[start:end].isdigit() and is_in_dump(text, start, end):
+        return
     for first, last in _cards_in_run(text, start, end):
         before = text[max(0, first - 24) : first]
         if _OTHER_NUMBER.search(before) or _GOES_ON.match(text, last, last + 16):
@@ -86,7 +95,7 @@ def _read_cards(page: Page, start: int, end: int) -> Iterator[Finding]:
             yield Finding(first, last, "card")
 
 
-def iban_at(text: str, start: int) -> re.Match[str] | None:
+def _iban_at(text: str, start: int) -> re.Match[str] | None:
     """As many characters as the country at `start` has in its IBANs, in any grouping."""
     length = _IBAN_LENGTHS.get(text[start : start + 2])
     if length is None:
@@ -98,7 +107,7 @@ def iban_at(text: str, start: int) -> re.Match[str] | None:
 def _read_iban(page: Page, start: int, end: int) -> Iterator[Finding]:
     text = page.lower
     start += 4 if text.startswith("iban", start) else text.startswith("_", start)
-    if not (found := iban_at(text, start)):
+    if not (found := _iban_at(text, start)):
         return
     compact = re.sub(r"\W", "", found[0])
     if text[found.end() : found.end() + 1].isalpha() and not text.startswith("bic", found.end()):
@@ -108,6 +117,55 @@ def _read_iban(page: Page, start: int, end: int) -> Iterator[Finding]:
         yield Finding(start, found.end(), "iban")
 
 
+def _card_after_label(page: Page, at: int, beside: bool) -> Finding | None:
+    """Any issuer, and right beside the label a mistyped number too."""
+    text = page.lower
+    run = _LABELLED_RUN.match(text, at)
+    if not run:
+        return None
+    ends = [group.end() for group in _GROUP.finditer(text, at, run.end())]
+    sizes = {len(digits_of(text[at:end])): end for end in ends}
+    fitting = [sizes[size] for size in (16, 15, 19, 18, 17, 14, 13, 12) if size in sizes]
+    end = next((end for end in fitting if passes_luhn(digits_of(text[at:end]))), None)
+    if fitting and (beside or (16 in sizes and len(ends) > 3)):
+        whole = ends[-1] in fitting and not text.startswith("/", ends[-2] if ends[1:] else at)
+        end = (
+            end if end and len(digits_of(text[at:end])) > 14 else ends[-1] if whole else fitting[0]
+        )
+    if end is None or _GOES_ON.match(text, end, end + 16):
+        return None
+    if not beside and _OTHER_NUMBER.search(text, max(0, at - 24), at):
+        return None
+    return Finding(at, end, "card")
+
+
+def _iban_after_label(page: Page, at: int, beside: bool) -> Finding | None:
+    found = _LABELLED_IBAN.match(page.lower, at) if beside else None
+    exact = _iban_at(page.lower, at)
+    if exact and not page.lower[exact.end() : exact.end() + 1].isalpha():
+        found = exact
+    return Finding(*found.span(), "iban") if found and len(digits_of(found[0])) > 9 else None
+
+
+def _code_after_label(page: Page, at: int, beside: bool) -> Finding | None:
+    found = _SHORT_CODE.match(page.lower, at) if beside else None
+    return Finding(*found.span(), "secret") if found else None
+
+
+LABELS = (
+    Label(
+        "card, credit card, debit card, cc, ccn, cc num, pan, visa, mastercard, amex, maestro, "
+        "american express, diners, jcb, unionpay, kreditkarte, kreditkarten, karte, karten, carte, "
+        "tarjeta, cartao, carta, kaart, karta, karty",
+        _card_after_label,
+    ),
+    Label("iban", _iban_after_label),
+    Label(
+        "cvv, cvc, security code, pin code, pin number, my pin, card pin, pin is, "
+        "prufnummer, geheimzahl, verification code, one time code, otp",
+        _code_after_label,
+    ),
+)
 RULES = (
     Rule(_IBAN_TRIGGER, _read_iban),
     Rule(rf"\d(?:{_SEPARATOR}?\d){{12,}}", _read_cards),

@@ -1,0 +1,229 @@
+"""Finds a street by its own words, by the postcode or flat beside it, or by a label."""
+
+import re
+from collections.abc import Iterator
+
+from proxy.detect.addresses.tail import POSTCODE, UNIT_AND_NUMBER, read_tail
+from proxy.detect.addresses.words import (
+    MONTH,
+    NOT_A_NAME,
+    OPENING_IN_LOWER_CASE,
+    PARTICLE,
+    STREET,
+    STREET_ENDING,
+    STREET_ENDING_WITH_TOWN,
+    STREET_IF_CAPITALISED,
+    STREET_OPENING,
+    UNIT,
+    US_STATE,
+)
+from proxy.detect.finding import Finding
+from proxy.detect.labels import Label
+from proxy.detect.page import Page
+from proxy.detect.rule import Rule
+
+_HOUSE = r"\d{1,5}(?:[A-Za-z]| ?(?:bis|ter))?(?:[-/]\d{1,4}[A-Za-z]?)?"
+_HOUSE_LAST = rf"(?:(?i:no?|nr|num)\.? ?)?{_HOUSE}(?: [a-hA-H](?=[,\n]| \d|$))?\b(?![.,:]\d\d?\b|%)"
+_WORD = r"(?:[A-Za-z][A-Za-z'-]*\.?|\d{1,3}(?i:st|nd|rd|th))"
+_NAME_WORD = r"(?:[dl]')?[A-Z][A-Za-z'-]{0,30}\.?"
+_NAME = rf"(?:{PARTICLE} ){{0,2}}{_NAME_WORD}(?: (?:{PARTICLE} ){{0,2}}{_NAME_WORD}){{0,4}}"
+_SUFFIX = f"(?:{STREET}|{STREET_IF_CAPITALISED})"
+_COMPASS = r"(?: (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?!'))?"
+
+_ENGLISH = re.compile(
+    rf"(?<![\w.$/:])(?:{_HOUSE}|One),? (?P<name>(?:{_WORD} ){{1,4}}?)(?P<suffix>(?i:{_SUFFIX}))"
+    rf"\b(?: (?i:{STREET})\b)?(?![-'_(]\w){_COMPASS}|\b{_HOUSE} (?:[NSEW]\.? )?(?P<known>Broadway)\b"
+)
+_COMPOUND = re.compile(
+    rf"(?<![\w.-])(?:(?:Alte|Neue|Gro(?:s|ss)e|Kleine|Lange|Obere|Untere|Nieuwe|Oude)r? )?"
+    rf"(?P<name>(?:[A-Z][\w.-]{{1,30}} ){{1,2}}?|[A-Za-z][A-Za-z.-]{{2,40}}?)"
+    rf"(?i:{STREET_ENDING}|(?P<weak>{STREET_ENDING_WITH_TOWN}))(?:\. ?| ){_HOUSE_LAST}"
+)
+_OPENING = rf"(?P<opening>(?i:{STREET_OPENING})\.?|[CR][./]) ?(?<=[ ./])"
+_ROMANCE = re.compile(
+    rf"(?P<first>{_HOUSE},? )?\b{_OPENING}(?:(?P<name>(?:\d\d? )?{_NAME})(?<!\.)"
+    rf"|(?:{PARTICLE} ){{0,2}}(?:\d\d? )?[a-z'-]{{3,20}}(?: [a-z'-]{{2,20}}(?=,? \d|,))?)"
+    rf"(?P<last>,? {_HOUSE_LAST}(?<!\d{{5}}))?"
+)
+_ANY_STREET = (
+    rf"(?:{_HOUSE},? {_NAME}(?<!\.)(?: {_HOUSE_LAST}(?<!\d{{5}}))?|{_NAME},? {_HOUSE_LAST})"
+)
+_ANY_STREET_BEFORE = re.compile(rf"(?<![\w.$/:-]){_ANY_STREET}\.?(?=[ ,]*[\f\r\n,]|\s*\Z)")
+_ANY_STREET_AFTER_LABEL = re.compile(_ANY_STREET)
+_LOWER_CASE_STREET = re.compile(
+    rf"{_HOUSE},?(?: [a-z'.-]+){{1,4}}|(?:[a-z'.-]+ ){{1,4}}{_HOUSE_LAST}"
+)
+_BOX = (
+    r"(?i)\b(?:p\.? ?o\.? ?box|post office box|postfach|postbus|postboks|postbox|boite postale"
+    r"|apartado(?: de correos)?|caixa postal|casella postale) #?\d+(?: \d\d\b)*"
+    r"|\b(?:(?:psc|unit|cmr) \d+,? box \d+|us(?:s|ns|nv|cgc) [a-z]+)[\s,]+[adf]po,? a[aep] \d{5}"
+)
+# A flat, a building or a second number that stands before the street.
+_LEAD = re.compile(
+    rf"(?:(?i:\b{UNIT_AND_NUMBER})(?:,\s{{0,2}}|\s{{1,2}})(?:{_NAME}(?:,\s{{0,2}}|\n))?"
+    r"|(?<![\w.:/,-])(?<!\d )\d{1,5}[ /])\Z"
+)
+_TOWN_BEFORE = re.compile(rf"\b{_NAME_WORD}(?: {_NAME_WORD}){{0,2}},? \Z")
+_POSTCODE = re.compile(rf"(?i){POSTCODE}\b(?![-.]\d)")
+_NOT_A_STREET = re.compile(
+    rf"(?i)\b(?:{MONTH}|may|copyright|version|page|chapter|section|step|table|figure|item|room|rfc"
+    r"|python|windows|test|issue|port|inc|ltd|gmbh|foundation|corporation)\b"
+)
+
+
+def _is_name(words: str) -> bool:
+    """Whether these can be a street's name. "The" and initials can, if they are capitalised."""
+    return not any(
+        word.lower() in NOT_A_NAME and not (word == "The" or word.isupper() or word in ("Am", "An"))
+        for word in words.split()
+    )
+
+
+def _address(page: Page, start: int, end: int) -> Finding:
+    lead = _LEAD.search(page.ascii, max(0, start - 60), start)
+    return Finding(lead.start() if lead else start, end, "address")
+
+
+def _read_english(page: Page, start: int, end: int) -> Iterator[Finding]:
+    found = _ENGLISH.search(page.ascii, start, end + 24)
+    if not found:
+        return
+    name, suffix = found["name"] or found["known"], found["suffix"] or "Street"
+    if not _is_name(name):
+        return
+    # "Court" in "12 Court View Road" is part of the name.
+    more = re.compile(rf" (?=[A-Z])(?i:{_SUFFIX})\b").match(page.ascii, found.end())
+    tail = read_tail(page, (more or found).end())
+    capitalised = not name[0].islower() and not name.split()[-1][0].islower()
+    if re.fullmatch(STREET, suffix.lower()):
+        is_clear = capitalised or len(suffix) > 2 or found[0].islower()
+    else:
+        is_clear = capitalised and suffix[0].isupper() and not _NOT_A_STREET.search(name)
+        is_clear = (is_clear and not re.match(r"One|(?:19|20)\d\d ", found[0])) or (
+            is_clear and tail.has_town
+        )
+    if is_clear or tail.has_postcode or tail.has_unit:
+        yield _address(page, found.start(), tail.end)
+
+
+def _read_compound(page: Page, start: int, end: int) -> Iterator[Finding]:
+    for found in _COMPOUND.finditer(page.ascii, max(0, start - 60), end + 16):
+        if found.end() < end:
+            continue
+        first, words = found.start(), found["name"].split()
+        if len(words) > 1 and not words[0].endswith(("er", ".")):
+            first += len(words.pop(0)) + 1
+        tail = read_tail(page, found.end())
+        is_clear = not found["weak"] and (
+            found[0][0].isupper() or re.search("stra|gasse", found[0])
+        )
+        if _is_name(" ".join(words)) and (is_clear or (tail.has_postcode and tail.has_town)):
+            yield _address(page, first, tail.end)
+
+
+def _read_romance(page: Page, start: int, end: int) -> Iterator[Finding]:
+    found = _ROMANCE.match(page.ascii, start, start + 200)
+    if not found:
+        return
+    opening = found["opening"].rstrip(".")
+    tail = read_tail(page, found.end())
+    has_number = found["first"] or found["last"]
+    if re.fullmatch(OPENING_IN_LOWER_CASE, opening.lower()):
+        is_clear = has_number
+    elif opening.lower() in ("place", "route", "al", "c", "c/", "r", "cours", "largo", "av"):
+        is_clear = found["first"] and found["name"] and found["name"][0].islower()
+    else:
+        is_clear = has_number and found["name"] and (opening[0].isupper() or found["first"])
+    if is_clear or (tail.has_postcode and tail.has_town and (has_number or opening[0].isupper())):
+        yield _address(page, start, tail.end)
+
+
+def _read_box(page: Page, start: int, end: int) -> Iterator[Finding]:
+    yield _address(page, start, read_tail(page, end).end)
+
+
+def _read_before_tail(page: Page, start: int, end: int) -> Iterator[Finding]:
+    """A street with none of the usual words, given away by the flat or postcode after it."""
+    text = page.ascii
+    for street in _ANY_STREET_BEFORE.finditer(text, max(0, start - 100), start + 1):
+        if _NOT_A_STREET.search(street[0]) or not _is_name(street[0]):
+            continue
+        tail = read_tail(page, street.end())
+        if tail.end >= end - 1 and tail.has_town and (tail.has_postcode or tail.has_unit):
+            yield _address(page, street.start(), tail.end)
+            return
+
+
+def _read_postcode(page: Page, start: int, end: int) -> Iterator[Finding]:
+    """A US state with its ZIP code, or a British or Canadian postcode, is telling by itself."""
+    if with_street := list(_read_before_tail(page, start, end)):
+        yield from with_street
+        return
+    text = page.ascii
+    town = _TOWN_BEFORE.search(text, max(0, start - 50), start)
+    if text[start:end].replace(" ", "").isalnum() and any(
+        map(str.isdigit, text[start : start + 3])
+    ):
+        if not re.fullmatch(r"[0-9A-F ]+", text[start:end]) or town:
+            yield Finding(start, end, "address")
+    elif town and ("," in town[0] or text[start : start + 2] not in "ID IN OK OR PR ME HI"):
+        if "," in town[0] and text.startswith(("ID", "PR"), start):
+            return
+        yield Finding(town.start(), end, "address")
+
+
+def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
+    if not beside or page.ascii[at - 1] == "_":
+        return None
+    street = _ANY_STREET_AFTER_LABEL.match(page.ascii, at, at + 120)
+    if street and (_NOT_A_STREET.search(street[0]) or not _is_name(street[0])):
+        return None
+    found = street or _LOWER_CASE_STREET.match(page.ascii, at, at + 120)
+    if not found or not _is_name(found[0]) or not re.search("[a-z]{3}|[A-Z]{4}", found[0]):
+        return None
+    tail = read_tail(page, found.end())
+    return Finding(at, tail.end, "address") if street or tail.has_postcode else None
+
+
+def _postcode_after_label(page: Page, at: int, beside: bool) -> Finding | None:
+    found = _POSTCODE.match(page.ascii, at) if beside else None
+    return Finding(*found.span(), "address") if found else None
+
+
+LABELS = (
+    Label(
+        "address, addr, address line, street, street line, lives at, live at, living at, lives on, "
+        "live on, resides at, residing at, located at, ship to, shipped to, deliver to, "
+        "delivered to, adresse, anschrift, lieferadresse, rechnungsadresse, strase, strasse, "
+        "wohnhaft, wohne, wohnt, adres, direccion, domicilio, indirizzo, endereco, morada",
+        _after_label,
+    ),
+    Label(
+        "zip, zip code, post code, postal code, plz, postleitzahl, code postal, codigo postal, cep",
+        _postcode_after_label,
+    ),
+)
+RULES = (
+    Rule(rf"\b(?:{_HOUSE}|One),? (?:{_WORD} ){{0,4}}(?i:{_SUFFIX})\b", _read_english),
+    Rule(
+        rf"(?i:{STREET_ENDING})(?:\. ?| )(?:Nr\.? ?)?\d"
+        rf"|{STREET_ENDING_WITH_TOWN}\.? \d+[a-z]?[,.\s]+\d{{4}}",
+        _read_compound,
+    ),
+    Rule(
+        rf"\b{_HOUSE},? (?i:{STREET_OPENING})\.? \w|\b(?i:{OPENING_IN_LOWER_CASE})(?:\. ?| )\w"
+        rf"|\b(?:(?i:{STREET_OPENING})\.?|C/|R\.) (?:{PARTICLE} )*(?:[dl]')?[A-Z][a-z]",
+        _read_romance,
+    ),
+    Rule(_BOX, _read_box),
+    Rule(
+        rf"\b{US_STATE},? +\d{{5}}(?:-\d{{4}})?\b"
+        r"|\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b",
+        _read_postcode,
+    ),
+    Rule(
+        rf"[\w.](?:,\s*|[ \f\r]*\n\W*)(?:[A-Z]{{1,2}}-)?(?:\d{{4,5}}|\d{{3}} \d\d|\d\d-\d{{3}}|\d{{4}}-\d{{3}}"
+        rf"|\d{{4}} ?[A-Z]{{2}}) [A-Z][A-Za-z]|[,\s](?i:{UNIT})\.? #?\d",
+        _read_before_tail,
+    ),
+)

@@ -1,0 +1,60 @@
+"""Dates of birth. Only a label tells them from ordinary dates, which stay."""
+
+import re
+
+from proxy.detect.finding import Finding
+from proxy.detect.labels import Label
+from proxy.detect.page import Page
+
+# How months begin in English, German, French, Spanish, Portuguese, Italian, Dutch and Polish.
+_MONTH = (
+    r"(?:jan|ene|gen|sty|fe[bv]|lut|ma[aeirjyg]|mrz|mrt|a[pvb]r|kwi|mei|ju[nli]|giu|cze|lug|lip|aug|aou"
+    r"|ago|sie|se[pt]|wrz|o[ckut]t|paz|nov|lis|de[czs]|dic|gru)[a-z]{0,9}\.?"
+)
+_ORDINAL = (
+    r"(?:(?:twenty|thirty)[ -]?)?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
+    r"|twelf|[a-z]{3,5}teen|twentie|thirtie)th)"
+)
+_DAY = rf"(?:[0-3]?\d(?:st|nd|rd|th|er|o|\.)?|{_ORDINAL})"
+_YEAR = r"(?:(?:19|20)\d\d|'?\d\d(?![:\d]))"
+_GAP = r"(?:,? (?:of |del? |the )?|[,./-]|)"
+_FULL_DATE = re.compile(
+    rf"(?:(?:19|20)\d\d ?[-/. \x7f] ?[01]?\d ?[-/. \x7f] ?[0-3]?\d(?:(?<=\x7f\d)\x7f|(?<=\x7f\d\d)\x7f)?"
+    rf"|[0-3]?\d ?[-/. ] ?[0-3]?\d ?[-/. ] ?{_YEAR}"
+    rf"|{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}|{_MONTH}{_GAP}{_DAY}(?:,? |[,./-]){_YEAR}"
+    rf"|(?:19|20)\d\d{_GAP}{_MONTH}{_GAP}{_DAY})(?!\d)"
+)
+_SHORT_DATE = re.compile(
+    rf"(?:(?:19|20)\d\d[01]\d[0-3]\d|[0-3]\d[0-3]\d(?:19|20)?\d\d|{_MONTH}{_GAP}(?:19|20)\d\d"
+    rf"|{_DAY}{_GAP}{_MONTH}(?<!\.)|{_MONTH}{_GAP}{_DAY}(?<!\.)|[0-3]?\d/[0-3]?\d)(?!\w|,? 1\d{{3}}|/)"
+)
+_LEAD_IN = re.compile(r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?(?:the |in |im |den )?")
+_MONTH_BEFORE = re.compile(rf"\b{_MONTH}{_GAP}\Z")
+_OTHER_EVENT = re.compile(
+    r"\b(?:died|party|since|until|created|updated|joined|moved|and)\b[^\d]*\Z"
+)
+
+
+def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
+    text = page.lower
+    if beside:
+        lead_in = _LEAD_IN.match(text, at)
+        at = lead_in.end() if lead_in else at
+        found = _FULL_DATE.match(text, at) or _SHORT_DATE.match(text, at)
+    elif _OTHER_EVENT.search(text, max(0, at - 24), at):
+        return None
+    else:
+        month = _MONTH_BEFORE.search(text, max(0, at - 16), at)
+        found = (month and _FULL_DATE.match(text, month.start())) or _FULL_DATE.match(text, at)
+    return Finding(*found.span(), "dob") if found else None
+
+
+LABELS = (
+    Label(
+        "date of birth, dob, d o b, birth date, birth day, birth, bday, born, geburtsdatum, "
+        "geburtstag, geboren, geb, date de naissance, naissance, ne le, nee le, nacimiento, nacido, "
+        "nacida, naci, nascimento, nascido, nascida, nascita, nato il, nata il, nato a, nata a, "
+        "geboortedatum, urodzenia, urodzony, urodzona, fodelsedatum, fodselsdato, rozdenia",
+        _after_label,
+    ),
+)

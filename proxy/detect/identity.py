@@ -1,0 +1,203 @@
+"""Social security numbers, other national ids, and documents such as passports."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from importlib import import_module
+from typing import NamedTuple
+
+from proxy.detect.context import follows_other_label, is_in_dump, stands_alone
+from proxy.detect.finding import Finding
+from proxy.detect.labels import Label
+from proxy.detect.page import Page
+from proxy.detect.rule import Rule
+
+
+class Scheme(NamedTuple):
+    """One kind of id. Beside one of its labels, its shape is enough; further off, it must be valid.
+
+    `shape` is the id without separators. `check` names a python-stdnum module. `written` is a form
+    so distinctive that a valid id needs no label.
+    """
+
+    labels: str
+    shape: str
+    check: str = ""
+    written: str = ""
+    type: str = "national_id"
+
+
+_NINO = r"[a-ceghj-pr-tw-z]{2} ?\d\d ?\d\d ?\d\d ?[a-d]"
+_FISCAL_CODE = r"[a-z]{3} ?[a-z]{3} ?\d\d[a-ehlmpr-t]\d\d ?[a-z]\d\d[\dl-v] ?[a-z]"
+_TAX = "tax id, tax identification, taxpayer id, taxpayer identification, tax number, tin"
+
+SCHEMES = (
+    Scheme("ssn, social security, soc sec, ss no, my social", r"\d{9}", "us.ssn", type="ssn"),
+    Scheme("itin", r"9\d{8}", "us.itin"),
+    Scheme("ein, employer identification", r"\d{9}", "us.ein"),
+    Scheme("national insurance, nino, ni", r"[a-z]{2}\d{6}[a-z]?", written=_NINO + r"|qq ?12 ?34 ?56 ?c"),
+    Scheme("nhs", r"\d{10}", "gb.nhs"),
+    Scheme("utr, unique taxpayer reference", r"\d{10}", "gb.utr"),
+    Scheme(
+        "steuer id, steueridentifikationsnummer, identifikationsnummer, idnr, steuer idnr, " + _TAX,
+        r"\d{11}",
+        "de.idnr",
+    ),
+    Scheme("steuernummer, steuer nr, st nr", r"\d{10,13}", "de.stnr"),
+    Scheme(
+        "sozialversicherungsnummer, rentenversicherungsnummer, sv nummer, sv nr, svnr, rvnr",
+        r"\d{8}[a-z]\d{3}|\d{10}",
+        written=r"\d\d [0-3]\d[01]\d{3} [a-z] \d\d ?\d",
+    ),
+    Scheme(
+        "nir, insee, securite sociale, secu, carte vitale, social security",
+        r"[1-478]\d{5}[\dab]\d{6}(?:\d\d)?",
+        "fr.nir",
+        r"[12] ?\d\d ?[01]\d ?\d[\dab] ?\d{3} ?\d{3} ?\d\d",
+    ),
+    Scheme("numero fiscal", r"\d{13}", "fr.nif"),
+    Scheme("dni, nif", r"\d{7,9}[a-z]?", "es.dni", r"\d\d\.?\d{3}\.?\d{3}-?[a-z]"),
+    Scheme("nie, nif", r"[xyz]\d{7}[a-z]", "es.nie", r"[xyz]-?\d{7}-?[a-z]"),
+    Scheme(
+        "codice fiscale, fiscal code, tax code, cf",
+        r"[a-z]{6}\w\w[a-z]\w\w[a-z]\w{3}[a-z]",
+        "it.codicefiscale",
+        _FISCAL_CODE,
+    ),
+    Scheme("bsn, burgerservicenummer, sofinummer, citizen service", r"\d{8,9}", "nl.bsn"),
+    Scheme("pesel", r"\d{11}", "pl.pesel"),
+    Scheme("nip", r"\d{10}", "pl.nip"),
+    Scheme("cpf", r"\d{11}", "br.cpf", r"\d{3}\.\d{3}\.\d{3}-\d\d"),
+    Scheme("aadhaar, aadhar, adhaar, uidai", r"\d{12}", "in_.aadhaar", r"[2-9]\d{3} \d{4} \d{4}"),
+    Scheme("pan, permanent account", r"[a-z]{5}\d{4}[a-z]", "in_.pan", r"[a-z]{3}p[a-z]\d{4}[a-z]"),
+    Scheme("social insurance, sin number, sin no, my sin", r"\d{9}", "ca.sin"),
+    Scheme("tfn, tax file", r"\d{8,9}", "au.tfn"),
+    Scheme("ahv, avs", r"756\d{10}", "ch.ssn", r"756\.\d{4}\.\d{4}\.\d\d"),
+    Scheme(
+        "rijksregisternummer, registre national, niss, insz",
+        r"\d{11}",
+        "be.nn",
+        r"\d\d\.\d\d\.\d\d-\d{3}\.\d\d",
+    ),
+    Scheme("personnummer", r"\d{10,12}", "se.personnummer", r"(?:19|20)?\d\d[01]\d[0-3]\d-\d{4}"),
+    Scheme("fodselsnummer", r"\d{11}", "no.fodselsnummer"),
+    Scheme("cpr", r"\d{10}", "dk.cpr"),
+    Scheme("henkilotunnus, hetu", r"\d{6}a?\d{3}\w", "fi.hetu"),
+    Scheme("pps, ppsn", r"\d{7}[a-z]{1,2}", "ie.pps"),
+    Scheme("rodne cislo", r"\d{9,10}", "cz.rc"),
+    Scheme("cnp", r"\d{13}", "ro.cnp"),
+    Scheme("kimlik, tckn", r"\d{11}", "tr.tckimlik"),
+    Scheme("curp", r"[a-z]{4}\d{6}\w{8}", "mx.curp", r"[a-z]{4}\d{6}[hm][a-z]{5}\w\d"),
+    Scheme("resident id", r"\d{17}[\dx]", "cn.ric", r"[1-8]\d{5}(?:19|20)\d\d[01]\d{6}[\dx]"),
+    Scheme("resident registration", r"\d{13}", "kr.rrn", r"\d\d[01]\d[0-3]\d-[1-4]\d{6}"),
+)  # fmt: skip
+
+_DOCUMENTS = (
+    "passport, reisepass, passnummer, pass nr, passeport, pasaporte, passaporto, passaporte, "
+    "paspoort, paszport, paszportu, pasport, driver s license, driver s licence, driver license, "
+    "driver licence, driving license, driving licence, license number, licence number, license no, "
+    "licence no, dl no, dl number, dln, fuhrerschein, fuehrerschein, permis de conduire, rijbewijs, "
+    "patente, cnh, prawo jazdy, medical record, mrn, patient id, patient number, patient no, "
+    "health record, chart number, hospital number, patientennummer, versichertennummer, "
+    "krankenversichertennummer, kvnr, medicare, medicaid, health insurance, health card, "
+    "insurance id, national id, national identity, national identification, identity card, "
+    "identity number, id card, government id, personal id, personalausweis, ausweis, "
+    "carte d identite, carta d identita, dowod osobisty, cedula, nric, voter id, green card, "
+    "residence permit, seguridad social, social security, ssn, " + _TAX
+)
+_SEPARATOR = re.compile(r"[ ./_-]")
+# Letters belong to an id only where they touch digits or stand as a short group between them.
+_GROUPS = re.compile(r"[a-z0-9]{1,24}(?:(?: ?[./_-] ?|  ?)[a-z0-9]{1,24}){0,17}")
+_GROUP = re.compile(r"[a-z0-9]+")
+_DOCUMENT = re.compile(
+    r"(?:[A-Z]{1,5}[ -]?|[a-z]{1,4}-)?[A-Za-z]{0,9}\d[A-Za-z0-9]*+"
+    r"(?:[./-][A-Za-z0-9]{1,12}\b| [A-Z]{0,2}\d[A-Z0-9]{1,11}\b(?![:/.-]\d)){0,6}"
+)
+_DATE_OR_VERSION = re.compile(r"\d{1,4}([./-])\d\d?\1\d{1,4}$|(?:19|20)\d\d[ /-]+(?:19|20)?\d\d$")
+_WRITTEN = [(re.compile(scheme.written), scheme) for scheme in SCHEMES if scheme.written]
+_IMPOSSIBLE_SSN = re.compile(r"000|666|\d{3}.00|.*0000$")
+
+
+def _is_valid(scheme: Scheme, value: str) -> bool:
+    return not scheme.check or bool(import_module(f"stdnum.{scheme.check}").is_valid(value.upper()))
+
+
+def _after_label(scheme: Scheme, page: Page, at: int, beside: bool) -> Finding | None:
+    run = _GROUPS.match(page.lower, at)
+    if not run or not re.search(r"\d", run[0][:12]):
+        return None
+    compact, found = "", None
+    for group in _GROUP.finditer(page.lower, at, run.end()):
+        compact += group[0]
+        end = group.end()
+        if len(compact) > 18:
+            break
+        if re.fullmatch(scheme.shape, compact) and not re.match(
+            r"[-.]\d", page.lower[end : end + 2]
+        ):
+            is_word = group[0].isalpha() and page.ascii[group.start() - 1 : end].startswith(" a")
+            if not is_word and (beside or _is_valid(scheme, compact)):
+                found = Finding(at, end, scheme.type)
+    return found
+
+
+def _document(page: Page, at: int, beside: bool) -> Finding | None:
+    found = _DOCUMENT.match(page.ascii, at, at + 64)
+    if (
+        not found
+        or _DATE_OR_VERSION.match(found[0])
+        or page.ascii.startswith(("_", "("), found.end())
+    ):
+        return None
+    digits = sum(map(str.isdigit, found[0]))
+    size = len(_SEPARATOR.sub("", found[0]))
+    if beside:
+        fits = 5 <= size <= 24 and (digits > 3 or (digits > 1 and size > 8 and found[0].isupper()))
+    else:
+        fits = 7 <= size <= 18 and digits > 4 and not follows_other_label(page.lower, at)
+    return Finding(at, found.end(), "national_id") if fits else None
+
+
+def _read_written(page: Page, start: int, end: int) -> Iterator[Finding]:
+    text = page.lower
+    value = text[start:end]
+    if not stands_alone(text, start, end) or follows_other_label(text, start):
+        return
+    if (
+        is_in_dump(text, start, end)
+        or re.search(r"\d $", text[max(0, start - 2) : start])
+        or re.match(r" \d{3}", text[end : end + 4])
+    ):
+        return  # part of a longer number
+    if re.fullmatch("[0-9a-f]+", value) and not value.isdigit() and page.ascii[start:end] == value:
+        return  # a short hash
+    if any(form.fullmatch(value) and _is_valid(scheme, value) for form, scheme in _WRITTEN):
+        yield Finding(start, end, "national_id")
+
+
+def _read_ssn(page: Page, start: int, end: int) -> Iterator[Finding]:
+    text = page.lower
+    value = text[start:end]
+    if _IMPOSSIBLE_SSN.match(value) or not stands_alone(text, start, end):
+        return
+    if "-" in value:
+        if re.search(
+            r"(?:order|part|sku|invoice|serial|tracking)\W+(?:n\w+\W+)?\Z",
+            text[max(0, start - 20) : start],
+        ):
+            return
+    elif re.search(r"\d\W{1,2}$", text[max(0, start - 3) : start]) or re.match(
+        r" \d", text[end : end + 2]
+    ):
+        return
+    yield Finding(start, end, "ssn")
+
+
+LABELS = (
+    *(Label(scheme.labels, partial(_after_label, scheme)) for scheme in SCHEMES),
+    Label(_DOCUMENTS, _document),
+)
+RULES = (
+    Rule(r"\b\d{3}(?: ?- ?\d\d ?- ?| \d\d |\.\d\d\.)\d{4}\b", _read_ssn),
+    Rule(rf"(?i)\b(?:{'|'.join(form.pattern for form, _ in _WRITTEN)})\b", _read_written),
+)

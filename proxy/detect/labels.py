@@ -1,0 +1,121 @@
+"""Values that a label announces: "SSN: …", `"phoneNumber": …`, "… is my card", a table's column."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from proxy.detect.finding import Finding
+from proxy.detect.page import Page
+from proxy.detect.rule import Rule
+
+# Given the page, a position, and whether the label stands right beside it.
+ValueReader = Callable[[Page, int, bool], Finding | None]
+
+
+class Label(NamedTuple):
+    """`words` are lower-case ASCII phrases, separated by commas.
+
+    A space in a phrase also matches `_`, `-`, `.`, `'` or nothing, so that keys match in any style.
+    """
+
+    words: str
+    read: ValueReader
+
+
+_FILLER = (
+    "numbers?|nums?|nbr|nos?|nr|nummer|numero|numer|n|id|code|card|value|is|was|are|ist|lautet|est|es"
+    "|e|to|at|on|as|me|us|him|her|them|my|mich|uns|unter|am|au|le|el|il|em|al|op|de|new|now|home|work"
+    "|office|primary|main|direct|cell|mobile|phone|raw|full|reads|it's|[12](?=[\\\\\"']*[:=])"
+)
+_PUNCTUATION = r"""[\s_"'\\:=#.*|>\[,?`\x7f/-]"""
+_GAP = re.compile(
+    rf"s?(?:{_PUNCTUATION}{{0,40}}+(?:(?:{_FILLER})(?![a-z0-9])|(?:phone|card)(?=n)"
+    rf"|\([a-z ./-]{{1,24}}\)|\)))"
+    rf"{{0,6}}{_PUNCTUATION}{{0,40}}+(?:\((?=[\"'])[\"']|\((?!\+?\d{{1,5}}\)))?"
+)
+# The rest of the sentence, up to the next word with a digit in it.
+_NEARBY = re.compile(r"(?:[^\d\n.;{}=]|\.(?! )){0,60}?(?<![\w+(])(?=[+(]{0,2}[a-z]{0,6}\d)")
+_NEXT_IN_LIST = re.compile(
+    r"""[\\"']*(?: ?[,/;]\s{0,20}| (?:or|and|oder|und) |\s{1,20}- )[\\"']*"""
+)
+_LABEL_FOLLOWS = re.compile(
+    r"\d[a-z]?(?: \(| (?:is|was|ist) (?:my|his|her|our|the|meine?) (?:\w+ )?)\Z"
+)
+_VALUE_BEFORE = re.compile(r"(?<![\w+(])[+(]?[a-z]{0,3}\d(?:[\d ()./-]|[a-z](?![a-z]))*\Z")
+_NOT_LETTER = re.compile("[^a-z]")
+_KEY_ENDING = re.compile(r"(?:number|num|nummer|numero|nr|no|id|\d|s)$")
+_JOINT = "[ _.'-]?"
+
+
+class Labels:
+    """One search for all labels, each hit passed to the readers of that label."""
+
+    def __init__(self, labels: Sequence[Label]) -> None:
+        self._readers: dict[str, list[ValueReader]] = {}
+        phrases: set[str] = set()
+        for label in labels:
+            for phrase in map(str.strip, label.words.split(",")):
+                phrases.add(phrase)
+                self._readers.setdefault(phrase.replace(" ", ""), []).append(label.read)
+        ordered = [p.replace(" ", _JOINT) for p in sorted(phrases, key=lambda p: (-len(p), p))]
+        humps = "|".join(f"{p[0].upper()}(?i:{p[1:]})" for p in ordered if p[1].isalpha())
+        # A label starts a word, or a part of a snake_case or camelCase name.
+        self.pattern = (
+            rf"(?:(?:\b|_)(?i:{'|'.join(ordered)})|[a-z](?:{humps}))"
+            r"(?i:s|nummer|number|nr|no)?(?:\b|[_A-Z0-9])"
+        )
+
+    def rule(self) -> Rule:
+        return Rule(self.pattern, self._read)
+
+    def readers(self, page: Page, start: int, end: int) -> tuple[Sequence[ValueReader], int]:
+        """The readers for the label in a hit of `pattern`, and where the label ends."""
+        is_hump = page.ascii[start].islower() and page.ascii[start + 1].isupper()
+        hit = page.lower[start + is_hump : end]
+        for cut in range(min(8, len(hit))):
+            if readers := self._readers.get(_NOT_LETTER.sub("", hit[: len(hit) - cut])):
+                return readers, end - cut - (not hit[-1 - cut].isalpha())
+        return (), end
+
+    def readers_of_key(self, key: str) -> Sequence[ValueReader]:
+        """The readers for a column's name, such as "Customer phone no."."""
+        words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", key)
+        for first in range(len(words)):
+            name = "".join(words[first:]).lower()
+            if readers := self._readers.get(name) or self._readers.get(_KEY_ENDING.sub("", name)):
+                return readers
+        return ()
+
+    def _read(self, page: Page, start: int, end: int) -> Iterator[Finding]:
+        text = page.lower
+        readers, end = self.readers(page, start, end)
+        gap = _GAP.match(text, end)
+        found = first_value(readers, page, gap.end(), True) if gap else None
+        if not found and (nearby := _NEARBY.match(text, end)):
+            found = first_value(readers, page, nearby.end(), False)
+        if not found and text[start - 1 : start] in (" ", "("):
+            found = _value_before(readers, page, start)
+        while found:
+            yield found
+            comma = _NEXT_IN_LIST.match(text, found.end) if found.end > end else None
+            like = len(_NOT_LETTER.findall(text, found.start, found.end))
+            found = first_value(readers, page, comma.end(), True) if comma else None
+            if found and abs(len(_NOT_LETTER.findall(text, found.start, found.end)) - like) > 5:
+                return
+
+
+def first_value(
+    readers: Sequence[ValueReader], page: Page, at: int, beside: bool
+) -> Finding | None:
+    for read in readers:
+        if found := read(page, at, beside):
+            return found
+    return None
+
+
+def _value_before(readers: Sequence[ValueReader], page: Page, start: int) -> Finding | None:
+    link = _LABEL_FOLLOWS.search(page.lower, max(0, start - 24), start)
+    if not link:
+        return None
+    value = _VALUE_BEFORE.search(page.lower, max(0, link.start() - 32), link.start() + 1)
+    return first_value(readers, page, value.start(), True) if value else None

@@ -1,0 +1,80 @@
+"""Key formats that name their issuer, as provider, prefix and body. One row adds a format."""
+
+_B62 = "[A-Za-z0-9]"
+_URL = "[A-Za-z0-9_-]"
+_B64 = "[A-Za-z0-9+/=_-]"
+_HEX = "[0-9a-fA-F]"
+_DOTTED = rf"{_URL}{{16,}}(?:\.{_URL}+)*"
+
+# Bodies have a least length and no greatest, since providers lengthen their keys.
+KEY_FORMATS = (
+    ("1Password", "ops_eyJ", f"{_B64}{{40,}}"),
+    ("age", "AGE-SECRET-KEY-1", f"{_B62}{{50,}}"),
+    ("Alibaba Cloud", "LTAI", f"{_B62}{{12,}}"),
+    ("Anthropic", "sk-ant-", f"{_URL}{{16,}}"),
+    ("Atlassian", "ATATT3|ATCTT3|ATBB", f"{_B64}{{24,}}"),
+    ("AWS", "AKIA|ASIA|ABIA|ACCA", r"[A-Z0-9]{16,}"),
+    ("AWS Bedrock", "ABSK|bedrock-api-key-", f"{_B64}{{60,}}"),
+    ("AWS session", "IQoJb3JpZ2lu|FwoGZXIvYXdz|FQoGZXIvYXdz", f"{_B64}{{40,}}"),
+    ("Brevo", "xkeysib-|xsmtpsib-", f"{_URL}{{40,}}"),
+    ("Buildkite", "bkua_|bkct_", f"{_B62}{{30,}}"),
+    ("CircleCI", "CCIPAT_|CCIPRJ_", f"{_URL}{{30,}}"),
+    ("Databricks", "dapi", rf"{_HEX}{{32,}}(?:-\d)?"),
+    ("DigitalOcean", "do[opr]_v1_", f"{_HEX}{{40,}}"),
+    ("Docker", "dckr_[po]at_", f"{_URL}{{20,}}"),
+    ("Doppler", r"dp\.(?:pt|st|sa|ct)\.", rf"(?:\w+\.)?{_B62}{{30,}}"),
+    ("Figma", "figd_", f"{_URL}{{30,}}"),
+    ("Fly.io", "fo1_|fm[12]_", f"{_B64}{{40,}}"),
+    ("GitHub", "gh[pousr]_|github_pat_", rf"\w{{20,}}(?:\.{_DOTTED})?"),
+    ("GitLab", "gl(?:pat|ptt|rt|dt|cbt|ft|soat|oas|imt|agent)-", _DOTTED),
+    ("Google", "AIza", f"{_URL}{{30,}}"),
+    ("Google OAuth", r"GOCSPX-|ya29\.(?:c\.)?|1//0", _DOTTED),
+    ("Grafana", "glc_|glsa_|eyJrIjoi", f"{_B64}{{30,}}"),
+    ("Groq", "gsk_", f"{_B62}{{30,}}"),
+    ("HashiCorp Vault", r"hv[sbr]\.", f"{_URL}{{20,}}"),
+    ("Heroku", "HRKU-", f"{_URL}{{30,}}"),
+    ("HubSpot", r"pat-(?:na|eu)\d-", "[0-9a-f-]{36}"),
+    ("Hugging Face", "hf_|api_org_", f"{_B62}{{30,}}"),
+    ("LangSmith", "lsv2_(?:pt|sk)_", r"\w{30,}"),
+    ("Linear", "lin_(?:api|oauth)_", f"{_B62}{{30,}}"),
+    ("Mailgun", "key-", f"(?:{_HEX}{{32}})\\b"),
+    ("Mapbox", r"sk\.eyJ", _DOTTED),
+    ("Meta", "EAA[A-Z]", rf"(?={_B62}*ZC|{_B62}*ZB){_B62}{{80,}}"),
+    ("Netlify", "nf[pcou]_", f"{_B62}{{30,}}"),
+    ("New Relic", "NR(?:AK|II|AA|IQ)-", f"{_URL}{{24,}}"),
+    ("Notion", "ntn_|secret_", f"{_B62}{{40,}}"),
+    ("npm", "npm_", f"{_B62}{{30,}}"),
+    ("NVIDIA", "nvapi-", f"{_URL}{{30,}}"),
+    ("OpenAI", "sk-(?:proj|svcacct|admin|None)-", f"{_URL}{{16,}}"),
+    ("OpenRouter", "sk-or-v1-", f"{_B62}{{30,}}"),
+    ("Perplexity", "pplx-", f"{_B62}{{30,}}"),
+    ("Pinecone", "pcsk_", r"\w{30,}"),
+    ("PlanetScale", "pscale_(?:tkn|pw|oauth)_", _DOTTED),
+    ("Postman", "PMAK-", f"{_URL}{{40,}}"),
+    ("Pulumi", "pul-", f"{_HEX}{{40,}}"),
+    ("PyPI", "pypi-Ag", f"{_URL}{{30,}}"),
+    ("Replicate", "r8_", f"{_B62}{{30,}}"),
+    ("RubyGems", "rubygems_", f"{_HEX}{{40,}}"),
+    ("SendGrid", r"SG\.", rf"{_URL}{{16,}}\.{_URL}{{16,}}"),
+    ("Sentry", "sntry[su]_", f"{_B64}{{40,}}"),
+    ("Shopify", "shp(?:at|ca|pa|ss)_", f"{_B62}{{30,}}"),
+    ("Slack", r"xox[a-eoprs]-|xoxe\.xox[bp]-|xapp-", rf"\d{_URL}{{9,}}"),
+    ("SonarQube", "sq[apu]_", f"{_HEX}{{40,}}"),
+    ("Square", "sq0(?:atp|csp)-", f"{_URL}{{20,}}"),
+    ("Stripe", "[sr]k_(?:live|test|prod)_", f"{_B62}{{10,}}"),
+    ("Stripe webhook", "whsec_", f"{_B64}{{20,}}"),
+    ("Supabase", "sbp_|sb_secret_", f"{_URL}{{28,}}"),
+    ("Tailscale", "tskey-", rf"[a-z]+-{_URL}{{20,}}"),
+    ("Tavily", "tvly-", f"{_URL}{{24,}}"),
+    ("Together", "tgp_v1_", f"{_URL}{{30,}}"),
+    ("Twilio", "SK", rf"{_HEX}{{32}}\b"),
+    ("xAI", "xai-", f"{_B62}{{40,}}"),
+)
+
+# Prefixes that words and identifiers have too, so the body must also look random.
+AMBIGUOUS_KEY_FORMATS = (
+    ("Airtable", "pat", rf"{_B62}{{14}}\.{_HEX}{{64}}"),
+    ("OpenAI and others", "c?sk-", f"{_URL}{{16,}}"),
+    ("ElevenLabs and others", "sk_", f"{_B62}{{20,}}"),
+    ("Resend", "re_", rf"{_B62}{{8}}_{_B62}{{20,}}"),
+)

@@ -1,0 +1,74 @@
+"""Where a quoted or unquoted value ends."""
+
+import re
+
+from proxy.detect.page import ESCAPE, Page
+
+Span = tuple[int, int]
+
+_OPENING = re.compile(r"""(?:[bruBRLN@]|br)?(\\*)("{3}|'{3}|["'`])""")
+_QUOTED = {
+    quote: re.compile(rf"(?:[^{quote}\\\r\n{ESCAPE}]++|{ESCAPE}.|\\.|{quote}(?=\w))*+", re.DOTALL)
+    for quote in "\"'`"
+}
+_QUOTED_TWICE = re.compile(r"""(?:[^"'\\\r\n]++|\\++(?!["']))*+""")
+_BARE = re.compile(r"""(?:[^\s"'`\x7f]++|["'](?=\w))*+""")
+_NEXT_FIELD = re.compile(r"[&;,|](?=[A-Za-z_][\w .\[\]-]{0,30}[=:])|</|&&")
+_MORE_WORDS = re.compile(r"(?: [a-z]+){2,7}(?=[\r\n\f]|\Z)")
+_LINE_START = re.compile(r"(?:^|\n)[ \t]*(?:export |- )?\Z")
+_OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
+
+
+def quoted_value(page: Page, at: int) -> Span | None:
+    """The inside of the string literal at `at`, up to the line's end if it is never closed."""
+    opening = _OPENING.match(page.ascii, at)
+    if not opening:
+        return None
+    body = (_QUOTED_TWICE if opening[1] else _QUOTED[opening[2][0]]).match(
+        page.ascii, opening.end()
+    )
+    assert body  # it may be empty
+    start, end = body.span()
+    # The quote closed a string such as "password=" + value.
+    if re.match(r"\s*[+,%)]\s|[)\];,]+(?:\s|$)|\s|\.format|\+\w+\+", body[0][:20]):
+        return start, start
+    return start, end
+
+
+def bare_value(page: Page, link: re.Match[str], before: str) -> Span:
+    """The unquoted value after `link`, without the punctuation of what surrounds it."""
+    text, start = page.ascii, link.end()
+    whole_line = link["sign"] is not None and bool(_LINE_START.search(before))
+    end = _run_end(page, start, 256, whole_line)
+    if link["sign"] == "=" and not page.was_encoded(link.start()):
+        # In a query string, an encoded space or quote belongs to the value.
+        while end < min(len(text), start + 256) and page.was_encoded(end) and text[end] in " \"'":
+            end = _run_end(page, end + 1, 256, whole_line)
+    if whole_line and link["sign"] == "=" and (words := _MORE_WORDS.match(text, end)):
+        if link[0] == "=" and text[start:end].isalpha():
+            return start, words.end()
+    return start, start + len(_trimmed(text[start:end], whole_line))
+
+
+def _run_end(page: Page, start: int, reach: int, whole_line: bool) -> int:
+    """Looks no further than it must, since one line may hold thousands of fields."""
+    while True:
+        run = _BARE.match(page.ascii, start, start + reach)
+        assert run  # it may be empty
+        for field in _NEXT_FIELD.finditer(page.ascii, start, run.end()):
+            is_data = page.was_encoded(field.start()) and not page.was_encoded(start - 1)
+            if not is_data and not (whole_line and field[0] in ",|"):
+                return field.start()
+        if run.end() < start + reach:
+            return run.end()
+        reach *= 8
+
+
+def _trimmed(value: str, whole_line: bool) -> str:
+    punctuation = ",;\\" if whole_line else ",;\\.?&"
+    for _ in range(8):
+        value = value.rstrip(punctuation)
+        if value[-1:] not in _OPENERS or _OPENERS[value[-1]] in value:
+            break
+        value = value[:-1]
+    return value
