@@ -8,7 +8,8 @@ from proxy.detect.page import Page
 
 # How months begin in English, German, French, Spanish, Portuguese, Italian, Dutch and Polish.
 _MONTH = (
-    r"(?:jan|ene|gen|sty|fe[bv]|lut|ma[aeirjyg]|mrz|mrt|a[pvb]r|kwi|mei|ju[nli]|giu|cze|lug|lip|aug|aou"
+    r"(?:jan|ene|gen|sty|fe[bv]|lut|ma[aeirjyg]|mrz|mrt|a[pvb]r|kwi|mei"
+    r"|ju[nli]|giu|cze|lug|lip|aug|aou"
     r"|ago|sie|se[pt]|wrz|o[ckut]t|paz|nov|lis|de[czs]|dic|gru)[a-z]{0,9}\.?"
 )
 _ORDINAL = (
@@ -19,14 +20,16 @@ _DAY = rf"(?:[0-3]?\d(?:st|nd|rd|th|er|o|\.)?|{_ORDINAL})"
 _YEAR = r"(?:(?:19|20)\d\d|'?\d\d(?![:\d]))"
 _GAP = r"(?:,? (?:of |del? |the )?|[,./-]|)"
 _FULL_DATE = re.compile(
-    rf"(?:(?:19|20)\d\d ?[-/. \x7f] ?[01]?\d ?[-/. \x7f] ?[0-3]?\d(?:(?<=\x7f\d)\x7f|(?<=\x7f\d\d)\x7f)?"
+    rf"(?:(?:19"
+    rf"|20)\d\d ?[-/. \x7f] ?[01]?\d ?[-/. \x7f] ?[0-3]?\d(?:(?<=\x7f\d)\x7f|(?<=\x7f\d\d)\x7f)?"
     rf"|[0-3]?\d ?[-/. ] ?[0-3]?\d ?[-/. ] ?{_YEAR}"
     rf"|{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}|{_MONTH}{_GAP}{_DAY}(?:,? |[,./-]){_YEAR}"
     rf"|(?:19|20)\d\d{_GAP}{_MONTH}{_GAP}{_DAY})(?!\d)"
 )
 _SHORT_DATE = re.compile(
     rf"(?:(?:19|20)\d\d[01]\d[0-3]\d|[0-3]\d[0-3]\d(?:19|20)?\d\d|{_MONTH}{_GAP}(?:19|20)\d\d"
-    rf"|{_DAY}{_GAP}{_MONTH}(?<!\.)|{_MONTH}{_GAP}{_DAY}(?<!\.)|[0-3]?\d/[0-3]?\d)(?!\w|,? 1\d{{3}}|/)"
+    rf"|{_DAY}{_GAP}{_MONTH}(?<!\.)|{_MONTH}{_GAP}{_DAY}(?<!\.)"
+    rf"|[0-3]?\d/[0-3]?\d)(?!\w|,? 1\d{{3}}|/)"
 )
 _LEAD_IN = re.compile(r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?(?:the |in |im |den )?")
 _MONTH_BEFORE = re.compile(rf"\b{_MONTH}{_GAP}\Z")
@@ -52,7 +55,8 @@ def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
 LABELS = (
     Label(
         "date of birth, dob, d o b, birth date, birth day, birth, bday, born, geburtsdatum, "
-        "geburtstag, geboren, geb, date de naissance, naissance, ne le, nee le, nacimiento, nacido, "
+        "geburtstag, geboren, geb, date de naissance, naissance, ne le, nee "
+        "le, nacimiento, nacido, "
         "nacida, naci, nascimento, nascido, nascida, nascita, nato il, nata il, nato a, nata a, "
         "geboortedatum, urodzenia, urodzony, urodzona, fodelsedatum, fodselsdato, rozdenia",
         _after_label,

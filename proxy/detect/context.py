@@ -2,11 +2,12 @@
 
 import re
 
-_JOINED_BEFORE = re.compile(r"(?:\w|\d[.,:/]|\w[-_]|[$#])\Z")
-_JOINED_AFTER = re.compile(r"[-.,:_]\d|-[a-z]*\d|\.(?:[a-z]{2,4})\b(?!\s)|\.(?:log|txt|png|jpg)")
+_JOINED_BEFORE = re.compile(r"(?:\w|\d[.:/]|\w[-_]|[$#])\Z")
+_JOINED_AFTER = re.compile(r"[-.:_]\d|-[a-z]*\d|\.(?:[a-z]{2,4})\b(?!\s)|\.(?:log|txt|png|jpg)")
 _HEX_GROUP = re.compile(r"(?<!\S)(?=\d)(?!\d{4})[0-9a-f]{4}(?!\S)")
 _OTHER_LABEL = re.compile(
-    r"(?:(?<![a-z])(?:id|ref|po|pid|sku|part|case|job|run|port|line|row|code|key|sum|max|min|of|than"
+    r"(?:(?<![a-z])(?:id|ref|po|pid|sku|part|case|job|run|port|line|row"
+    r"|code|key|sum|max|min|of|than"
     r"|return|ean|upc|doi)|order|invoice|ticket|tracking|serial|account|acct|reference|transaction"
     r"|isbn|issn|build|version|seed|size|bytes|offset|count|total|amount|stamp|time|inode|hash|crc"
     r"|checksum|routing|item|model|batch|value|confirmation|booking|shipment|bestell|rechnungs?"
@@ -18,11 +19,8 @@ _OTHER_LABEL = re.compile(
 def stands_alone(text: str, start: int, end: int) -> bool:
     """Whether the span is no mere part of a longer number, identifier or file name."""
     if _JOINED_BEFORE.search(text, max(0, start - 2), start):
-        # A comma also parts the cells of a row.
-        if not (text[start - 1] == "," and not text[start : start + 4].isdigit()):
-            return False
-    after = _JOINED_AFTER.match(text, end, end + 12)
-    return start == end or not after or after[0][0] == ","
+        return False
+    return start == end or not _JOINED_AFTER.match(text, end, end + 12)
 
 
 def is_in_dump(text: str, start: int, end: int) -> bool:

@@ -21,7 +21,8 @@ _TRIGGER = (
 )
 # Files, systemd units, SSH algorithms, versions and matrix products have the same shape.
 _NOT_A_MAILBOX = re.compile(
-    r"^git@|@(?:self|np|torch|openssh|libssh)\.|@v?\d+\.(?:\d|x\b)|@[\d.]+x\.\w+$|@[^.]*_[^.]*\.\w+$"
+    r"^git@|@(?:self|np|torch|openssh|libssh)\.|@v?\d+\.(?:\d|x\b)"
+    r"|@[\d.]+x\.\w+$|@[^.]*_[^.]*\.\w+$"
     r"|\.(?:png|jpe?g|gif|svg|webp|js|mjs|ts|tsx|css|json|ya?ml|txt|html|tgz|gz|patch|lock"
     r"|service|socket|timer|target|slice|mount|weight|shape)$"
 )

@@ -27,7 +27,7 @@ class Scheme(NamedTuple):
     type: str = "national_id"
 
 
-_NINO = r"[a-ceghj-pr-tw-z]{2} ?\d\d ?\d\d ?\d\d ?[a-d]"
+_NINO = r"(?:[a-ceghj-pr-tw-z]{2}|qq) ?\d\d ?\d\d ?\d\d ?[a-d]"
 _FISCAL_CODE = r"[a-z]{3} ?[a-z]{3} ?\d\d[a-ehlmpr-t]\d\d ?[a-z]\d\d[\dl-v] ?[a-z]"
 _TAX = "tax id, tax identification, taxpayer id, taxpayer identification, tax number, tin"
 
@@ -35,7 +35,7 @@ SCHEMES = (
     Scheme("ssn, social security, soc sec, ss no, my social", r"\d{9}", "us.ssn", type="ssn"),
     Scheme("itin", r"9\d{8}", "us.itin"),
     Scheme("ein, employer identification", r"\d{9}", "us.ein"),
-    Scheme("national insurance, nino, ni", r"[a-z]{2}\d{6}[a-z]?", written=_NINO + r"|qq ?12 ?34 ?56 ?c"),
+    Scheme("national insurance, nino, ni", r"[a-z]{2}\d{6}[a-z]?", written=_NINO),
     Scheme("nhs", r"\d{10}", "gb.nhs"),
     Scheme("utr, unique taxpayer reference", r"\d{10}", "gb.utr"),
     Scheme(
@@ -96,7 +96,8 @@ _DOCUMENTS = (
     "passport, reisepass, passnummer, pass nr, passeport, pasaporte, passaporto, passaporte, "
     "paspoort, paszport, paszportu, pasport, driver s license, driver s licence, driver license, "
     "driver licence, driving license, driving licence, license number, licence number, license no, "
-    "licence no, dl no, dl number, dln, fuhrerschein, fuehrerschein, permis de conduire, rijbewijs, "
+    "licence no, dl no, dl number, dln, fuhrerschein, fuehrerschein, "
+    "permis de conduire, rijbewijs, "
     "patente, cnh, prawo jazdy, medical record, mrn, patient id, patient number, patient no, "
     "health record, chart number, hospital number, patientennummer, versichertennummer, "
     "krankenversichertennummer, kvnr, medicare, medicaid, health insurance, health card, "

@@ -23,7 +23,9 @@ class Label(NamedTuple):
 
 
 _FILLER = (
+    ""
     "numbers?|nums?|nbr|nos?|nr|nummer|numero|numer|n|id|code|card|value|is|was|are|ist|lautet|est|es"
+    ""
     "|e|to|at|on|as|me|us|him|her|them|my|mich|uns|unter|am|au|le|el|il|em|al|op|de|new|now|home|work"
     "|office|primary|main|direct|cell|mobile|phone|raw|full|reads|it's|[12](?=[\\\\\"']*[:=])"
 )
@@ -57,7 +59,8 @@ class Labels:
             for phrase in map(str.strip, label.words.split(",")):
                 phrases.add(phrase)
                 self._readers.setdefault(phrase.replace(" ", ""), []).append(label.read)
-        ordered = [p.replace(" ", _JOINT) for p in sorted(phrases, key=lambda p: (-len(p), p))]
+        # This order puts a phrase before its prefixes, and lets RE2 share common beginnings.
+        ordered = [phrase.replace(" ", _JOINT) for phrase in sorted(phrases, reverse=True)]
         humps = "|".join(f"{p[0].upper()}(?i:{p[1:]})" for p in ordered if p[1].isalpha())
         # A label starts a word, or a part of a snake_case or camelCase name.
         self.pattern = (

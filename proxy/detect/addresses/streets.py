@@ -32,7 +32,8 @@ _COMPASS = r"(?: (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?!'))?"
 
 _ENGLISH = re.compile(
     rf"(?<![\w.$/:])(?:{_HOUSE}|One),? (?P<name>(?:{_WORD} ){{1,4}}?)(?P<suffix>(?i:{_SUFFIX}))"
-    rf"\b(?: (?i:{STREET})\b)?(?![-'_(]\w){_COMPASS}|\b{_HOUSE} (?:[NSEW]\.? )?(?P<known>Broadway)\b"
+    rf"\b(?: (?i:{STREET})\b)?(?![-'_(]\w){_COMPASS}"
+    rf"|\b{_HOUSE} (?:[NSEW]\.? )?(?P<known>Broadway)\b"
 )
 _COMPOUND = re.compile(
     rf"(?<![\w.-])(?:(?:Alte|Neue|Gro(?:s|ss)e|Kleine|Lange|Obere|Untere|Nieuwe|Oude)r? )?"
@@ -150,7 +151,8 @@ def _read_before_tail(page: Page, start: int, end: int) -> Iterator[Finding]:
             continue
         tail = read_tail(page, street.end())
         if tail.end >= end - 1 and tail.has_town and (tail.has_postcode or tail.has_unit):
-            yield _address(page, street.start(), tail.end)
+            article = re.match("(?:de[rmn]|la|el) ", street[0])
+            yield _address(page, street.start() + (article.end() if article else 0), tail.end)
             return
 
 
@@ -222,7 +224,8 @@ RULES = (
         _read_postcode,
     ),
     Rule(
-        rf"[\w.](?:,\s*|[ \f\r]*\n\W*)(?:[A-Z]{{1,2}}-)?(?:\d{{4,5}}|\d{{3}} \d\d|\d\d-\d{{3}}|\d{{4}}-\d{{3}}"
+        rf"[\w.](?:,\s*|[ \f\r]*\n\W*)(?:[A-Z]{{1,2}}-)?(?:\d{{4,5}}"
+        rf"|\d{{3}} \d\d|\d\d-\d{{3}}|\d{{4}}-\d{{3}}"
         rf"|\d{{4}} ?[A-Z]{{2}}) [A-Z][A-Za-z]|[,\s](?i:{UNIT})\.? #?\d",
         _read_before_tail,
     ),

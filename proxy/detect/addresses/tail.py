@@ -8,17 +8,21 @@ from proxy.detect.page import Page
 
 _LETTERED_POSTCODE = r"[a-z]{1,2}\d[a-z\d]? ?\d[abd-hjlnp-uw-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d"
 POSTCODE = (
-    rf"(?:{_LETTERED_POSTCODE}|\d{{5}}-\d{{3,4}}|\d{{4}}-\d{{3}}|\d\d-\d{{3}}|\d{{3}} \d\d(?= [a-z])"
+    rf"(?:{_LETTERED_POSTCODE}|\d{{5}}-\d{{3,4}}|\d{{4}}-\d{{3}}"
+    rf"|\d\d-\d{{3}}|\d{{3}} \d\d(?= [a-z])"
     r"|\d{4} ?(?-i:[A-Z]{2})(?= [a-z]|[,.\r\n]|$)|(?:[a-z]{1,2}-|cep:? )?\d{4,6}(?:-\d{3})?)"
 )
 UNIT_AND_NUMBER = (
-    rf"(?:{UNIT}\b\.? ?(?:no\.? ?)?#?(?:[a-z]?-?\d{{1,5}}(?:-?[a-z])?|(?-i:[A-Z]))|# ?\d{{1,5}}[a-z]?"
+    rf"(?:{UNIT}\b\.? ?(?:no\.? ?)?#?(?:[a-z]?-?\d{{1,5}}(?:-?[a-z])?"
+    rf"|(?-i:[A-Z]))|# ?\d{{1,5}}[a-z]?"
     r"|\d{1,3}(?:st|nd|rd|th|\.|e|eme|o)? (?:floor|fl|og|stock|etage|andar|piso)|\do ?[a-z]"
     r"|p\.? ?o\.? box \d{1,6})\b"
 )
 _PART = re.compile(
-    r"(?P<gap>\.?(?:[ ,]{0,4}(?:[\f\r]{0,3}\n[^\w\n]{0,12}){1,2}|,? ?<br ?/?>\s{0,12}|, {0,3}| [-|] | {1,2}))"
-    rf"(?:(?P<unit>{UNIT_AND_NUMBER})|(?P<postcode>{POSTCODE})(?!\w|[-.:/]\d)|(?P<country>{COUNTRY})\b"
+    r"(?P<gap>\.?(?:[ ,]{0,4}(?:[\f\r]{0,3}\n[^\w\n]{0,12}){1,2}"
+    r"|,? ?<br ?/?>\s{0,12}|, {0,3}| [-|] | {1,2}))"
+    rf"(?:(?P<unit>{UNIT_AND_NUMBER})|(?P<postcode>{POSTCODE})(?!\w"
+    rf"|[-.:/]\d)|(?P<country>{COUNTRY})\b"
     r"|(?P<word>\(?(?:st\.|[a-z]\.[a-z]\.|[a-z]+(?:['-][a-z]+)*)\)?)(?![\w:@=]|\.[a-z]))",
     re.IGNORECASE,
 )

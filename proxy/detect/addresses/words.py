@@ -2,7 +2,7 @@
 
 
 def _any(words: str) -> str:
-    return "(?:" + "|".join(sorted(words.split(), key=len, reverse=True)).replace("_", " ") + ")"
+    return "(?:" + "|".join(sorted(words.split(), reverse=True)).replace("_", " ") + ")"
 
 
 # After a name, these mean a street even in lower case.
@@ -13,14 +13,16 @@ STREET = _any(
 STREET_IF_CAPITALISED = _any(
     "drive dr way place pl court ct close terrace ter square sq circle cir trail trl plaza alley "
     "gardens grove mews parade park row walk hill hills green gate loop pike turnpike freeway "
-    "expressway crossing heights ridge quay wharf embankment esplanade broadway cove view rise vale "
+    "expressway crossing heights ridge quay wharf embankment esplanade "
+    "broadway cove view rise vale "
     "meadows commons estate estates landing manor circus causeway cres av"
 )
 # "Hauptstraße 5", "Kerkstraat 12", "Storgatan 3"; also as a word of its own.
 STREET_ENDING = _any(
-    "strase strasse str weg platz gasse allee damm ufer chaussee steig pfad straat laan plein gracht "
+    "strase strasse str weg platz gasse allee damm ufer chaussee steig "
+    "pfad straat laan plein gracht "
     "kade dijk singel steeg dreef gatan gata vagen vej veien vegen vei gade torget vegur straeti "
-    "katu kuja utca utja ulica ulice cesta namesti caddesi sokak"
+    "katu kuja utca u\\. utja ulica ulice cesta namesti caddesi sokak"
 )
 STREET_ENDING_WITH_TOWN = _any("ring markt graben wall hof berg tie gate ter ut u tee")
 # "rue de Rivoli", "Via Roma", "ul. Długa".
@@ -34,7 +36,8 @@ OPENING_IN_LOWER_CASE = _any(
     "rue chemin impasse quai calle avenida rua travessa ul ulica piazza viale"
 )
 PARTICLE = _any(
-    "de del della delle dei degli di da do dos das du des la le les las los el van von der den am an "
+    "de del della delle dei degli di da do dos das du des la le les las "
+    "los el van von der den am an "
     "im ob upon on sur sous en e y nad pod a bei aan"
 )
 UNIT = _any(
@@ -42,13 +45,17 @@ UNIT = _any(
     "etage piso planta bloco bat batiment lok lokal stiege top scala interno kv"
 )
 US_STATE = _any(
-    "AL AK AZ AR CA CO CT DE DC FL GA HI ID IL IN IA KS KY LA ME MD MA MI MN MS MO MT NE NV NH NJ NM "
+    "AL AK AZ AR CA CO CT DE DC FL GA HI ID IL IN IA KS KY LA ME MD MA MI "
+    "MN MS MO MT NE NV NH NJ NM "
     "NY NC ND OH OK OR PA PR RI SC SD TN TX UT VT VA WA WV WI WY NSW VIC QLD ACT TAS"
 )
 COUNTRY = _any(
-    "usa us united_states united_states_of_america uk united_kingdom england scotland wales ireland "
-    "canada australia new_zealand germany deutschland austria osterreich switzerland schweiz suisse "
-    "france belgium netherlands the_netherlands nederland spain espana portugal italy italia poland "
+    "usa us united_states united_states_of_america uk united_kingdom "
+    "england scotland wales ireland "
+    "canada australia new_zealand germany deutschland austria osterreich "
+    "switzerland schweiz suisse "
+    "france belgium netherlands the_netherlands nederland spain espana "
+    "portugal italy italia poland "
     "polska sweden norway denmark finland czech_republic brazil brasil mexico india"
 )
 # No street or town is named with these, so they show that a number belongs to a sentence.

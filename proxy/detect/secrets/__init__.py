@@ -1,4 +1,4 @@
-"""Keys, tokens and passwords: by their format, by the name they are given, or by where they stand."""
+"""Keys, tokens and passwords: by their format, by their name, or by where they stand."""
 
 from proxy.detect.secrets import assignments, formats, protocols
 from proxy.detect.secrets.judge import secret_field

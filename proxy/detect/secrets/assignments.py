@@ -17,15 +17,15 @@ from proxy.detect.secrets.judge import (
 from proxy.detect.secrets.values import Span, bare_value, quoted_value
 
 # These words are everywhere in code, so only a promising value makes them a hit.
-_COMMON = (
-    r"token|key|auth|authorization|pass|pwd?|creds?|credentials?|sig|signature|jwt|sess(?:ion)?_?id"
-)
+_COMMON = r"token|key|auth|pass|pwd?|creds?|credentials?|sig|signature|jwt|sess(?:ion)?_?id"
 _TRIGGER = (
     rf"(?i:{PASSWORD_WORDS}|secret|api[ _-]?key|requirepass|masterauth|storepass|keypass|bindpw)"
     r"|_(?:TOKEN|KEY|PASS|PWD?|PAT|AUTH)\b|(?i:[_.-](?:pass|pwd?)\b|\b(?:psk|pwd)\b)"
     rf"""|(?i:(?:{_COMMON})(?:[_-]\w+)?[\\"'*\]]*(?: ?[:=>(]+| +[:=]+| is:?|: \w+ =|)"""
     r"""[ \t\\"'`*]*(?:[:=> "'][a-z_!@#$%^+/.~-]*\d|[:= "'][a-z]{20}))"""
 )
+# A value is judged by its beginning, and read to its end only if it is a secret.
+_JUDGED = 256
 _NAME_START = re.compile(r"[\w.-]*")
 _NAME_REST = re.compile(r"(?i)mot de passe|api key|[\w-]{1,60}")
 _QUALIFIER = re.compile(r"(?i)[a-z]+ \Z")
@@ -60,7 +60,8 @@ _CODE_WORD = re.compile(
 )
 _LINE_END = re.compile(r"[ \t]*(?:[\r\n\f]|\Z|#)")
 _DESCRIPTION = re.compile(
-    r"\w+(?:ed|ing|ly|ble|ive|ent|ect|lid|ory|ary|less|ious)|wrong|weak|strong|secure|safe|short|long"
+    r"\w+(?:ed|ing|ly|ble|ive|ent|ect|lid|ory|ary|less|ious)|wrong|weak"
+    r"|strong|secure|safe|short|long"
     r"|bad|good|fine|ok|okay|right|blank|gone|lost|same|set|reset|old|new|known|given|shown|stolen"
     r"|here|there|below|above|secret|private|simple|easy|hard|this|that|it|one|unique|forgotten"
     r"|falsch|abgelaufen|sicher|weg|korrekt|ungultig"
@@ -95,6 +96,9 @@ def _read(page: Page, start: int, end: int) -> Iterator[Finding]:
     else:
         span = _value(page, link, kind, name, before)
     if span and is_secret(kind, text[span[0] : span[1]], name):
+        if span[1] - span[0] > _JUDGED - 16 and not link["tag"]:
+            whole = quoted_value(page, link.end(), len(text))
+            span = whole or bare_value(page, link, before, len(text))
         yield Finding(*span, "secret")
 
 
@@ -111,12 +115,12 @@ def _value(page: Page, link: re.Match[str], kind: Kind, name: str, before: str) 
     text = page.ascii
     if link["below"] and not re.search(r"(?:^|\n)[ \t]*\Z|(?i:my|your|the) \Z", before):
         return None
-    if quoted := quoted_value(page, link.end()):
+    if quoted := quoted_value(page, link.end(), _JUDGED):
         opens_string = before.endswith(text[quoted[0] - 1]) and text[link.start()] not in "\"'\\"
         return None if opens_string and link["paired"] is None else quoted
     if link["typed"] or link["call"] or link["sign"] in ("==", "===", ":=", "=>"):
         return None
-    span = bare_value(page, link, before)
+    span = bare_value(page, link, before, _JUDGED)
     value = text[span[0] : span[1]]
     if link["space"] and (name.startswith("-") or _DIRECTIVE.search(before)):
         found = not value.startswith(("-", "[")) and not (value.isupper() and value.isalpha())

@@ -61,7 +61,7 @@ _KEY_END = re.compile(_ARMOUR.replace("{}", "END"), re.IGNORECASE)
 def _read_key(page: Page, start: int, end: int) -> Iterator[Finding]:
     text = page.ascii
     start += text.startswith("_", start)
-    found = _KEY.match(text, start)
+    found = _KEY.match(text, start, end + 256)
     if not found or is_sample_key(found[0]):
         return
     if found["ambiguous"] and (
@@ -70,6 +70,7 @@ def _read_key(page: Page, start: int, end: int) -> Iterator[Finding]:
         return
     if start > 60 and _INSIDE_BASE64.fullmatch(text, start - 61, start):
         return
+    found = _KEY.match(text, start) or found
     yield Finding(start, found.end(), "secret")
     if found[0].startswith(("AKIA", "ASIA")):
         partner = _AWS_SECRET.search(text, found.end(), found.end() + 160)

@@ -65,7 +65,8 @@ _PLACEHOLDER = re.compile(
 )
 _POINTER = re.compile(
     r"(?:https?|file|op|vault)://[^@]*|arn:aws.*|(?:env|vault|ssm|file):[\w/.#-]+|os\.environ/\w+"
-    r"|(?:~|\.\.?|[A-Z]:)?(?:[/\\][a-z_.][\w.-]*){2,}/?|/[a-z]+|[\w./-]+\.(?:pem|key|txt|json|ya?ml)"
+    r"|(?:~|\.\.?|[A-Z]:)?(?:[/\\][a-z_.][\w.-]*){2,}/?|/[a-z]+"
+    r"|[\w./-]+\.(?:pem|key|txt|json|ya?ml)"
     r"|[A-Z][A-Z0-9]*(?:_[A-Z]+\d?)+|[~^>=]*\d+\.\d+\.[\dx]+(?:-[a-z.\d]+)?"
 )
 _SAMPLE_KEY = re.compile(r"(?i)[-_](?:your|insert|replace)[-_]|[-_]here$|placeholder|redacted")

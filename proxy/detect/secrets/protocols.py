@@ -50,7 +50,8 @@ _COMMANDS = (
     ),
 )
 _COMMAND = re.compile("|".join(f"(?:{start}){rest}" for start, rest in _COMMANDS))
-_COMMAND_TRIGGER = rf"""\b(?:(?:{"|".join(start for start, _ in _COMMANDS[:-1])}) |(?:HTTP)?(?:{_COMMANDS[-1][0]}))"""
+_PROGRAMS = "|".join(start for start, _ in _COMMANDS[:-1])
+_COMMAND_TRIGGER = rf"""\b(?:(?:{_PROGRAMS}) |(?:HTTP)?(?:{_COMMANDS[-1][0]}))"""
 
 
 def _read_url(page: Page, start: int, end: int) -> Iterator[Finding]:
@@ -66,13 +67,14 @@ def _read_url(page: Page, start: int, end: int) -> Iterator[Finding]:
 
 
 def _read_authorization(page: Page, start: int, end: int) -> Iterator[Finding]:
-    found = _CREDENTIALS.match(page.ascii, start)
+    found = _CREDENTIALS.match(page.ascii, start, start + 256)
     if not found or page.ascii.startswith(("(", "["), found.end()):
         return
     value = found[1].rstrip(".:")
     is_basic = "basic " in found[0].lower() and re.search(r"[a-z][A-Z].*[a-z][A-Z]|=$", value)
     if is_basic or is_secret(Kind.TOKEN, value, ""):
-        yield Finding(found.start(1), found.start(1) + len(value), "secret")
+        whole = _CREDENTIALS.match(page.ascii, start) or found
+        yield Finding(whole.start(1), whole.start(1) + len(whole[1].rstrip(".:")), "secret")
 
 
 def _read_cookies(page: Page, start: int, end: int) -> Iterator[Finding]:

@@ -19,13 +19,13 @@ _LINE_START = re.compile(r"(?:^|\n)[ \t]*(?:export |- )?\Z")
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 
-def quoted_value(page: Page, at: int) -> Span | None:
+def quoted_value(page: Page, at: int, reach: int) -> Span | None:
     """The inside of the string literal at `at`, up to the line's end if it is never closed."""
     opening = _OPENING.match(page.ascii, at)
     if not opening:
         return None
     body = (_QUOTED_TWICE if opening[1] else _QUOTED[opening[2][0]]).match(
-        page.ascii, opening.end()
+        page.ascii, opening.end(), at + reach
     )
     assert body  # it may be empty
     start, end = body.span()
@@ -35,25 +35,26 @@ def quoted_value(page: Page, at: int) -> Span | None:
     return start, end
 
 
-def bare_value(page: Page, link: re.Match[str], before: str) -> Span:
+def bare_value(page: Page, link: re.Match[str], before: str, reach: int) -> Span:
     """The unquoted value after `link`, without the punctuation of what surrounds it."""
     text, start = page.ascii, link.end()
     whole_line = link["sign"] is not None and bool(_LINE_START.search(before))
-    end = _run_end(page, start, 256, whole_line)
+    end = _run_end(page, start, start + reach, whole_line)
     if link["sign"] == "=" and not page.was_encoded(link.start()):
         # In a query string, an encoded space or quote belongs to the value.
-        while end < min(len(text), start + 256) and page.was_encoded(end) and text[end] in " \"'":
-            end = _run_end(page, end + 1, 256, whole_line)
-    if whole_line and link["sign"] == "=" and (words := _MORE_WORDS.match(text, end)):
-        if link[0] == "=" and text[start:end].isalpha():
-            return start, words.end()
+        while end < min(len(text), start + reach) and page.was_encoded(end) and text[end] in " \"'":
+            end = _run_end(page, end + 1, start + reach, whole_line)
+    is_setting = whole_line and link[0] == "=" and text[start:end].isalpha()
+    if is_setting and (words := _MORE_WORDS.match(text, end)):
+        return start, words.end()
     return start, start + len(_trimmed(text[start:end], whole_line))
 
 
-def _run_end(page: Page, start: int, reach: int, whole_line: bool) -> int:
+def _run_end(page: Page, start: int, limit: int, whole_line: bool) -> int:
     """Looks no further than it must, since one line may hold thousands of fields."""
+    reach = 256
     while True:
-        run = _BARE.match(page.ascii, start, start + reach)
+        run = _BARE.match(page.ascii, start, min(limit, start + reach))
         assert run  # it may be empty
         for field in _NEXT_FIELD.finditer(page.ascii, start, run.end()):
             is_data = page.was_encoded(field.start()) and not page.was_encoded(start - 1)
