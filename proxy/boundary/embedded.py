@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 _DEEPEST = 5  # JSON in a string in JSON ...; a literal backslash is then spelt with 32
 _SPECIAL = re.compile(
-    r'"|\\{32}|(\\{1,31}+)(?:u([dD][89abAB][0-9a-fA-F]{2})\1u([dD][c-fC-F][0-9a-fA-F]{2})'
+    r'"|\\{32}|(\\{1,31}+)(?:u([dD][89abAB][0-9a-fA-F]{2})\\{1,16}+u([dD][c-fC-F][0-9a-fA-F]{2})'
     r"|u([0-9a-fA-F]{4})|(.))",
     re.DOTALL,
 )

@@ -87,7 +87,9 @@ def withhold(text: str, policy: Policy, path: Path = (), depth: int = 0) -> str:
         if node.member_start is not None and policy.field_rule(node.path) == "withhold":
             end = node.end + (node.kind in ("string", "quoted"))
             edits.append((node.member_start, end, None))
-            names.setdefault(node.root, {})[".".join(node.path)] = None
+            outer = (policy.field_rule(node.path[:n]) for n in range(1, len(node.path)))
+            if "withhold" not in outer:
+                names.setdefault(node.root, {})[".".join(node.path)] = None
         elif node.kind == "container" and node.start == node.root and node.root in names:
             listed = ", ".join(f'"{escape(name)}"' for name in names.pop(node.root))
             at = node.end - text.endswith("}", 0, node.end)

@@ -1,5 +1,6 @@
 """What the model gets: spreads a request's findings, numbers them, and writes the tokens in."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,7 @@ from proxy.boundary.hints import legends
 from proxy.boundary.memory import Memory
 from proxy.boundary.mentions import Mention, merged, model_action
 from proxy.boundary.note import note_for
-from proxy.boundary.spans import spliced
+from proxy.boundary.spans import Span, spliced
 from proxy.boundary.spreading import Known, hits, index_of
 from proxy.boundary.survey import Page, Survey
 from proxy.errors import RefusalError
@@ -22,6 +23,7 @@ from proxy.tokens import syntax
 from proxy.tokens.entry import Entry
 from proxy.tokens.minting import IdStyle, Minter, Signer
 
+_WORD_EDGE = re.compile(r"\w|\\_", re.ASCII)
 _MOST_DENIALS = 1000  # audit records for one blocked request
 
 
@@ -225,7 +227,22 @@ def id_style(policy: Policy) -> IdStyle:
 
 
 def replaced(text: str, mentions: list[Mention], stand_ins: dict[str, str]) -> str:
-    return spliced(text, [span.edit(stand_ins[value]) for span, value, _ in mentions])
+    edits = []
+    end = -1
+    for span, value, _ in mentions:
+        stand_in = stand_ins[value]
+        if stand_in[-1].isdigit() and (span.start == end or _touches_a_word(text, span)):
+            stand_in = f"{{{{{stand_in}}}}}"  # a short token resolves only as a whole word
+        edits.append(span.edit(stand_in))
+        end = span.end
+    return spliced(text, edits)
+
+
+def _touches_a_word(text: str, span: Span) -> bool:
+    before, after = text[max(0, span.start - 2) : span.start], text[span.end : span.end + 2]
+    after_escape = span.depth > 0 and before in ("\\n", "\\r", "\\t")
+    touching = _WORD_EDGE.match(after) or (_WORD_EDGE.match(before[-1:]) and not after_escape)
+    return bool(touching) or (before, after) == ("{{", "}}")
 
 
 def _fitted(slot: Slot, text: str, signer: Signer, masked: Masked) -> str:

@@ -49,7 +49,8 @@ def _table(
 ) -> Table | None:
     header = _row(text, line.start(), line.end(), delimiter)
     columns = [text[cell.value_start : cell.value_end].strip(_DECORATION) for cell in header]
-    if not all(map(_COLUMN_NAME.fullmatch, columns)):
+    is_sentence = len(columns[-1].split()) > 1 and columns[-1].endswith((".", "?", "!"))
+    if (is_sentence and ", " in line[0]) or not all(map(_COLUMN_NAME.fullmatch, columns)):
         return None
     # A sentence may lead into the header on the same line.
     columns[0] = columns[0].rpartition(": ")[2]

@@ -27,12 +27,13 @@ def new(
 
     Example: coatcheck keys new billing --name dispute-agent
     """
-    from proxy.server.config import _NAME
+    from proxy.server.callers import TEAM_KEY_PREFIX
+    from proxy.server.config import NAME
 
     for hint, text in (("TEAM", team), ("--name", name)):
-        if not _NAME.fullmatch(text):
+        if not NAME.fullmatch(text):
             raise typer.BadParameter("use up to 64 letters, digits and _.@-", param_hint=hint)
-    key = f"cck_{secrets.token_hex(24)}"
+    key = f"{TEAM_KEY_PREFIX}{secrets.token_hex(24)}"
     digest = f"sha256:{hashlib.sha256(key.encode()).hexdigest()}"
     if as_json:
         typer.echo(json.dumps({"team": team, "name": name, "key": key, "digest": digest}))

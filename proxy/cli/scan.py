@@ -42,7 +42,7 @@ def scan(
 
     settings = load_config(config, resolve_secrets=False)
     rules = load_policy(
-        policy or _only_policy(t.policy for t in settings.teams.values()), settings.policies
+        policy or only_policy(t.policy for t in settings.teams.values()), settings.policies
     )
     console = Console(stderr=True)
     quiet = not console.is_terminal or sys.stdout.isatty()  # there, the output is the progress
@@ -52,7 +52,7 @@ def scan(
     ) as progress:
         for path in files or [_STANDARD_INPUT]:
             name = "standard input" if path == _STANDARD_INPUT else str(path)
-            text = _read(path, name)
+            text = read_text(path, name)
             pieces = text.split("\n") if jsonl else [text]
             for number, piece in enumerate(progress.track(pieces, description="Scanning"), 1):
                 try:
@@ -63,14 +63,14 @@ def scan(
     raise typer.Exit(1 if failed else 0)
 
 
-def _only_policy(names: Iterable[str]) -> str:
+def only_policy(names: Iterable[str]) -> str:
     distinct = sorted(set(names))
     if len(distinct) > 1 and "default" not in distinct:
         raise CoatcheckError(f"Choose a policy with --policy: {', '.join(distinct)}.")
     return "default" if "default" in distinct else distinct[0]
 
 
-def _read(path: Path, name: str) -> str:
+def read_text(path: Path, name: str) -> str:
     try:
         data = sys.stdin.buffer.read() if path == _STANDARD_INPUT else path.read_bytes()
         return data.decode("utf-8-sig")

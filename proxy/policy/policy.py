@@ -57,6 +57,8 @@ class Policy:
         self.attachments_allowed = content.attachments == "allow"
         self.tokens = content.tokens
         self.tests = content.tests
+        self.tools = content.tools
+        self.types = content.types
         self.has_fields = bool(content.fields)
         self._layers = layers
         self._model = _model_actions(content)

@@ -27,7 +27,7 @@ PROVIDERS: Final[dict[Family, str]] = {
     "anthropic": "https://api.anthropic.com/v1",
 }
 _RELATIVE: Final = "a path here is relative to this file"
-_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}")
+NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}")
 _LISTEN = re.compile(r"(?:(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]*)):)?([0-9]{1,5})")
 _DIGEST = re.compile(r"(?:sha-?256: ?)?([0-9a-f]{64})")
 # Stand-ins for secrets that a command has no use for, by their key without separators.
@@ -98,7 +98,7 @@ def _digests(value: object) -> dict[str, str]:
         if not match or match[1] == hashlib.sha256().hexdigest():
             fix = "put the digest that `coatcheck keys new TEAM` prints here, never the key"
             raise ValueError(f"not the SHA-256 digest of a key; {fix}", name)
-        if not _NAME.fullmatch(name):
+        if not NAME.fullmatch(name):
             raise ValueError("a key's name is up to 64 letters, digits and _.@-", name)
         digests[name] = match[1]
     return digests
@@ -284,7 +284,7 @@ class _Reader:
         }
         teams = {}
         for name, entry in (self.file.teams or {"default": _TeamEntry()}).items():
-            if not _NAME.fullmatch(name):
+            if not NAME.fullmatch(name):
                 message = "a team's name is up to 64 letters, digits and _.@-"
                 raise self._source.error(message, "teams", name)
             teams[name] = Team(

@@ -123,6 +123,13 @@ def parse_braced(text: str, start: int, final: bool) -> Candidate | None:
     return Candidate(start, cursor.at, *parts, braced=True)
 
 
+def parse_wrapped(text: str, start: int, final: bool) -> int | None:
+    """The end of `{{WORD}}`, as a short token is written where it would touch another word."""
+    cursor = _Cursor(text, start, final)
+    opened = cursor.take(("{",)) and cursor.take(("{",)) and cursor.word()
+    return cursor.at if opened and cursor.take(("}",)) and cursor.take(("}",)) else None
+
+
 def parse_bare(text: str, start: int, final: bool) -> Candidate | None:
     """Read `type:id:cap`, `id:cap`, an id or a cap that stands without braces."""
     cursor = _Cursor(text, start, final)

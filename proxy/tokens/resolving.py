@@ -98,7 +98,10 @@ class Resolver:
             repaired = whole and entry.id in _readings(token_id)
             return Match(start, end, entry.label, entry, "repair" if repaired else "fuzzy")
         known_type = family(type_name) in ID_PREFIXES
-        shaped = "_" in token_id and (known_type or len(cap) > 7)
+        prefix, _, number = token_id.partition("_")
+        doubled = written.startswith("{{")
+        fitting = prefix == ID_PREFIXES.get(family(type_name)) and (doubled or len(number) > 2)
+        shaped = fitting or (bool(number) and len(cap) > 7)
         if not shaped and not (braced and known_type and cap) and not self._named(token_id):
             return None
         label = f"{family(type_name) if known_type else 'unknown'}:{token_id[:14]}"

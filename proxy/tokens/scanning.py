@@ -2,7 +2,14 @@
 
 import re
 
-from proxy.tokens.parsing import IncompleteError, parse_bare, parse_braced, plain
+from proxy.tokens.parsing import (
+    Candidate,
+    IncompleteError,
+    parse_bare,
+    parse_braced,
+    parse_wrapped,
+    plain,
+)
 from proxy.tokens.resolving import Match, Resolver
 from proxy.tokens.syntax import CAP_LENGTH, ID_PREFIXES
 
@@ -33,35 +40,42 @@ class Scanner:
         at = start
         while trigger := _TRIGGER.search(text, at):
             try:
-                match, end = self._read(text, trigger, final)
+                if trigger.lastgroup:
+                    match, at = self._at_word(text, *trigger.span(), final)
+                else:
+                    match, at = self._at_brace(text, trigger.start(), final)
             except IncompleteError:
                 return matches, trigger.start()
             if match:
                 matches.append(match)
-            at = end
         return matches, len(text)
 
-    def _read(self, text: str, trigger: re.Match[str], final: bool) -> tuple[Match | None, int]:
-        start, end = trigger.span()
-        if not trigger.lastgroup:
-            candidate = parse_braced(text, start, final)
-        else:
-            word = plain(trigger[0])
-            if not final and end + 2 > len(text) and text[end:] in ("", "\\"):
-                if self._could_open(word):
-                    raise IncompleteError
-                return None, end
-            if self._resolver.short and (
-                short := self._resolver.resolve_short(start, end, trigger[0])
-            ):
-                return short, end
-            if not self._opens(word, after_colon=text[start - 1 : start] == ":"):
-                return None, end
-            candidate = parse_bare(text, start, final)
-        if candidate is None:
+    def _at_brace(self, text: str, start: int, final: bool) -> tuple[Match | None, int]:
+        end = parse_wrapped(text, start, final) if self._resolver.short else None
+        if end and (short := self._resolver.resolve_short(start, end, text[start + 2 : end - 2])):
+            return short, end
+        return self._resolved(parse_braced(text, start, final), text, start + 1)
+
+    def _at_word(self, text: str, start: int, end: int, final: bool) -> tuple[Match | None, int]:
+        written = text[start:end]
+        if not final and text[end : end + 2] in ("", "\\"):
+            if self._could_open(plain(written)):
+                raise IncompleteError
             return None, end
+        if self._resolver.short and (short := self._resolver.resolve_short(start, end, written)):
+            return short, end
+        if not self._opens(plain(written), after_colon=text[start - 1 : start] == ":"):
+            return None, end
+        return self._resolved(parse_bare(text, start, final), text, end)
+
+    def _resolved(
+        self, candidate: Candidate | None, text: str, otherwise: int
+    ) -> tuple[Match | None, int]:
+        """The match, and where to read on."""
+        if candidate is None:
+            return None, otherwise
         match = self._resolver.resolve(candidate, text[candidate.start : candidate.end])
-        return match, candidate.end if match else end
+        return match, candidate.end if match else otherwise
 
     def _starts_id(self, word: str) -> bool:
         match = _ID_START.fullmatch(word)

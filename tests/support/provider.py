@@ -5,6 +5,7 @@ import inspect
 import json
 import re
 import threading
+import time
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -59,6 +60,13 @@ class Provider:
     @property
     def last(self):
         return self.received[-1]
+
+    def wait_for(self, count):
+        """Until this many requests have come."""
+        deadline = time.monotonic() + 20
+        while len(self.received) < count:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
 
     def close(self):
         self._run(self._runner.cleanup())

@@ -1,0 +1,114 @@
+"""Field rules, in JSON and in tables."""
+
+import json
+
+import pytest
+
+from proxy.errors import RefusalError
+from tests.support.boundary import Turn
+from tests.support.provider import TOKEN
+from tests.support.proxies import CARD
+
+FIELDS = {"first_name": "person", "notes": "text", "party.tax_id": "withhold", "pin": "withhold"}
+
+
+def masked(text):
+    return TOKEN.sub("_", Turn(text, fields=FIELDS).text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            '{"firstName": "Zy", "First Name": 7, "x": "Zy"}',
+            '{"firstName": "_", "First Name": "_", "x": "Zy"}',
+        ),
+        (
+            '[{"a": [{"FIRST-NAME": ["Zy", null, ""]}]}]',
+            '[{"a": [{"FIRST-NAME": ["_", null, ""]}]}]',
+        ),
+        ('{"first_name": {"given": "Zy"}}', '{"first_name": {"given": "_"}}'),
+        ('{"notes": {"a": [1, "b"]}, "c": 1}', '{"notes": "_", "c": 1}'),
+        (r'{"r": "{\"notes\": \"a \\\"b\\\"\"}"}', r'{"r": "{\"notes\": \"_\"}"}'),
+        (r'"{\"first_name\": 5}"', r'"{\"first_name\": \"_\"}"'),
+        (
+            'It\'s this: {"first_name": "Zy"}, "first_name": "x"',
+            'It\'s this: {"first_name": "_"}, "first_name": "x"',
+        ),
+        (
+            '{"first_name": "Zy"}\r\n\r\n{"first_name": "Qo',
+            '{"first_name": "_"}\r\n\r\n{"first_name": "_',
+        ),
+        ("{'d': date(1, 2), 'first_name': 'Zy'}", "{'d': date(1, 2), 'first_name': '_'}"),
+    ],
+)
+def test_json_is_masked_by_key(text, expected):
+    assert masked(text) == expected
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize(
+    ("record", "expected"),
+    [
+        ({"pin": 1}, {"withheld_fields": ["pin"]}),
+        ({"a": 1, "pin": {"pin": 2}, "PIN": None}, {"a": 1, "withheld_fields": ["pin", "PIN"]}),
+        (
+            {"tax_id": 1, "party": [{"taxId": "K", "b": 2}, {"taxId": "L"}]},
+            {"tax_id": 1, "party": [{"b": 2}, {}], "withheld_fields": ["party.taxId"]},
+        ),
+        ([{"pin": 1, "a": 2}, {"a": 3}], [{"a": 2, "withheld_fields": ["pin"]}, {"a": 3}]),
+        ({"r": '{"pin": 1}'}, {"r": '{"withheld_fields": ["r.pin"]}'}),
+    ],
+)
+def test_a_withheld_field_is_removed_and_listed(record, expected, indent):
+    assert json.loads(masked(json.dumps(record, indent=indent))) == expected
+
+
+def test_a_withheld_value_is_hidden_elsewhere_too():
+    assert masked('{"pin": "K-5521"} so K-5521') == '{"withheld_fields": ["pin"]} so [WITHHELD]'
+
+
+def test_a_card_inside_a_text_field_is_still_a_card():
+    turn = Turn(
+        f'{{"notes": "paid with {CARD}"}}', fields=FIELDS, types={"card": {"display": "partial"}}
+    )
+
+    assert turn.entries[0].types == {"text", "card"}
+    assert turn.display(turn.entries[0].token) == "[TEXT]"
+    with pytest.raises(RefusalError, match="type card"):
+        turn.call("any", a=turn.entries[0].token)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_csv_is_masked_by_its_header(delimiter, newline):
+    def spelt(text):
+        return text.replace("|", delimiter).replace("\n", newline)
+
+    table = '\ufeffFirst Name|plan|Notes\nZy|gold|"late, ""twice"";\nagain"\n\n||\nQo|tin|\n\nThanks, all.'
+
+    assert masked(spelt(table)) == spelt(
+        '\ufeffFirst Name|plan|Notes\n_|gold|"_"\n\n||\n_|tin|\n\nThanks, all.'
+    )
+
+
+def test_a_markdown_table_is_masked_and_loses_its_withheld_column():
+    table = "Hi:\n| **firstName** | pin | plan |\n|---|:-:|---|\n| Zy \\| Q | 12 | gold |\n\nBye"
+
+    assert masked(table) == (
+        "Hi:\n| **firstName** | plan |\n|---|---|\n| _ | gold |\n\nwithheld_fields: pin\n\nBye"
+    )
+
+
+def test_a_table_inside_a_json_string():
+    text = json.dumps({"csv": "first_name,pin,plan\nZy,12,gold"})
+
+    assert json.loads(masked(text)) == {"csv": "first_name,plan\n_,gold\n\nwithheld_fields: pin"}
+
+
+def test_prose_and_schemas_are_not_records():
+    prose = "Send the slides, notes, and minutes.\nThanks, and see you soon."
+    tool = {"function": {"parameters": {"properties": {"notes": {"type": "string"}}}}}
+
+    assert masked(prose) == prose
+    assert Turn({"tools": [tool]}, fields=FIELDS).body == {"tools": [tool]}
