@@ -111,7 +111,7 @@ _SEPARATOR = re.compile(r"[ ./_-]")
 _GROUPS = re.compile(r"[a-z0-9]{1,24}(?:(?: ?[./_-] ?|  ?)[a-z0-9]{1,24}){0,17}")
 _GROUP = re.compile(r"[a-z0-9]+")
 _DOCUMENT = re.compile(
-    r"(?:[A-Z]{1,5}[ -]?|[a-z]{1,4}-)?[A-Za-z]{0,9}\d[A-Za-z0-9]*+"
+    r"(?:[A-Z]{1,5}-|[A-Z]{1,2} |[a-z]{1,4}-)?[A-Za-z]{0,9}\d[A-Za-z0-9]*+"
     r"(?:[./-][A-Za-z0-9]{1,12}\b| [A-Z]{0,2}\d[A-Z0-9]{1,11}\b(?![:/.-]\d)){0,6}"
 )
 _DATE_OR_VERSION = re.compile(r"\d{1,4}([./-])\d\d?\1\d{1,4}$|(?:19|20)\d\d[ /-]+(?:19|20)?\d\d$")

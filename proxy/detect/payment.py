@@ -149,6 +149,8 @@ def _iban_after_label(page: Page, at: int, beside: bool) -> Finding | None:
 
 def _code_after_label(page: Page, at: int, beside: bool) -> Finding | None:
     found = _SHORT_CODE.match(page.lower, at) if beside else None
+    if found and len(found[0]) < 4 and "pin" in page.lower[max(0, at - 16) : at]:
+        return None  # a chip's pin
     return Finding(*found.span(), "secret") if found else None
 
 
@@ -161,7 +163,7 @@ LABELS = (
     ),
     Label("iban", _iban_after_label),
     Label(
-        "cvv, cvc, security code, pin code, pin number, my pin, card pin, pin is, "
+        "cvv, cvc, security code, pin code, pin number, pin, "
         "prufnummer, geheimzahl, verification code, one time code, otp",
         _code_after_label,
     ),

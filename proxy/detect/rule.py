@@ -8,6 +8,11 @@ import re2
 from proxy.detect.finding import Finding
 from proxy.detect.page import Page
 
+# An automaton for all rules has so many states that varied text keeps building new ones, which
+# costs several times more than a few passes. Only for a short text does the call itself cost most.
+_RULES_PER_SIEVE = 3
+_SHORT_TEXT = 48
+
 
 class Rule(NamedTuple):
     """`trigger` is an RE2 pattern over `Page.ascii`; `read` gets the span of each hit.
@@ -25,16 +30,15 @@ def _options() -> Any:
     options.encoding = re2.Options.Encoding.LATIN1
     options.never_capture = True
     options.log_errors = False
-    options.max_mem = 24 << 20  # a ceiling for lazily built automata, which thrash if it is low
+    options.max_mem = 8 << 20  # a ceiling for lazily built automata, which thrash if it is low
     return options
 
 
-class RuleSet:
-    """Learns in one pass which rules have a hit at all, then runs only those."""
+class _Sieve:
+    """Tells in one pass which of some rules have a hit at all."""
 
-    def __init__(self, rules: Sequence[Rule]) -> None:
-        self._readers = [rule.read for rule in rules]
-        self._triggers = [re2.compile(rule.trigger.encode(), _options()) for rule in rules]
+    def __init__(self, rules: Sequence[Rule], first_index: int = 0) -> None:
+        self._first_index = first_index
         self._set = re2.Set.SearchSet(_options())
         for rule in rules:
             self._set.Add(rule.trigger.encode())
@@ -42,15 +46,33 @@ class RuleSet:
         self._set.Add(b"$")
         self._set.Compile()
 
+    def triggered(self, data: bytes) -> list[int]:
+        matched = self._set.Match(data)
+        if not matched:
+            raise MemoryError("RE2 could not finish a search")
+        if len(matched) == 1:
+            return []
+        return [self._first_index + index for index in sorted(matched)[:-1]]
+
+
+class RuleSet:
+    """Runs only the rules that have a hit."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._readers = [rule.read for rule in rules]
+        self._triggers = [re2.compile(rule.trigger.encode(), _options()) for rule in rules]
+        self._for_short_text = [_Sieve(rules)]
+        self._for_long_text = [
+            _Sieve(rules[first : first + _RULES_PER_SIEVE], first)
+            for first in range(0, len(rules), _RULES_PER_SIEVE)
+        ]
+
     def find(self, page: Page) -> list[Finding]:
         """Findings in the order of the rules; they may overlap."""
         data = page.ascii.encode()
-        triggered = self._set.Match(data)
-        if not triggered:
-            raise MemoryError("RE2 could not finish a search")
         findings: list[Finding] = []
-        if len(triggered) > 1:
-            for index in sorted(triggered)[:-1]:
+        for sieve in self._for_long_text if len(data) > _SHORT_TEXT else self._for_short_text:
+            for index in sieve.triggered(data):
                 findings.extend(self._run(index, page, data))
         return findings
 

@@ -1,4 +1,5 @@
 import re
+from random import Random
 
 import pytest
 
@@ -27,7 +28,12 @@ FOUND = {
         "card «4111 1111 1111 1112» 12/29",
     ],
     "iban": ["to «de89 3704 0044 0532 0130 00» today"],
-    "ssn": ["«123-45-6789»", "SSN: «١٢٣٤٥ ٦٧٨٩»", "name,ssn\nA,«123456789»\nB,«223456789»"],
+    "ssn": [
+        "«123-45-6789»",
+        "SSN «123456789»",
+        "SSN: «١٢٣٤٥ ٦٧٨٩»",
+        "name,ssn\nA,«123456789»\nB,«223456789»",
+    ],
     "ip": [
         'AssemblyVersion("3.12.4.0"); "version": "2.7.1.9"; from «203.0.113.58»',
         "[«2001:db8::1»]:80",
@@ -48,11 +54,13 @@ FOUND = {
         "my password is «hunter2».",
         "mysql -u root -p«s3cret»",
         "Authorization: Bearer «a8f3k2m9x7q1z5»",
+        '{"pass": "«hunter2»", "pin": "«4821»"}',
         "curl -u me:«s3cret» x",
     ],
 }
 LEFT_ALONE = [
-    'open_db(password=password, token=cfg.token, max_tokens=2048)\nsecret = os.getenv("APP_SECRET")',
+    "open_db(password=password, token=cfg.token, max_tokens=2048)",
+    'secret = os.getenv("APP_SECRET")',
     'url = f"mysql://{creds}@{host}:{port}/{db}"\n@cached',
     "{{secret:s_001:5873cc5722d8}} password: [SECRET] card **** 1111 m***@x.example",
     "2024-03-02 10:15:00 127.0.0.1 550e8400-e29b-41d4-a716-446655440000 icon@2x.png",
@@ -117,3 +125,15 @@ def test_secret_fields():
     keys = ["db_password", "apiKey", "client-secret", "max_tokens", "token_type", "next_page_token"]
     assert [key for key in keys if secret_field(key, "plum-Otter-71")] == keys[:3]
     assert not secret_field("password", "${DB_PASSWORD}")
+
+
+def test_findings_in_scrambled_text_are_ordered_and_apart():
+    random = Random(1)
+    samples = [re.sub("[«»]", "", text) for texts in FOUND.values() for text in texts] + LEFT_ALONE
+    pieces = re.findall(r"\w+|\W", " ".join(samples))
+    for _ in range(3000):
+        starts = random.choices(range(len(pieces)), k=4)
+        text = "".join("".join(pieces[at : at + random.randint(1, 12)]) for at in starts)
+        edges = [edge for finding in DETECTOR.find(text) for edge in finding[:2]]
+        assert [0, *edges, len(text)] == sorted([0, *edges, len(text)]), text
+        assert all(value for _, value in found(text)), text

@@ -181,10 +181,14 @@ def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
     if street and (_NOT_A_STREET.search(street[0]) or not _is_name(street[0])):
         return None
     found = street or _LOWER_CASE_STREET.match(page.ascii, at, at + 120)
-    if not found or not _is_name(found[0]) or not re.search("[a-z]{3}|[A-Z]{4}", found[0]):
+    if not found or not _is_name(found[0]) or not re.search("[a-z]{2}|[A-Z]{4}", found[0]):
         return None
     tail = read_tail(page, found.end())
-    return Finding(at, tail.end, "address") if street or tail.has_postcode else None
+    return (
+        Finding(at, tail.end, "address")
+        if street or tail.has_postcode or _ENGLISH.match(found[0])
+        else None
+    )
 
 
 def _postcode_after_label(page: Page, at: int, beside: bool) -> Finding | None:

@@ -119,6 +119,8 @@ def is_secret(kind: Kind, value: str, name: str) -> bool:
         return False
     if kind is Kind.PASSWORD:
         return len(value) > 2 and not _is_wording(value[:200], name)
+    if name.lower() in ("pass", "pw", "pwd") and re.fullmatch(r"\S{4,40}[\d!]", value):
+        return True
     if " " in value or len(value) < 6:
         return False
     if kind is Kind.KEY:
