@@ -66,7 +66,7 @@ def _cards_in_run(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     run = text[start:end]
     # Numbers side by side, such as two decimals or a column of figures, are not one odd grouping.
     if len(run) < 60 and _is_card(run) and len(set(run) - set("0123456789 ")) < 2:
-        plain = "." not in run and "\n" not in run and "+" not in run
+        plain = not set(run) & set(".\n+/")
         if run.isdigit() or (plain and len(digits_of(run)) in (15, 16)):
             yield start, end
             return

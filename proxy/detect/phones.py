@@ -22,7 +22,8 @@ _EXTENSION = re.compile(r",? ?(?:x|ext\.?|extension|durchwahl|dw) ?\d{1,6}\b")
 _OTHER_SHAPE = re.compile(
     r"(?:19|20)\d\d([-/.])[01]?\d\1[0-3]?\d(?!\d)"
     r"|[0-3]?\d([-/.])[0-3]?\d\2(?:(?:19|20)\d\d\b|\d\d(?: |$))"
-    r"|(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d$|\d{1,3}(?:\.\d{1,3}){3}$"
+    r"|(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d$|\d{1,3}(?:\.\d{1,3}){3}(?:/\d+)?$"
+    r"|\d\d?\.\d\d?\.\d\d? \("
 )
 _DECIMAL = re.compile(r"\+?\d+\.\d+$")
 _TIMESTAMP = re.compile(r"1[4-9]\d{8}(?:\d{3})?$|20[0-3]\d[01]\d[0-3]\d")
@@ -220,6 +221,8 @@ def _is_written_as_phone(text: str, value: str, start: int) -> bool:
 
 def _after_label(least: int, page: Page, at: int, beside: bool) -> Finding | None:
     text = page.lower
+    if not beside and not stands_alone(text, at, at):
+        return None
     for end, digits in _prefixes(text, at):
         value = text[at:end]
         if not least <= len(digits) <= 15 + 2 * value.startswith("00") or _OTHER_SHAPE.match(value):

@@ -55,6 +55,9 @@ FOUND = {
         "mysql -u root -p«s3cret»",
         "Authorization: Bearer «a8f3k2m9x7q1z5»",
         '{"pass": "«hunter2»", "pin": "«4821»"}',
+        "Cookie: sessionid=«a1b2c3d4e5f6g7h8»; theme=dark",
+        'password: str = "«s3cret»"',
+        "password: «p@ss w0rd»",
         "curl -u me:«s3cret» x",
     ],
 }

@@ -67,7 +67,7 @@ _LEAD = re.compile(
 _TOWN_BEFORE = re.compile(rf"\b{_NAME_WORD}(?: {_NAME_WORD}){{0,2}},? \Z")
 _POSTCODE = re.compile(rf"(?i){POSTCODE}\b(?![-.]\d)")
 _NOT_A_STREET = re.compile(
-    rf"(?i)\b(?:{MONTH}|may|copyright|version|page|chapter|section|step|table|figure|item|room|rfc"
+    rf"(?i)\b(?:{MONTH}|apt|suite|may|copyright|version|page|chapter|section|step|table|figure|item|room|rfc"
     r"|python|windows|test|issue|port|inc|ltd|gmbh|foundation|corporation)\b"
 )
 

@@ -29,7 +29,7 @@ _JUDGED = 256
 _NAME_START = re.compile(r"[\w.-]*")
 _NAME_REST = re.compile(r"(?i)mot de passe|api key|[\w-]{1,60}")
 _QUALIFIER = re.compile(r"(?i)[a-z]+ \Z")
-_TYPE = r"(?:\??: ?&?(?:'static )?[\w.]+(?:\[[\w, ]*\])?(?: \| \w+)?| string|\[\d*\])"
+_TYPE = r"(?:\??:[ ]?&?[\w.]{1,40}(?:\[[\w, ]{1,40}\])?(?:[ ]\|[ ]\w{1,20})?|[ ]string|\[\d{0,4}\])"
 _LINK = re.compile(
     rf"""
     (?P<typed>{_TYPE}[ ]=[ ])

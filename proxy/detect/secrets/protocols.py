@@ -18,7 +18,8 @@ _SAMPLE_PASSWORD = re.compile(
 _CREDENTIALS = re.compile(
     r"""(?i)[a-z-]*[\\"'\]]*[ :=,]*[\\"']*(?:[a-z-]{3,12} +)?([\w.~+/|:-]+=*)"""
 )
-_COOKIE = re.compile(r"""[ \t]*([\w.-]+)="?([^\s;"'\\]*)"?;?""")
+_LONGEST_COOKIE = 8192  # twice what browsers keep
+_COOKIE = re.compile(r"""[ \t]*([\w.-]+)="?([^\s;"'\\]*+)"?;?""")
 _SESSION_COOKIE = re.compile(r"(?i)sess|sid|auth|token|jwt|login|remember")
 
 _ARGUMENT = r"""(?:'([^'\n]+)'|"([^"\n]+)"|([^\s'"`;|&-][^\s'"`]*))"""
@@ -80,7 +81,7 @@ def _read_authorization(page: Page, start: int, end: int) -> Iterator[Finding]:
 def _read_cookies(page: Page, start: int, end: int) -> Iterator[Finding]:
     at = end - 1
     for _ in range(64):
-        if not (cookie := _COOKIE.match(page.ascii, at)):
+        if not (cookie := _COOKIE.match(page.ascii, at, at + _LONGEST_COOKIE)):
             return
         name, value = cookie.groups()
         is_session = _SESSION_COOKIE.search(name) and is_secret(Kind.TOKEN, value, name)
@@ -106,6 +107,6 @@ def _read_command(page: Page, start: int, end: int) -> Iterator[Finding]:
 RULES = (
     Rule(r"""://[^\s/@"]*(?::[^\s@":]*)?@""", _read_url),
     Rule(r"""(?i)authorization[\\"'\]]* ?[:=,]|\bbearer [\w.~+/-]{6}""", _read_authorization),
-    Rule(r"""(?i)cookie[\\"']*: *[\\"']*\w""", _read_cookies),
+    Rule(r"""(?i)\bcookie[\\"']*:[ \\"']+\w""", _read_cookies),
     Rule(_COMMAND_TRIGGER, _read_command),
 )

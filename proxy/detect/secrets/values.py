@@ -15,6 +15,7 @@ _QUOTED_TWICE = re.compile(r"""(?:[^"'\\\r\n]++|\\++(?!["']))*+""")
 _BARE = re.compile(r"""(?:[^\s"'`\x7f]++|["'](?=\w))*+""")
 _NEXT_FIELD = re.compile(r"[&;,|](?=[A-Za-z_][\w .\[\]-]{0,30}[=:])|</|&&")
 _MORE_WORDS = re.compile(r"(?: [a-z]+){2,7}(?=[\r\n\f]|\Z)")
+_REST_OF_SCALAR = re.compile(r"(?: [^\s#(:=|]{0,30}[\d!@$][^\s:=]{0,30}){1,3}(?=[\r\n\f]|\Z)")
 _LINE_START = re.compile(r"(?:^|\n)[ \t]*(?:export |- )?\Z")
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
@@ -46,6 +47,9 @@ def bare_value(page: Page, link: re.Match[str], before: str, reach: int) -> Span
             end = _run_end(page, end + 1, start + reach, whole_line)
     is_setting = whole_line and link[0] == "=" and text[start:end].isalpha()
     if is_setting and (words := _MORE_WORDS.match(text, end)):
+        return start, words.end()
+    is_yaml = whole_line and link["sign"] == ":" and re.search(r"[\d@!$]", text[start:end])
+    if is_yaml and (words := _REST_OF_SCALAR.match(text, end)) and text[end - 1] not in ",;":
         return start, words.end()
     return start, start + len(_trimmed(text[start:end], whole_line))
 
