@@ -83,6 +83,8 @@ class Stream(ABC):
 class Api(ABC):
     """One endpoint of a wire format."""
 
+    has_model_text = True  # otherwise its replies are relayed unparsed
+
     @abstractmethod
     def read(self, body: JsonObject) -> Prompt: ...
 

@@ -1,5 +1,6 @@
 """A request as the boundary sees it: texts in prompt order, whatever the wire format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
@@ -27,6 +28,7 @@ class Slot:
     by_model: bool
     label: str = ""  # a key that says what the value is, such as `password`
     limit: int | None = None  # the field's length limit, which tokens could overflow
+    edits: Sequence[tuple[int, int, str]] = ()  # what masking replaced, for moving offsets
 
 
 @dataclass(slots=True, repr=False)

@@ -14,7 +14,7 @@ from proxy.boundary.hints import legends
 from proxy.boundary.memory import Memory
 from proxy.boundary.mentions import Mention, merged, model_action
 from proxy.boundary.note import note_for
-from proxy.boundary.spans import Span, spliced
+from proxy.boundary.spans import Edit, Span, spliced
 from proxy.boundary.spreading import Known, hits, index_of
 from proxy.boundary.survey import Page, Survey
 from proxy.errors import RefusalError
@@ -178,7 +178,11 @@ class Masking:
             for mention in mentions:
                 if mention.value not in stand_ins:
                     stand_ins[mention.value] = self._stand_in(mention, entries, masked)
-            text = _fitted(page.slot, replaced(page.text, mentions, stand_ins), signer, masked)
+            text = page.text
+            if mentions:
+                page.slot.edits = edits_for(text, mentions, stand_ins)
+                text = spliced(text, page.slot.edits)
+            text = _fitted(page.slot, text, signer, masked)
             if text != page.slot.text:
                 changes.append((page.slot, text))
         prompt.write(changes)
@@ -226,7 +230,7 @@ def id_style(policy: Policy) -> IdStyle:
     return "short" if policy.tokens.style == "short" else "counter"
 
 
-def replaced(text: str, mentions: list[Mention], stand_ins: dict[str, str]) -> str:
+def edits_for(text: str, mentions: list[Mention], stand_ins: dict[str, str]) -> list[Edit]:
     edits = []
     end = -1
     for span, value, _ in mentions:
@@ -235,7 +239,7 @@ def replaced(text: str, mentions: list[Mention], stand_ins: dict[str, str]) -> s
             stand_in = f"{{{{{stand_in}}}}}"  # a short token resolves only as a whole word
         edits.append(span.edit(stand_in))
         end = span.end
-    return spliced(text, edits)
+    return edits
 
 
 def _touches_a_word(text: str, span: Span) -> bool:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from proxy.apis import jsonio
 from proxy.apis.base import Call
 from proxy.boundary.locating import View
-from proxy.boundary.masking import Masked, replaced
+from proxy.boundary.masking import Masked, edits_for
 from proxy.boundary.mentions import Mention, merged
 from proxy.boundary.restoring import ReplyRestorer
+from proxy.boundary.spans import spliced
 from proxy.detect.phrases import PhraseIndex
 from proxy.policy.policy import Policy
 
@@ -29,6 +30,6 @@ class WouldBeRestorer(ReplyRestorer):
                 for span in view.spans(start, end, "")
             )
             known = [mention for mention in merged(mentions, text) if mention.value in self._tokens]
-            text = replaced(text, known, self._tokens)
+            text = spliced(text, edits_for(text, known, self._tokens))
             call.holder[call.key] = text if isinstance(arguments, str) else jsonio.loads(text)
         super().calls(calls)

@@ -1,7 +1,7 @@
 """A request that has been let in: who sent it, under which policy, and where it is going."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import TypeVar
@@ -14,7 +14,7 @@ from proxy.boundary.masking import Masked
 from proxy.boundary.survey import Survey
 from proxy.errors import RefusalError
 from proxy.policy.policy import Policy
-from proxy.server import headers
+from proxy.server import headers, targets
 from proxy.server.account import Account
 from proxy.server.bodies import decompressed
 from proxy.server.callers import Caller
@@ -64,13 +64,16 @@ class Exchange:
         self.account.body_arrived()
         return body
 
-    async def parse(self, body: bytes) -> JsonObject:
+    async def parse(self, body: bytes, ready: "Ready | None" = None) -> JsonObject:
         if encoding := self.wire.headers.get("content-encoding"):
             packed, limit = body, self.runtime.limits.body_size
             body = await self.runtime.off_loop(lambda: decompressed(packed, encoding, limit), 0)
         self.size = len(body)
         # Parsing is some thirty times as fast as scanning.
-        return await self.compute(lambda: jsonio.parse_request(body), self.size // 32)
+        parsed = await self.compute(lambda: jsonio.parse_request(body), self.size // 32)
+        if ready:
+            await ready(self, parsed)
+        return parsed
 
     def survey(self, prompt: Prompt) -> Survey:
         owner = f"{self.caller.team.name} {self.caller.name}"
@@ -101,8 +104,9 @@ class Exchange:
         if upstream is None:
             problem = f"Team {team.name} has no `upstream` for the {self.family} APIs."
             raise RefusalError("unknown_route", problem)
+        upstream = targets.based(upstream, self.family, self.target)
         query = headers.outbound_query(self.wire.query) if query is None else query
-        sent = headers.outbound(self.wire.headers, upstream, self.family)
+        sent = headers.outbound(self.wire.headers, upstream, self.family, self.target)
         return self.runtime.upstreams.call(
             upstream,
             self.wire.method,
@@ -110,3 +114,6 @@ class Exchange:
             {**sent, **content} if body else sent,
             body or None,
         )
+
+
+Ready = Callable[[Exchange, JsonObject], Awaitable[None]]  # makes a parsed body fit to be read

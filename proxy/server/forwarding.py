@@ -1,11 +1,13 @@
 """The ways in which a request goes to its provider."""
 
+from collections.abc import Callable
+
 from proxy.apis import jsonio
 from proxy.apis.base import Api, Stream
 from proxy.boundary.restoring import ReplyRestorer
 from proxy.errors import RefusalError
 from proxy.server import replies
-from proxy.server.exchange import Exchange
+from proxy.server.exchange import Exchange, Ready
 from proxy.server.observing import observe
 from proxy.server.scopes import Scope, choose_scope
 from proxy.server.upstream import Payload
@@ -13,20 +15,28 @@ from proxy.server.upstream import Payload
 _CONTENT_HEADERS = ("content-type", "content-encoding", "content-length")
 
 
-async def masked(api: Api, exchange: Exchange) -> None:
+async def masked(
+    api: Api,
+    exchange: Exchange,
+    *,
+    choose: Callable[[Exchange], Scope] = choose_scope,
+    ready: Ready | None = None,
+) -> None:
     """Mask the request, send it on, and restore the reply."""
     if exchange.policy.observing:
-        return await observe(api, exchange)
-    body, stream, restorer = await _prepare(api, exchange, choose_scope(exchange))
+        return await observe(api, exchange, ready)
+    body, stream, restorer = await _prepare(api, exchange, choose(exchange), ready)
     async with exchange.call(body) as reply:
         del body  # a long stream need not keep it
+        if not api.has_model_text:
+            return await replies.relay(exchange, reply)
         return await replies.restore(exchange, reply, api, stream, restorer)
 
 
 async def _prepare(
-    api: Api, exchange: Exchange, scope: Scope
+    api: Api, exchange: Exchange, scope: Scope, ready: Ready | None
 ) -> tuple[bytes, Stream | None, ReplyRestorer]:
-    body = await exchange.parse(await exchange.read_body())
+    body = await exchange.parse(await exchange.read_body(), ready)
     result = await scope.mask(lambda: api.read(body), api)
     encoded = await exchange.compute(lambda: jsonio.dumps(body), exchange.size // 64)
     await exchange.record(result)

@@ -10,17 +10,19 @@ from proxy.boundary.masking import Masked, mask_alone
 from proxy.boundary.observing import WouldBeRestorer
 from proxy.errors import RefusalError
 from proxy.server import headers, replies
-from proxy.server.exchange import Exchange
+from proxy.server.exchange import Exchange, Ready
 from proxy.server.scopes import choose_scope
 from proxy.server.upstream import Reply, read_whole
 
 
-async def rehearse(api: Api, exchange: Exchange, raw: bytes) -> tuple[JsonObject, Masked]:
+async def rehearse(
+    api: Api, exchange: Exchange, raw: bytes, ready: Ready | None = None
+) -> tuple[JsonObject, Masked]:
     """Mask a copy of the request, storing nothing, and record the outcome."""
     body: JsonObject = {}
     masked = Masked()
     try:
-        body = await exchange.parse(raw)
+        body = await exchange.parse(raw, ready)
         signer = exchange.signer("request", exchange.caller.name)
         masking, masked = await exchange.compute(
             lambda: mask_alone(exchange.survey(api.read(body)), signer)
@@ -36,9 +38,9 @@ async def rehearse(api: Api, exchange: Exchange, raw: bytes) -> tuple[JsonObject
     return body, masked
 
 
-async def observe(api: Api, exchange: Exchange) -> None:
+async def observe(api: Api, exchange: Exchange, ready: Ready | None = None) -> None:
     raw = await exchange.read_body()
-    body, masked = await rehearse(api, exchange, raw)
+    body, masked = await rehearse(api, exchange, raw, ready)
     restorer = WouldBeRestorer(masked, exchange.policy)
     stream = api.stream(body, restorer, exchange.runtime.limits.held_tool_call)
     sent = exchange.wire.headers
