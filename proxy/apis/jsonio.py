@@ -1,6 +1,7 @@
 """JSON that comes back out as it went in: big integers, long decimals and lone surrogates too."""
 
 import json
+import re
 from typing import Any, Final
 
 import orjson
@@ -27,11 +28,19 @@ def _integer(text: str) -> int | Number:
     return int(text) if len(text) < 19 and text != "-0" else Number(text)
 
 
+# orjson is quicker for a stream's chunks, where a look shows that it would round nothing.
+_SMALL = 1024
+_INEXACT_NUMBER = re.compile(rb"[0-9](?:[.eE]|[0-9]{18})|-0")
 _DECODER = json.JSONDecoder(parse_int=_integer, parse_float=Number, parse_constant=Number)
 
 
 def loads(data: bytes | str) -> Any:
     """Raises ValueError, whose text may quote the input, or RecursionError."""
+    if isinstance(data, bytes) and len(data) < _SMALL and not _INEXACT_NUMBER.search(data):
+        try:
+            return orjson.loads(data)
+        except orjson.JSONDecodeError:
+            pass  # perhaps only a lone surrogate
     return _DECODER.decode(data if isinstance(data, str) else data.decode("utf-8-sig"))
 
 

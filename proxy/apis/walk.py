@@ -122,14 +122,18 @@ def media_url(kind: str) -> Rule:
 def fields(rules: Mapping[str, Rule], *, kept: str = "", otherwise: Rule = anything) -> Rule:
     """An object: its listed members in this order, those named in `kept`, then the unknown ones."""
     listed = {**rules, **dict.fromkeys(kept.split(), keep)}
-    rank = {name: position for position, name in enumerate(listed)}
 
     def rule(prompt: Prompt, holder: Any, key: Any) -> None:
         value = holder[key]
         if not isinstance(value, dict):
             return otherwise(prompt, holder, key)
-        for name in sorted(value, key=lambda name: rank.get(name, len(rank))):
-            listed.get(name, _unknown_member)(prompt, value, name)
+        for name, listed_rule in listed.items():
+            if name in value:
+                listed_rule(prompt, value, name)
+        if not value.keys() <= listed.keys():
+            for name in value:
+                if name not in listed:
+                    _unknown_member(prompt, value, name)
         return None
 
     return rule

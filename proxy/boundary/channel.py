@@ -47,7 +47,13 @@ class Channel:
         self._growth = [0]  # ... the restored text is this much ahead
 
     def feed(self, text: str) -> str:
-        return joined(self.pieces(text, final=False))
+        if self._raw or not self._scanner.is_plain(text):
+            return joined(self.pieces(text, final=False))
+        self._lexer.feed(text, final=False)
+        self._links.feed(text)
+        self._view += text
+        self._release(len(self._view), len(text))
+        return text
 
     def flush(self, text: str = "") -> str:
         return joined(self.pieces(text, final=True))

@@ -19,7 +19,8 @@ _SPECIAL = re.compile(
 _UNFINISHED = re.compile(
     r"(?:\\+u[dD][89abAB][0-9a-fA-F]{2}(?:\\+(?:u[0-9a-fA-F]{0,3})?)?|\\+(?:u[0-9a-fA-F]{0,3})?)\Z"
 )
-_SIMPLE_STRING = re.compile(r'[^"\\\n]*+"')
+_POSSIBLE_OPENING = re.compile(r'[{\[,:]\s*+(?=")')
+_STRING = re.compile(r'((?:[^"\\\n]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+)"')
 _UP_TO_NON_JSON = re.compile(r".*[^\s\w:,.+\-{}\[\]]", re.DOTALL)
 _BRACKET = re.compile(r"[{}\[\]]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -38,6 +39,8 @@ class _Level:
     last: str = ""
 
     def read(self, gap: str) -> None:
+        if not self.brackets and "{" not in gap and "[" not in gap:
+            return
         if junk := _UP_TO_NON_JSON.match(gap):
             self.brackets = 0
         for bracket in _BRACKET.findall(gap, junk.end() if junk else 0):
@@ -96,11 +99,18 @@ class JsonLexer:
         while special := _SPECIAL.search(raw, at):
             view.append(self._plain(raw[at : special.start()]))
             at = special.end()
-            if special[0] != '"':
-                view.append(self._escape(special))
-            elif self._opens(0) and (simple := _SIMPLE_STRING.match(raw, at)):
-                view.append(self._whole_string(raw[at - 1 : simple.end()]))
-                at = simple.end()
+            if len(self._levels) == 1 and not (special[0] == '"' and self._opens(0)):
+                # Prose or code: nothing matters before the next quote that could open a string.
+                opening = _POSSIBLE_OPENING.search(raw, at)
+                at = opening.end() if opening else len(raw)
+                view.append(self._plain(raw[special.start() : at]))
+            elif special[0] != '"':
+                unit = self._unpaired(special)
+                view.append(self._escape(unit))
+                at = unit.end()
+            elif self._opens(0) and (whole := self._whole_string(raw, at)):
+                view.append(whole[0])
+                at = whole[1]
             else:
                 view.append(self._quote(0))
         view.append(self._plain(raw[at:]))
@@ -120,12 +130,33 @@ class JsonLexer:
     def _opens(self, level: int) -> bool:
         return len(self._levels) - 1 == level < _DEEPEST and self._levels[-1].expects_string()
 
-    def _whole_string(self, literal: str) -> str:
-        self._changed_at += (self._size + 1, self._size + len(literal) - 1)
+    def _whole_string(self, raw: str, at: int) -> tuple[str, int] | None:
+        """A short cut for a complete string that holds no JSON itself: its view, and its end."""
+        string = _STRING.match(raw, at)
+        if string is None:
+            return None
+        content = string[1]
+        if "\\" in content:
+            content = json.loads(f'"{content}"', strict=False)
+            if '"' in content and _holds_json(content):
+                return None
+        start = self._size + 1
+        if len(content) < len(string[1]):
+            shift = self._shifts[-1]
+            for unit in ESCAPE.finditer(string[1]):
+                self._shifts.append(self._shifts[-1] + len(unit[0]) - 1)
+                self._shifted_at.append(start + unit.end() - (self._shifts[-1] - shift))
+        self._changed_at += (start, start + len(content))
         self._depths += (1, 0)
         self._levels[0].last = '"'
-        self._size += len(literal)
-        return literal
+        self._size += len(content) + 2
+        return f'"{content}"', string.end()
+
+    def _unpaired(self, unit: re.Match[str]) -> re.Match[str]:
+        """What looks like a surrogate pair is none if its first backslash is a literal one."""
+        if unit[2] and not len(unit[1]) % (1 << (len(self._levels) - 1)):
+            return _SPECIAL.match(unit.string, unit.start(), unit.end(2)) or unit
+        return unit
 
     def _quote(self, level: int) -> str:
         if self._opens(level):
@@ -151,8 +182,6 @@ class JsonLexer:
 
     def _escape(self, unit: re.Match[str]) -> str:
         depth = len(self._levels) - 1
-        if depth == 0:
-            return self._plain(unit[0])
         slashes = len(unit[1] or unit[0])
         rest = unit[0][slashes:]
         literal, escaping = divmod(slashes, 1 << depth)
@@ -173,6 +202,16 @@ class JsonLexer:
         if shorter := escaping + len(rest) - len(text):
             self._shift(shorter)
         return "\\" * literal + text
+
+
+def _holds_json(text: str) -> bool:
+    level = _Level()
+    for gap in text.split('"')[:-1]:
+        level.read(gap)
+        if level.expects_string():
+            return True
+        level.brackets = 0
+    return False
 
 
 def _start_of_unit(raw: str, at: int) -> int:

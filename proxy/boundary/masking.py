@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 
 from proxy.apis.base import Api
 from proxy.apis.prompt import Form, Slot
@@ -12,7 +12,7 @@ from proxy.apis.schemas import widen
 from proxy.boundary.forms import redacted
 from proxy.boundary.hints import legends
 from proxy.boundary.memory import Memory
-from proxy.boundary.mentions import Mention, merged, model_action
+from proxy.boundary.mentions import Mention, is_hidden, merged, model_action
 from proxy.boundary.note import note_for
 from proxy.boundary.spans import Edit, Span, spliced
 from proxy.boundary.spreading import Known, hits, index_of
@@ -59,39 +59,27 @@ class Masking:
     def _spread(self) -> None:
         """A value gets its id at the page where it first could be known, so ids never shift."""
         pages = self._survey.pages
-        known: dict[str, Known] = {}
-        for number, page in enumerate(pages):
-            for span, value, types in (*page.found, *page.sources):
-                first = known.get(value) or Known(value, span.type, types, number)
-                known[value] = first._replace(types=first.types | types)
+        known = _known_values(pages)
         indexes = self._memory.indexes() + ([index_of(known.values())] if known else [])
         late: dict[int, list[Mention]] = defaultdict(list)
         for number, page in enumerate(pages):
-            spread = (
-                [hit for hit in hits(page, indexes) if self._hides(hit.mention)] if indexes else []
-            )
+            spread = [hit for hit in hits(page, indexes) if is_hidden(self._policy, hit.mention)]
             early = final = page.found
             if spread:
-                early = self._with(page, [hit.mention for hit in spread if hit.page <= number])
-                final = self._with(page, [hit.mention for hit in spread])
-                if final != early:
-                    late[max(hit.page for hit in spread)] += final
-                    self._changed_history |= page.slot.message is not None
+                early = final = self._with(page, [hit.mention for hit in spread])
+                if (latest := max(hit.page for hit in spread)) > number:
+                    early = self._with(page, [hit.mention for hit in spread if hit.page <= number])
+                    late[latest] += final
+                    self._changed_history |= final != early and page.slot.message is not None
                 direct = {mention.span.start for mention in page.found}
                 early = sorted(early, key=lambda mention: mention.span.start not in direct)
             self._numbered.append(early + late.pop(number, []))
             self.mentions.append(final)
-            for _, value, types in self._numbered[-1]:
-                stored = self._memory.by_value.get(value)
-                others = (
-                    known[value].types if value in known else types,
-                    self._types.get(value, ()),
-                )
-                self._types[value] = types.union(*others, stored.types if stored else ())
-
-    def _hides(self, mention: Mention) -> bool:
-        allowed = model_action(self._policy, mention.types) == "allow"
-        return not allowed and not self._policy.allows_value(mention.value)
+        for _, value, types in chain.from_iterable(self._numbered):
+            earlier = known.get(value), self._memory.by_value.get(value)
+            self._types[value] = types.union(
+                self._types.get(value, ()), *[other.types for other in earlier if other]
+            )
 
     @staticmethod
     def _with(page: Page, more: list[Mention]) -> list[Mention]:
@@ -217,6 +205,17 @@ class Masking:
         masked.note = note_for(settings.note, short=short, expects_tokens=expects_tokens)
         if masked.note:
             api.add_note(prompt.body, masked.note)
+
+
+def _known_values(pages: list[Page]) -> dict[str, Known]:
+    known: dict[str, Known] = {}
+    for number, page in enumerate(pages):
+        for span, value, types in page.found + page.sources:
+            if (first := known.get(value)) is None:
+                known[value] = Known(value, span.type, types, number)
+            elif not types <= first.types:
+                known[value] = first._replace(types=first.types | types)
+    return known
 
 
 def mask_alone(survey: Survey, signer: Signer, api: Api | None = None) -> tuple[Masking, Masked]:

@@ -26,6 +26,10 @@ def model_action(policy: Policy, types: frozenset[str]) -> str:
     return "redact" if WITHHELD in types and action != "block" else action
 
 
+def is_hidden(policy: Policy, mention: Mention) -> bool:
+    return model_action(policy, mention.types) != "allow" and not policy.allows_value(mention.value)
+
+
 def merged(mentions: Iterable[Mention], text: str) -> Iterator[Mention]:
     """One mention for each run of overlapping ones, in order."""
     group: list[Mention] = []
@@ -54,7 +58,11 @@ def _united(group: list[Mention], end: int, text: str) -> Mention:
     if len(group) == 1:
         return group[0]
     head = max(group, key=_rank)
-    types = head.types.union(*(m.types for m in group if not explained_by(head.span, m)))
+    types = head.types
+    for span, _, more in group:
+        inside = head.span.start <= span.start and span.end <= head.span.end
+        if not (inside and explains(head.span, more)):
+            types |= more
     start = group[0].span.start
     if (start, end) == (head.span.start, head.span.end):
         return Mention(head.span, head.value, types)
@@ -62,7 +70,6 @@ def _united(group: list[Mention], end: int, text: str) -> Mention:
     return Mention(span, span.value(text), types)
 
 
-def explained_by(outer: Span, inner: Mention) -> bool:
+def explains(outer: Span, inner_types: frozenset[str]) -> bool:
     """A name inside an email, an address or a term is part of that, and no value of its own."""
-    inside = outer.start <= inner.span.start and inner.span.end <= outer.end
-    return inside and inner.types == {"person"} and outer.type != "text"
+    return inner_types == {"person"} and outer.type != "text"

@@ -4,12 +4,12 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote
 
 from proxy.boundary import quoting
 from proxy.boundary.embedded import escape
 from proxy.boundary.locating import View
-from proxy.boundary.mentions import Mention, explained_by
+from proxy.boundary.mentions import Mention, explains
 from proxy.boundary.spans import Span
 from proxy.boundary.survey import Page, around_tokens, covering
 from proxy.detect.names import is_common_word, name_parts
@@ -22,6 +22,7 @@ _LONGEST_NAME = 100
 _GROUPED_NUMBER = re.compile(r"\+?[\d ()./-]{8,40}")
 _NEEDS_ESCAPING = re.compile(r"[^ -~]|[\"'\\$`]")
 _UNREAD_ESCAPE = re.compile(r"\\[^nt\"]")  # the raw text's index knows only the others
+_URL_ESCAPES = [quote(chr(code), safe="") for code in range(128)]
 _PERSON = frozenset(("person",))
 
 
@@ -41,12 +42,14 @@ class Hit(NamedTuple):
 
 
 def url_escaped(value: str) -> str:
+    if value.isascii():
+        return value.translate(_URL_ESCAPES)  # several times as fast, and done for every value
     return quote(value, safe="", errors="surrogatepass")
 
 
 def escaped_forms(value: str) -> set[str]:
     """Every other spelling that a restore can write."""
-    forms = {url_escaped(value), quote_plus(value, errors="surrogatepass")}
+    forms = {in_url := url_escaped(value), in_url.replace("%20", "+")}
     if _NEEDS_ESCAPING.search(value):
         forms |= {escape(value), json.dumps(value)[1:-1]}
         quoters = quoting.shell_single, quoting.shell_double, quoting.sql_single, quoting.sql_double
@@ -77,10 +80,12 @@ def index_of(values: Iterable[Known]) -> PhraseIndex[Known]:
 
 def hits(page: Page, indexes: Sequence[PhraseIndex[Known]]) -> list[Hit]:
     """The known values in a page that its own findings do not already account for."""
+    if not indexes:
+        return []
     text = page.text
     found = [hit for index in indexes for hit in index.find(text)]
     unread = "\\" in text and _UNREAD_ESCAPE.search(text)
-    if not unread and not any(_is_news(page, Span(s, e, k.type), k) for s, e, k in found):
+    if not unread and not any(_is_news(page, s, e, k) for s, e, k in found):
         return []
     view = View(text)
     if view.text != text:
@@ -95,18 +100,17 @@ def hits(page: Page, indexes: Sequence[PhraseIndex[Known]]) -> list[Hit]:
 def _spans(page: Page, view: View, start: int, end: int, known: Known) -> Iterator[Span]:
     for whole in view.spans(start, end, known.type):
         for span in around_tokens(whole, page.tokens, page.text):
-            if _is_news(page, span, known):
+            if _is_news(page, span.start, span.end, known):
                 yield span
 
 
-def _is_news(page: Page, span: Span, known: Known) -> bool:
-    mention = Mention(span, "", known.types)
-    if (at := covering(page.found, span)) is not None:
+def _is_news(page: Page, start: int, end: int, known: Known) -> bool:
+    if (at := covering(page.found, start, end)) is not None:
         outer = page.found[at]
-        return not known.types <= outer.types and not explained_by(outer.span, mention)
-    if (at := covering(page.allowed, span)) is not None:
+        return not known.types <= outer.types and not explains(outer.span, known.types)
+    if (at := covering(page.allowed, start, end)) is not None:
         shield = page.allowed[at].span
-        return shield[:2] == span[:2] or not explained_by(shield, mention)
+        return shield[:2] == (start, end) or not explains(shield, known.types)
     return True
 
 

@@ -3,17 +3,20 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from proxy.apis.prompt import Prompt, Slot
 from proxy.boundary.cache import SpanCache
 from proxy.boundary.fields import withhold
 from proxy.boundary.locating import locate
-from proxy.boundary.mentions import Mention, mention_of, merged, model_action
+from proxy.boundary.mentions import Mention, is_hidden, mention_of, merged
 from proxy.boundary.spans import WITHHELD, Span
 from proxy.errors import RefusalError
 from proxy.policy.policy import Policy
 from proxy.tokens.resolving import Match
 from proxy.tokens.syntax import HeldToken, held_tokens
+
+_START = attrgetter("span.start")
 
 
 @dataclass(slots=True, repr=False)
@@ -69,7 +72,7 @@ class Survey:
         text, spans = slot.text, self._locate(slot.text, slot)
         removed = []
         if any(span.type == WITHHELD for span in spans):
-            removed = [mention_of(span, text) for span in spans if self._is_hidden(span, text)]
+            removed = [m for span in spans if is_hidden(self.policy, m := mention_of(span, text))]
             text = withhold(text, self.policy)
             spans = self._locate(text, slot)
         page = Page(slot, text, list(held_tokens(text)) if "{{" in text else [], [], [], [])
@@ -78,30 +81,26 @@ class Survey:
         page.sources += removed
         return page
 
-    def _is_hidden(self, span: Span, text: str) -> bool:
-        allowed = model_action(self.policy, frozenset((span.type,))) == "allow"
-        return not allowed and not self.policy.allows_value(span.value(text))
-
     def _sort_out(self, page: Page, spans: tuple[Span, ...]) -> None:
         text = page.text
         for whole in spans:
-            for span in around_tokens(whole, page.tokens, text):
-                hidden = self._is_hidden(span, text)
-                (page.sources if hidden else page.allowed).append(mention_of(span, text))
+            for span in around_tokens(whole, page.tokens, text) if page.tokens else (whole,):
+                mention = mention_of(span, text)
+                (page.sources if is_hidden(self.policy, mention) else page.allowed).append(mention)
         page.found = list(merged(page.sources, text))
         # A type that the model may see still counts at the other boundaries.
         for inner in page.allowed:
-            at = covering(page.found, inner.span)
+            at = covering(page.found, inner.span.start, inner.span.end)
             if at is not None and inner.span.type not in ("public_figure", "person"):
                 outer = page.found[at]
                 if not self.policy.allows_value(inner.value):
                     page.found[at] = outer._replace(types=outer.types | inner.types)
 
 
-def covering(mentions: Sequence[Mention], span: Span) -> int | None:
-    """The index of the mention, among ordered ones, that a span lies in."""
-    at = bisect_right(mentions, span.start, key=lambda mention: mention.span.start) - 1
-    return at if at >= 0 and span.end <= mentions[at].span.end else None
+def covering(mentions: Sequence[Mention], start: int, end: int) -> int | None:
+    """The index of the mention, among ordered ones, that this range lies in."""
+    at = bisect_right(mentions, start, key=_START) - 1
+    return at if at >= 0 and end <= mentions[at].span.end else None
 
 
 def around_tokens(span: Span, tokens: Sequence[HeldToken | Match], text: str) -> Iterator[Span]:

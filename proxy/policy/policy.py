@@ -84,7 +84,9 @@ class Policy:
         return f"Policy({self.name!r}, {self.digest[:12]})"
 
     def model_action(self, types: frozenset[str]) -> ModelAction:
-        actions = (self._model.get(name, "token") for name in types)
+        actions = [self._model.get(name, "token") for name in types]
+        if len(actions) == 1:
+            return actions[0]
         return max(actions, key=_MODEL_ORDER.index, default="token")
 
     def display_action(self, types: frozenset[str]) -> DisplayAction:

@@ -87,11 +87,13 @@ class Resolver:
             self._owned[text] = plain(text) in self._own_text
         return self._owned[text]
 
+    def strict(self, token: re.Match[str]) -> Match | None:
+        entry = self._by_token.get(token[0]) or self._session.get(token[0])
+        return Match(*token.span(), entry.label, entry, "strict") if entry else None
+
     def resolve(self, candidate: Candidate, written: str) -> Match | None:
         """None where the candidate turns out to be ordinary text."""
         start, end, type_name, token_id, cap, braced = candidate
-        if entry := self._by_token.get(written) or self._session.get(written):
-            return Match(start, end, entry.label, entry, "strict")
         entry = self._with_cap(candidate) if cap else self._without_cap(candidate)
         if entry and not self._is_own(written if cap else token_id):
             whole = type_name == entry.type and cap in ("", entry.cap)

@@ -11,7 +11,7 @@ from proxy.tokens.parsing import (
     plain,
 )
 from proxy.tokens.resolving import Match, Resolver
-from proxy.tokens.syntax import CAP_LENGTH, ID_PREFIXES
+from proxy.tokens.syntax import CAP_LENGTH, CAPABILITY, ID_PREFIXES
 
 _WORD = r"(?:[A-Za-z0-9_]|\\_)"
 # A brace; or a word that has a digit, or that a colon or the end of the text follows.
@@ -20,6 +20,7 @@ _TRIGGER = re.compile(
     rf"(?:(?=[A-Za-z_\\]{{0,64}}+[0-9]|[A-Fa-f]{{{CAP_LENGTH}}})(?P<a>{_WORD}{{1,64}}+)(?!{_WORD})"
     rf"|(?P<b>{_WORD}{{1,64}}+)(?=:|\\?\Z))"
 )
+_PLAIN = re.compile(r"(?:[A-Za-z]{0,11}+[^{\\:_0-9A-Za-z])*+([A-Za-z]{0,11})")
 _ID_START = re.compile(r"([a-z]{1,3})(?:_[0-9a-f]{0,12}|[0-9]{0,10})")
 _FAMILY_BY_PREFIX = {prefix: name for name, prefix in ID_PREFIXES.items()}
 
@@ -33,6 +34,11 @@ class Scanner:
     def __init__(self, resolver: Resolver, *, thorough: bool = False) -> None:
         self._resolver = resolver
         self._families = frozenset(ID_PREFIXES) if thorough else resolver.families
+
+    def is_plain(self, text: str) -> bool:
+        """True for most pieces of a stream: with no token, escape or possible start of one."""
+        match = _PLAIN.fullmatch(text)
+        return match is not None and not (match[1] and self._could_open(match[1].lower()))
 
     def scan(self, text: str, start: int, *, final: bool) -> tuple[list[Match], int]:
         """The tokens from `start` on, and where the text that is certain ends."""
@@ -51,6 +57,8 @@ class Scanner:
         return matches, len(text)
 
     def _at_brace(self, text: str, start: int, final: bool) -> tuple[Match | None, int]:
+        if (exact := CAPABILITY.match(text, start)) and (match := self._resolver.strict(exact)):
+            return match, match.end
         end = parse_wrapped(text, start, final) if self._resolver.short else None
         if end and (short := self._resolver.resolve_short(start, end, text[start + 2 : end - 2])):
             return short, end

@@ -29,7 +29,7 @@ LONGEST_TOKEN: Final = 72  # a custom type with a name of 32 characters and a ha
 CAPABILITY_PATTERN: Final = r"^\{\{[a-z0-9_:]+\}\}$"
 SHORT_PATTERN: Final = r"^[A-Z0-9_]+_[0-9]+$"
 
-_CAPABILITY = re.compile(
+CAPABILITY: Final = re.compile(
     rf"\{{\{{({'|'.join(ID_PREFIXES)}|custom:[a-z0-9_]{{1,32}})"
     rf":([a-z]{{1,3}}_[0-9a-f]{{3,{HASH_ID_LENGTH}}}):([0-9a-f]{{{CAP_LENGTH}}})\}}\}}"
 )
@@ -49,7 +49,7 @@ class HeldToken(NamedTuple):
 
 
 def held_tokens(text: str) -> Iterator[HeldToken]:
-    for match in _CAPABILITY.finditer(text):
+    for match in CAPABILITY.finditer(text):
         yield HeldToken(*match.span(), match[0], match[1], match[2], match[3])
 
 
