@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Final
 
 from proxy.detect.names.words import HONORIFICS, PARTICLES, Span, common_words, is_common_word
-from proxy.detect.phrases import fold
+from proxy.detect.phrases import PhraseIndex, fold
 
 _KINDS_OF_NAME: Final = (
     "first|last|given|family|middle|full|sur|maiden|legal|customer|patient|contact|employee|"
@@ -25,6 +26,19 @@ _INTRODUCED: Final = re.compile(rf"(?:(?<=my name) is|(?<=mein name) ist):? (?={
 _NEXT_WORD: Final = re.compile(rf"({_WORD})(?!\w)( |(?<=\b\w)\. )?")
 _MOST_WORDS: Final = 5
 
+_PLACEHOLDERS: Final = frozenset(["name", "none", "null", "string", "test", "unknown", "user"])
+
+_SALUTATIONS: Final = ("dear", "mr", "mrs", "ms", "dr", "herr", "herrn", "frau", "mme")
+_SIGN_OFFS: Final = ("regards", "sincerely", "thanks", "cheers", "best", "grüße", "grüßen", "gruß")
+_AFTER_SALUTATION: Final = re.compile(rf"\.? ({_WORD}(?: {_WORD})?)")
+_AFTER_SIGN_OFF: Final = re.compile(
+    rf",? ?(?:\r?\n){{1,2}}({_WORD}(?: {_WORD}){{0,2}}) *\r?$", re.MULTILINE
+)
+_ADDRESSING: Final = PhraseIndex(
+    [(cue, _AFTER_SALUTATION) for cue in _SALUTATIONS]
+    + [(cue, _AFTER_SIGN_OFF) for cue in _SIGN_OFFS]
+)
+
 _DELIMITERS: Final = ",;\t|"
 _LONGEST_HEADER: Final = 2000
 _HEADER: Final = re.compile(r"""[\w "#./,;\t|-]+\r?""")
@@ -32,7 +46,8 @@ _CELL: Final = re.compile(rf""" *+"?({_VALUE})\.?"?\s*""")
 
 
 def _could_be_name(value: str) -> bool:
-    return not common_words().never_names.issuperset(value.casefold().split())
+    words = value.casefold().split()
+    return not common_words().never_names.issuperset(words) and _PLACEHOLDERS.isdisjoint(words)
 
 
 def _assigned(text: str, at: int) -> Iterator[Span]:
@@ -95,3 +110,19 @@ def labelled_names(text: str) -> Iterator[Span]:
             if at > read_for_tables:
                 cells, read_for_tables = _table(text, at)
                 yield from cells
+
+
+def addressed_names(text: str) -> Iterator[Span]:
+    """Capitalised words that are no ordinary ones, after "Dear" or a title, or as a signature."""
+    for start, end, pattern in _ADDRESSING.find(text):
+        # Lower-case "ms" and "dr" are units and variables.
+        if pattern is _AFTER_SALUTATION and not text[start:end].istitle():
+            continue
+        if match := pattern.match(text, end):
+            words = list(takewhile(_is_rare_and_capitalised, match[1].split(" ")))
+            if words and (pattern is _AFTER_SALUTATION or " ".join(words) == match[1]):
+                yield match.start(1), match.start(1) + len(" ".join(words))
+
+
+def _is_rare_and_capitalised(word: str) -> bool:
+    return word.istitle() and not is_common_word(word) and word.lower() not in HONORIFICS

@@ -1,4 +1,4 @@
-"""Decides whether a found name is a private person's, a public figure's or an assistant's."""
+"""Decides whether a found name is a private person's, a public figure's or a program's."""
 
 import re
 import unicodedata
@@ -8,8 +8,18 @@ from typing import Final
 from proxy.detect.finding import Finding
 from proxy.detect.names.words import DATA, HONORIFICS, Span
 
-_ASSISTANTS: Final = frozenset(
-    ["claude", "claude code", "claude haiku", "claude opus", "claude sonnet", "gemini", "siri"]
+# On their own, these are far more often software than people.
+_SOFTWARE: Final = frozenset(
+    [
+        "claude",
+        "claude code",
+        "claude haiku",
+        "claude opus",
+        "claude sonnet",
+        "gemini",
+        "siri",
+        "jenkins",
+    ]
 )
 # After these, even a famous name belongs to someone who writes, is written to or is on file.
 _PERSONAL_CUE: Final = re.compile(
@@ -42,9 +52,7 @@ def classify(text: str, spans: list[Span]) -> list[Finding]:
 
     named = [(start, end, _key(text[start:end])) for start, end in spans]
     named = [
-        (start, end, key)
-        for start, end, key in named
-        if key not in _ASSISTANTS or is_personal(start)
+        (start, end, key) for start, end, key in named if key not in _SOFTWARE or is_personal(start)
     ]
     famous = {key for _, _, key in named} & public_figures()
     # "Curie" after "Marie Curie" is the same person, unless someone else here shares it.

@@ -8,7 +8,7 @@ from typing import Final, Literal
 from threadpoolctl import threadpool_limits
 
 from proxy.detect.finding import Finding
-from proxy.detect.names.cues import labelled_names
+from proxy.detect.names.cues import addressed_names, labelled_names
 from proxy.detect.names.figures import classify
 from proxy.detect.names.spans import join_names
 from proxy.detect.names.split import split
@@ -24,14 +24,16 @@ _WHOLE_WORD: Final = re.compile(r"\b[^\W\d_]{2,}+\b")
 
 
 def _is_plainly_nameless(text: str) -> bool:
-    """Whether `text` is short, and has only ordinary words with no capital after the first."""
+    """Whether `text` is short and made of ordinary words, as most keys and labels are."""
     if len(text) > _SHORT_TEXT:
         return False
-    for position, word in enumerate(_WHOLE_WORD.findall(text)):
-        if word[0].islower():
-            if word.islower() and not is_common_word(word):
+    words = _WHOLE_WORD.findall(text)
+    is_heading = all(word[0].isupper() for word in words)
+    for position, word in enumerate(words):
+        if word[0].isupper():
+            if (position and not is_heading) or word.casefold() not in common_words().never_names:
                 return False
-        elif position or word.casefold() not in common_words().never_names:
+        elif word.islower() and not is_common_word(word):
             return False
     return True
 
@@ -57,7 +59,7 @@ class NameFinder:
 
     def find(self, text: str) -> list[Finding]:
         """`person` and `public_figure` findings, in order and without overlaps."""
-        spans = list(labelled_names(text))
+        spans = [*labelled_names(text), *addressed_names(text)]
         if not _is_plainly_nameless(text):
             pieces = split(text)
             spans += join_names(text, pieces, self._tagger.person_scores(pieces))

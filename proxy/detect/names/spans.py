@@ -8,55 +8,123 @@ import numpy as np
 
 from proxy.detect.names.split import CAMEL, IDENTIFIER, LOWER, MARKS, MIXED, TITLE, UPPER, Pieces
 from proxy.detect.names.tagger import Floats
-from proxy.detect.names.words import HONORIFICS, PARTICLES, Span, is_common_word
+from proxy.detect.names.words import (
+    HONORIFICS,
+    PARTICLES,
+    Span,
+    common_words,
+    is_common_word,
+    word_set,
+)
 
-# The least score for a word to start a name, to do so amid code, and to continue one.
-_STARTS: Final = 0.25
-_STARTS_IN_CODE: Final = 0.85
+# The least score for a word to start a name. It rises with the share of code around the word.
+_STARTS: Final = 0.12
+_IF_DOUBTFUL: Final = 0.5
+_STARTS_IN_CODE: Final = 0.9
+_NEVER: Final = 1.01
+_CODE_SHARES: Final = (0.015, 0.06)
+_CODE_RADIUS: Final = 120
+_CODE_SIGNS: Final = ("=", "`", "()", ");", ") {", "//", "/*", "# ", "->", "::")
+# The least score for a word to continue a name.
 _CONTINUES: Final = 0.08
 _CONTINUES_IF_RARE: Final = 0.01
 
-_CODE_RADIUS: Final = 40
-_LEAST_CODE_SIGNS: Final = 5
+# Parts of email addresses, URLs, paths and dotted identifiers are left to other detectors.
+_ADDRESS_BEFORE: Final = re.compile(r"(?<=\w@)|(?<=[\w~./:][/\\])(?=[a-z])|(?<=\w\.)(?=[a-z])")
+_ADDRESS_AFTER: Final = re.compile(
+    r"[\w.+-]{0,64}+@[\w-]{1,64}+\.\w|\.(?:com|org|net|[a-z]\w{0,40}+[(.]\S)"
+)
+_SENTENCE: Final = 120
+_FOREIGN_WORDS: Final = word_set(
+    "le la les des du de un une est et que pour dans el los las en y es por una para con su se "
+    "il di che è e per non o os um uma não em der die das und ist nicht ein eine mit zu "
+    "het een van niet op voor och att är som på för og er til av det w z na się nie jest że"
+)
 _MOST_BRIDGES: Final = 3
 _SPACES: Final = (" ", "\u00a0")
-_SUFFIX: Final = re.compile(r"(?:,? (?:Jr|Sr|Jnr|Snr|JR|SR)\b\.?| (?:II|III|IV)\b)?")
+_SUFFIX: Final = re.compile(r"(?:,? (?:Jr|Sr|Jnr|Snr|JR|SR)\b\.?|(?<= [JS]r)\.| (?:II|III|IV)\b)?")
 _CONTRACTIONS: Final = ("s", "d", "m", "t", "ll", "re", "ve")
+
+
+def _least_score(word: str) -> float:
+    """What a word's spelling alone asks of its score."""
+    if word[:2].isupper():
+        return _IF_DOUBTFUL if word.isupper() else _NEVER
+    if word.casefold() in common_words().never_names:
+        return _NEVER if word.islower() else _IF_DOUBTFUL
+    return _IF_DOUBTFUL if word.islower() and is_common_word(word) else 0
 
 
 class _Words:
     def __init__(self, text: str, pieces: Pieces, scores: Floats) -> None:
-        self._text, self._pieces, self._scores = text, pieces, scores
+        self._text, self._kind_array = text, pieces.kinds
+        # Reading single numbers is several times faster through a memoryview.
+        self._starts, self._ends = pieces.starts.data, pieces.ends.data
+        self._kinds, self._scores = pieces.kinds.data, scores.data
 
     def _word(self, at: int) -> str:
-        return self._text[self._pieces.starts[at] : self._pieces.ends[at]]
+        return self._text[self._starts[at] : self._ends[at]]
 
     def _is_initial(self, at: int) -> bool:
         word = self._word(at)
         return len(word) == 1 and word.isupper()
 
-    def _is_amid_code(self, at: int) -> bool:
+    def _code_share(self, at: int) -> float:
         low, high = max(at - _CODE_RADIUS, 0), min(at + _CODE_RADIUS, len(self._scores) - 1)
-        around = self._text[self._pieces.starts[low] : self._pieces.ends[high]]
-        counts = np.bincount(self._pieces.kinds[low:high], minlength=MARKS)
-        signs = counts[CAMEL] + counts[IDENTIFIER] + sum(map(around.count, "=;`"))
-        return bool(signs >= _LEAST_CODE_SIGNS)
+        around = self._text[self._starts[low] : self._ends[high]][: 20 * _CODE_RADIUS]
+        counts = np.bincount(self._kind_array[low:high], minlength=MARKS).tolist()
+        # Keys of JSON data look like identifiers, but their values are often names.
+        identifiers = max(counts[CAMEL] + counts[IDENTIFIER] - around.count('":'), 0)
+        signs = identifiers / 2 + sum(map(around.count, _CODE_SIGNS))
+        return float(signs / max(high - low, _CODE_RADIUS / 2))
 
     def starts_name(self, at: int) -> bool:
-        word = self._word(at)
-        if len(word) == 1 or word.lower() in HONORIFICS:
+        word, score = self._word(at), self._scores[at]
+        if len(word) == 1 or word in PARTICLES or word.lower() in HONORIFICS:
             return False
-        return self._scores[at] >= _STARTS_IN_CODE or not self._is_amid_code(at)
+        if score < _least_score(word) or self._is_in_address(at):
+            return False
+        if self._is_plain_foreign_word(at):
+            return False
+        if self._could_be_variable(at):
+            in_code = _NEVER
+        elif score >= _STARTS_IN_CODE:
+            return True
+        else:
+            in_code = _STARTS_IN_CODE
+        prose, code = _CODE_SHARES
+        codeness = min(max((self._code_share(at) - prose) / (code - prose), 0), 1)
+        return score >= _STARTS + codeness * (in_code - _STARTS)
+
+    def _is_plain_foreign_word(self, at: int) -> bool:
+        """Whether a lone lower-case word stands in properly capitalised text that is not English.
+
+        Many names are ordinary words in some language: "paquet", "manuel", "evita".
+        """
+        if not self._could_be_variable(at) or max(self._scores[at + 1 : at + 2], default=0) > 0.5:
+            return False
+        around = self._text[max(self._starts[at] - _SENTENCE, 0) : self._ends[at] + _SENTENCE]
+        return not around.islower() and len(_FOREIGN_WORDS.intersection(around.split())) >= 2
+
+    def _could_be_variable(self, at: int) -> bool:
+        is_quoted = self._text.endswith(("'", '"'), 0, self._starts[at])
+        return self._kinds[at] == LOWER and not is_quoted
+
+    def _is_in_address(self, at: int) -> bool:
+        return bool(
+            _ADDRESS_BEFORE.match(self._text, self._starts[at])
+            or _ADDRESS_AFTER.match(self._text, self._ends[at])
+        )
 
     def _neighbour(self, at: int, step: int) -> tuple[int, str] | None:
         """The next word in the direction `step` and the gap to it, if one name can hold both."""
-        kinds, other = self._pieces.kinds, at + step
+        kinds, other = self._kinds, at + step
         if 0 <= other < len(kinds) and kinds[other] == MARKS:
             other += step
         if not 0 <= other < len(kinds) or kinds[other] > MIXED:
             return None
         left, right = sorted((at, other))
-        gap = self._text[self._pieces.ends[left] : self._pieces.starts[right]]
+        gap = self._text[self._ends[left] : self._starts[right]]
         if gap in ("'", "’"):
             is_joined = self._word(right).lower() not in _CONTRACTIONS
         elif gap in (".", ". "):
@@ -67,14 +135,19 @@ class _Words:
 
     def _continues(self, known: int, at: int, gap: str) -> bool:
         word, score = self._word(at), self._scores[at]
-        kind, known_kind = self._pieces.kinds[at], self._pieces.kinds[known]
+        kind, known_kind = self._kinds[at], self._kinds[known]
         if at < known and word.lower() in HONORIFICS:
+            return False
+        if self._is_in_address(at):
             return False
         if kind == LOWER:
             is_particle = at > known and word in PARTICLES and known_kind != LOWER
-            return not is_particle and score >= (_CONTINUES if known_kind == LOWER else 0.5)
-        if len(word) == 1 and at < known and gap != " ":
-            return gap[0] == "." or word in "OD"
+            least = max(_CONTINUES if known_kind == LOWER else _IF_DOUBTFUL, _least_score(word))
+            return not is_particle and score >= least
+        if len(word) == 1 and at < known and (gap[0] == "." or word not in "AIEOYUWZÀ"):
+            return True
+        if len(word) == 1 and at < known and gap in "'’":
+            return word == "O"
         if score >= _CONTINUES or (gap == "-" and kind != UPPER):
             return True
         least = _CONTINUES_IF_RARE if at < known or gap not in _SPACES else 0

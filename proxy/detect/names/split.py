@@ -122,9 +122,9 @@ def split(text: str) -> Pieces:
     letters = letter_table.take(indices, mode="clip")
 
     groups = _GROUP_BY_FLAGS.take(flags)
-    edges = np.concatenate(([0], np.flatnonzero(groups[1:] != groups[:-1]) + 1, [len(groups)]))
+    edges = np.concatenate(([0], (groups[1:] != groups[:-1]).nonzero()[0] + 1, [len(groups)]))
     run_lengths = edges[1:] - edges[:-1]
-    runs = np.flatnonzero(groups.take(edges[:-1]))
+    runs = groups.take(edges[:-1]).nonzero()[0]
     starts, lengths = edges.take(runs), run_lengths.take(runs)
     ends = starts + lengths
 

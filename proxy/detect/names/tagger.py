@@ -10,7 +10,7 @@ from typing import Any, Final
 import numpy as np
 from numpy.typing import NDArray
 
-from proxy.detect.names.split import AFFIXES, MIXED, NAME_KINDS, Indices, Pieces
+from proxy.detect.names.split import AFFIXES, MIXED, NAME_KINDS, TITLE, Indices, Pieces
 from proxy.detect.names.words import DATA
 
 Floats = NDArray[np.float32]
@@ -20,19 +20,39 @@ LABELS: Final = ("none", "person", "location", "org", "other")
 PERSON: Final = LABELS.index("person")
 DILATIONS: Final = (1, 2, 3)
 _CONTEXT: Final = np.arange(-sum(DILATIONS), sum(DILATIONS) + 1)
-_LEAST_GATE_LOGIT: Final = -5.0
+_TAPS: Final = [np.array([-step, 0, step]) for step in DILATIONS]
+_LEAST_GATE_LOGIT: Final = -4.5
+_WITHIN_NAME: Final = np.arange(-2, 4)
+_BUCKET_SHIFT: Final = 12
 
 
-def lexicon_rows(lexicon_keys: NDArray[np.uint32], keys: NDArray[np.uint32]) -> Indices:
-    """Each key's row in the sorted lexicon, or row 0, which stands for any unknown word."""
-    rows = lexicon_keys.searchsorted(keys)
-    rows[lexicon_keys.take(rows, mode="clip") != keys] = 0
-    return rows
+class KeyIndex:
+    """Finds words' rows among sorted keys. Row 0 stands for any unknown word."""
+
+    def __init__(self, sorted_keys: NDArray[np.uint32]) -> None:
+        self._keys = np.append(sorted_keys, np.uint32(0xFFFFFFFF))
+        sizes = np.bincount(sorted_keys >> _BUCKET_SHIFT, minlength=1 << (32 - _BUCKET_SHIFT))
+        self._bucket_starts = (sizes.cumsum() - sizes).astype(np.int32)
+
+    def rows(self, keys: NDArray[np.uint32]) -> Indices:
+        # Most keys are first or second in their bucket; only the rest pay for a binary search.
+        rows: Indices = self._bucket_starts.take(keys >> _BUCKET_SHIFT).astype(np.intp)
+        rows += self._keys.take(rows) < keys
+        later = (self._keys.take(rows) < keys).nonzero()[0]
+        rows[later] = self._keys.searchsorted(keys.take(later))
+        rows[(self._keys.take(rows) != keys) | (rows == len(self._keys) - 1)] = 0
+        return rows
+
+
+def _around(centres: Indices, offsets: Indices, size: int) -> Indices:
+    reached = np.zeros(size, dtype=np.bool_)
+    reached.put(centres[:, None] + offsets, True, mode="clip")
+    return reached.nonzero()[0]
 
 
 class Tagger:
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._keys = arrays["key_steps"].cumsum(dtype=np.uint32)
+        self._index = KeyIndex(arrays["key_steps"].cumsum(dtype=np.uint32))
         self._vectors = arrays["vectors"]
         self._weights: dict[str, Floats] = {
             name: arrays[name].astype(np.float32)
@@ -48,16 +68,14 @@ class Tagger:
     def person_scores(self, pieces: Pieces) -> Floats:
         """For each piece, the probability that it is part of a person's name."""
         scores = np.zeros(len(pieces.keys), dtype=np.float32)
-        vectors = self._vectors.take(lexicon_rows(self._keys, pieces.keys), axis=0)
+        vectors = self._vectors.take(self._index.rows(pieces.keys), axis=0)
         vectors = vectors.astype(np.float32)
         candidates = self._pass_gate(pieces, vectors)
         if len(candidates):
-            needed = np.zeros(len(scores), dtype=np.bool_)
-            needed.put(candidates[:, None] + _CONTEXT, True, mode="clip")
-            kept = np.flatnonzero(needed)
+            kept = _around(candidates, _CONTEXT, len(scores))
             states = self._embed(pieces, vectors, kept)
             scores[candidates] = self._classify(
-                self._convolve(states)[kept.searchsorted(candidates)]
+                self._convolve(states, kept.searchsorted(candidates))
             )
         return scores
 
@@ -69,7 +87,11 @@ class Tagger:
         logits = votes[np.arange(len(votes)), np.minimum(pieces.kinds, MIXED)]
         logits[1:] += votes[:-1, NAME_KINDS]
         logits[:-1] += votes[1:, NAME_KINDS + 1]
-        return np.flatnonzero((logits > _LEAST_GATE_LOGIT) & (pieces.kinds <= MIXED))
+        passed = (logits > _LEAST_GATE_LOGIT) & (pieces.kinds <= MIXED)
+        # The gate sees too little to judge "Meer" in "Anke van der Meer".
+        nearby = _around((logits > 0).nonzero()[0], _WITHIN_NAME, len(logits))
+        passed[nearby] |= pieces.kinds.take(nearby) == TITLE
+        return passed.nonzero()[0]
 
     def _embed(self, pieces: Pieces, vectors: Floats, kept: Indices) -> Floats:
         states = vectors.take(kept, axis=0) @ self._weights["project"]
@@ -82,15 +104,22 @@ class Tagger:
         np.maximum(states, 0, out=states)
         return states
 
-    def _convolve(self, states: Floats) -> Floats:
-        layers = zip(DILATIONS, self._weights["kernels"], self._weights["biases"], strict=True)
-        for step, (before, own, after), bias in layers:
-            mixed = states @ own
+    def _convolve(self, inputs: Floats, wanted: Indices) -> Floats:
+        """The final states of the wanted rows. Each layer computes only what the next reads."""
+        outputs = [wanted]
+        for taps in _TAPS[:0:-1]:
+            outputs.insert(0, _around(outputs[0], taps, len(inputs)))
+        # Rows of zeros at the end serve reads past either edge, as negative indices wrap.
+        states = np.concatenate([inputs, np.zeros((max(DILATIONS), inputs.shape[1]), np.float32)])
+        layers = zip(outputs, _TAPS, self._weights["kernels"], self._weights["biases"], strict=True)
+        for rows, taps, kernel, bias in layers:
+            windows = states.take(rows[:, None] + taps, axis=0)
+            mixed = windows.reshape(len(rows), -1) @ kernel.reshape(-1, len(bias))
             mixed += bias
-            mixed[step:] += states[:-step] @ before
-            mixed[:-step] += states[step:] @ after
-            states += np.maximum(mixed, 0, out=mixed)
-        return states
+            np.maximum(mixed, 0, out=mixed)
+            mixed += windows[:, 1]
+            states[rows] = mixed
+        return states.take(wanted, axis=0)
 
     def _classify(self, states: Floats) -> Floats:
         hidden = np.maximum(states @ self._weights["hidden"] + self._weights["hidden_bias"], 0)

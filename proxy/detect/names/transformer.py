@@ -41,6 +41,15 @@ def _download(name: str) -> Path:
     return folder if (folder / _WEIGHTS).is_file() else fetch(*_READY_MADE)
 
 
+def _locate(model: str) -> Path:
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        return folder
+    if folder.is_absolute() or model.startswith("."):
+        raise ValueError("no such folder")
+    return _download(model)
+
+
 def _converted(folder: Path, config: dict[str, Any]) -> Path:
     weights = (folder / _WEIGHTS).resolve(strict=True)
     identity = (_CONVERSION, str(weights), weights.stat().st_size, weights.stat().st_mtime_ns)
@@ -90,9 +99,8 @@ class Transformer:
     @classmethod
     def load(cls, model: str) -> "Transformer":
         """Load from a folder, or else from the Hugging Face repository of that name."""
-        folder = Path(model).expanduser()
         try:
-            transformer = cls(folder if folder.is_dir() else _download(model))
+            transformer = cls(_locate(model))
             transformer.find("A first run shows that the files fit together.")
         # tokenizers and ONNX Runtime raise plain Exception.
         except Exception as error:

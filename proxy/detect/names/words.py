@@ -12,22 +12,23 @@ DATA: Final = Path(__file__).parent / "data"
 COMMON_WORDS_FILE: Final = DATA / "common-words.txt.gz"
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PARTICLES: Final = _words(
+PARTICLES: Final = word_set(
     "af al ben bin binti bint da dal das de degli dei del dela della den der des di do dos du "
     "el ibn la las le los op ten ter van vom von zu zur"
 )
-SUFFIXES: Final = _words("jr sr jnr snr ii iii iv")
-HONORIFICS: Final = _words(
+SUFFIXES: Final = word_set("jr sr jnr snr ii iii iv")
+HONORIFICS: Final = word_set(
     "mr mrs ms miss mx dr prof professor doctor sir dame madam rev herr herrn frau hr fr doktor "
     "monsieur madame mademoiselle mme mlle señor señora señorita sra srta doña dra senhor senhora "
     "signor signore signora sig dott dottor dottoressa dhr mevr mevrouw meneer heer pani"
 )
 
-_PART: Final = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]{2,})?")
+_LETTER: Final = r"(?:[^\W\d_][\u0300-\u036f]*)"
+_PART: Final = re.compile(rf"{_LETTER}+(?:['’]{_LETTER}{{2,}})?")
 
 
 class _CommonWords(NamedTuple):
@@ -38,7 +39,7 @@ class _CommonWords(NamedTuple):
 @cache
 def common_words() -> _CommonWords:
     return _CommonWords(
-        *map(_words, gzip.decompress(COMMON_WORDS_FILE.read_bytes()).decode().split("\n"))
+        *map(word_set, gzip.decompress(COMMON_WORDS_FILE.read_bytes()).decode().split("\n"))
     )
 
 

@@ -1,0 +1,29 @@
+import pytest
+
+from proxy.detect.names import is_common_word, name_parts
+
+
+@pytest.mark.parametrize("word", ["will", "Mark", "TRUE", "active", "password", "Straße", "merci"])
+def test_ordinary_words_are_common(word):
+    assert is_common_word(word)
+
+
+@pytest.mark.parametrize("word", ["maria", "Gonzalez", "SMITH", "john", "Mira", "Holt", "Müller"])
+def test_names_are_not_common(word):
+    assert not is_common_word(word)
+
+
+@pytest.mark.parametrize(
+    ("name", "parts"),
+    [
+        ("Maria Gonzalez", ["Maria", "Gonzalez"]),
+        ("Dr. Mira T. Holt Jr.", ["Mira", "Holt"]),
+        ("Anke van der Meer", ["Anke", "Meer"]),
+        ("Ben O'Connell", ["Ben", "O'Connell"]),
+        ("Holt, Anna-Lena", ["Holt", "Anna", "Lena"]),
+        ("Jose\u0301 Nun\u0303ez", ["Jose\u0301", "Nun\u0303ez"]),
+        ("Maria", []),
+    ],
+)
+def test_name_parts(name, parts):
+    assert name_parts(name) == parts
