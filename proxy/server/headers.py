@@ -35,7 +35,7 @@ _QUERY_KEYS = frozenset(
 
 
 def outbound(
-    headers: Mapping[str, str], upstream: Upstream, family: Family, target: str = ""
+    headers: Mapping[str, str], upstream: Upstream, family: Family, target: str
 ) -> dict[str, str]:
     hop_only = headers.get("connection", "").lower().replace(" ", "").split(",")
     sent = {n: value for n, value in headers.items() if n in _OUTBOUND and n not in hop_only}

@@ -4,23 +4,46 @@ import re
 from functools import partial
 from typing import NamedTuple
 
+from proxy.apis.anthropic import Messages
 from proxy.apis.chat import Chat
-from proxy.server import files, forwarding, native, responses
+from proxy.apis.moderations import Moderations
+from proxy.server import embeddings, files, forwarding, native, responses
+from proxy.server.exchange import Exchange
 from proxy.server.route import Route
+from proxy.server.targets import climbs
+
+
+async def _messages(exchange: Exchange) -> None:
+    await forwarding.masked(Messages(), exchange)
+
 
 _ROUTES = (
     Route("POST /v1/chat/completions", partial(forwarding.masked, Chat())),
+    Route("POST /v1/messages", _messages, "anthropic"),
+    Route("POST /v1/messages/count_tokens", _messages, "anthropic"),
+    Route("POST /v1/moderations", partial(forwarding.masked, Moderations())),
     Route("GET /v1/models", forwarding.bodiless),
+    Route("GET /v1/models/{model}", forwarding.bodiless),
     Route("POST /coatcheck/v1/tokenize", native.tokenize),
     Route("POST /coatcheck/v1/restore", native.restore),
+    *embeddings.ROUTES,
     *responses.ROUTES,
     *files.ROUTES,
 )
-_PATTERNS = [
-    (re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>\\w[\\w.:-]{0,199})", route.name), re.ASCII), route)
-    for route in _ROUTES
-]
+_ID = r"\w[\w.:-]{0,199}"
+_MODEL = r"(?:[\w.:@/+=~-]|%[0-9A-Fa-f]{2}){1,400}"  # such as `org/name:tag`, escaped or not
 _TEAM_PREFIX = re.compile(r"/teams/([^/]+)(/.*)")
+_AZURE_PATH = re.compile(rf"/openai(?:/v1|/deployments/{_ID})?(/.+)", re.ASCII)
+
+
+def _pattern(route: Route) -> re.Pattern[str]:
+    def group(part: re.Match[str]) -> str:
+        return f"(?P<{part[1]}>{_MODEL if part[1] == 'model' else _ID})"
+
+    return re.compile(re.sub(r"\{(\w+)\}", group, route.name), re.ASCII)
+
+
+_PATTERNS = [(_pattern(route), route) for route in _ROUTES]
 
 
 class Address(NamedTuple):
@@ -28,7 +51,7 @@ class Address(NamedTuple):
 
     team: str | None
     path: str  # as the routes and a policy's `pass_routes` spell it
-    target: str  # the path below the upstream's base URL
+    target: str  # the path below the upstream's base URL; Azure's are whole, from `/openai/` on
     route: Route | None
     params: dict[str, str]
 
@@ -38,7 +61,10 @@ def address_of(method: str, path: str) -> Address:
     if prefixed := _TEAM_PREFIX.fullmatch(path):
         team, path = prefixed.groups()
     path = path.rstrip("/")
+    target = path.removeprefix("/v1")
+    if azure := _AZURE_PATH.fullmatch(path):
+        path = f"/v1{azure[1]}"
     for pattern, route in _PATTERNS:
-        if match := pattern.fullmatch(f"{method} {path}"):
-            return Address(team, path, path.removeprefix("/v1"), route, match.groupdict())
-    return Address(team, path, path.removeprefix("/v1"), None, {})
+        if (match := pattern.fullmatch(f"{method} {path}")) and not climbs(target):
+            return Address(team, path, target, route, match.groupdict())
+    return Address(team, path, target, None, {})

@@ -1,0 +1,38 @@
+"""Where a message holds the model's text and tool calls.
+
+Thinking and compaction keep their tokens, since they are signed. So do the calls and results of
+tools that the provider runs, which never had the values.
+"""
+
+from collections.abc import Sequence
+
+from proxy.apis.anthropic.citations import Shifts, move
+from proxy.apis.base import Call, Restorer, restore_text
+from proxy.apis.jsonio import JsonObject, objects
+
+_CITATION_TEXTS = ("cited_text", "document_title", "title", "source", "url")
+
+
+def restore_citation(citation: JsonObject, restorer: Restorer, documents: Sequence[Shifts]) -> None:
+    for name in _CITATION_TEXTS:
+        if citation.get(name):
+            restore_text(citation, name, restorer)
+    move(citation, documents, to_client=True)
+
+
+def restore_ending(ending: JsonObject, restorer: Restorer) -> None:
+    restore_text(ending, "stop_sequence", restorer)
+    restore_text(ending.get("stop_details"), "explanation", restorer)
+
+
+def restore_message(message: JsonObject, restorer: Restorer, documents: Sequence[Shifts]) -> None:
+    calls = []
+    for block in (*objects(message.get("content")), *objects(message.get("incomplete_content"))):
+        if block.get("type") in ("text", "incomplete_text"):
+            restore_text(block, "text", restorer)
+            for citation in objects(block.get("citations")):
+                restore_citation(citation, restorer, documents)
+        elif block.get("type") == "tool_use" and block.get("input"):
+            calls.append(Call(str(block.get("name")), block, "input"))
+    restorer.calls(calls)
+    restore_ending(message, restorer)
