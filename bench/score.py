@@ -78,6 +78,9 @@ def scan(texts: list[str], policy: str) -> list[list[Finding]]:
 def load_presidio() -> Find | None:
     if not all(map(importlib.util.find_spec, ("presidio_analyzer", "en_core_web_lg"))):
         return None
+    # Presidio's email check would fetch the public suffix list; the bundled copy will do.
+    tldextract: Any = importlib.import_module("tldextract")
+    tldextract.extract = tldextract.TLDExtract(suffix_list_urls=())
     engine = importlib.import_module("presidio_analyzer").AnalyzerEngine()
     return lambda text: [
         Finding(result.start, result.end, result.entity_type)

@@ -55,21 +55,29 @@ def _least_score(word: str) -> float:
     return _IF_DOUBTFUL if word.islower() and is_common_word(word) else 0
 
 
+def _is_bridge(word: str) -> bool:
+    """Whether a name may go on beyond `word`: a particle or an initial."""
+    return word in PARTICLES or (len(word) == 1 and word.isupper())
+
+
 class _Words:
     def __init__(self, text: str, pieces: Pieces, scores: Floats) -> None:
         self._text, self._kind_array = text, pieces.kinds
         # Reading single numbers is several times faster through a memoryview.
         self._starts, self._ends = pieces.starts.data, pieces.ends.data
         self._kinds, self._scores = pieces.kinds.data, scores.data
+        self._code_shares: dict[int, float] = {}
 
     def _word(self, at: int) -> str:
         return self._text[self._starts[at] : self._ends[at]]
 
-    def _is_initial(self, at: int) -> bool:
-        word = self._word(at)
-        return len(word) == 1 and word.isupper()
-
     def _code_share(self, at: int) -> float:
+        block = at // _CODE_RADIUS
+        if block not in self._code_shares:
+            self._code_shares[block] = self._measure_code(block * _CODE_RADIUS + _CODE_RADIUS // 2)
+        return self._code_shares[block]
+
+    def _measure_code(self, at: int) -> float:
         low, high = max(at - _CODE_RADIUS, 0), min(at + _CODE_RADIUS, len(self._scores) - 1)
         around = self._text[self._starts[low] : self._ends[high]][: 20 * _CODE_RADIUS]
         counts = np.bincount(self._kind_array[low:high], minlength=MARKS).tolist()
@@ -123,7 +131,7 @@ class _Words:
             other += step
         if not 0 <= other < len(kinds) or kinds[other] > MIXED:
             return None
-        left, right = sorted((at, other))
+        left, right = (at, other) if step > 0 else (other, at)
         gap = self._text[self._ends[left] : self._starts[right]]
         if gap in ("'", "’"):
             is_joined = self._word(right).lower() not in _CONTRACTIONS
@@ -134,11 +142,11 @@ class _Words:
         return (other, gap) if is_joined else None
 
     def _continues(self, known: int, at: int, gap: str) -> bool:
-        word, score = self._word(at), self._scores[at]
-        kind, known_kind = self._kinds[at], self._kinds[known]
-        if at < known and word.lower() in HONORIFICS:
+        score, kind, known_kind = self._scores[at], self._kinds[at], self._kinds[known]
+        if kind == LOWER and score < _CONTINUES:
             return False
-        if self._is_in_address(at):
+        word = self._word(at)
+        if (at < known and word.lower() in HONORIFICS) or self._is_in_address(at):
             return False
         if kind == LOWER:
             is_particle = at > known and word in PARTICLES and known_kind != LOWER
@@ -162,7 +170,7 @@ class _Words:
                 break
             if self._continues(known, at, gap):
                 known = at
-            elif not (self._is_initial(at) or self._word(at) in PARTICLES):
+            elif not _is_bridge(self._word(at)):
                 break
         return known
 

@@ -35,8 +35,8 @@ def _scramble(numbers: NDArray[np.uint32]) -> NDArray[np.uint32]:
 
 
 _BY_POSITION: Final = _scramble(np.arange(_PLANE, _PLANE + 32, dtype=np.uint32)) | np.uint32(1)
-_HEAD: Final = np.array([0, 1, 2])
-_TAIL: Final = np.array([3, 2, 1, 0])
+_HEAD: Final = np.array([[0], [1], [2]])
+_TAIL: Final = np.array([[3], [2], [1], [0]])
 # Which of a word's first three and last four letters go into each affix.
 _AFFIX_LETTERS: Final = _BY_POSITION[:7, None] * np.array(
     [
@@ -106,11 +106,10 @@ class Pieces(NamedTuple):
 
     def affixes(self, chosen: Indices) -> NDArray[np.uint32]:
         """Hashes of the chosen pieces' first three, and last two, three and four letters."""
-        first = self.starts[chosen, None]
-        last = self.ends[chosen, None] - 1
-        at = np.hstack([np.minimum(first + _HEAD, last), np.maximum(last - _TAIL, first)])
-        hashes: NDArray[np.uint32] = (self.letters.take(at) @ _AFFIX_LETTERS) >> (32 - AFFIX_BITS)
-        return hashes
+        first, last = self.starts.take(chosen), self.ends.take(chosen) - 1
+        at = np.concatenate([np.minimum(first + _HEAD, last), np.maximum(last - _TAIL, first)])
+        hashes: NDArray[np.uint32] = np.einsum("la,lw->aw", _AFFIX_LETTERS, self.letters.take(at))
+        return (hashes >> (32 - AFFIX_BITS)).T
 
 
 def split(text: str) -> Pieces:

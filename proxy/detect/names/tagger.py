@@ -21,7 +21,7 @@ PERSON: Final = LABELS.index("person")
 DILATIONS: Final = (1, 2, 3)
 _CONTEXT: Final = np.arange(-sum(DILATIONS), sum(DILATIONS) + 1)
 _TAPS: Final = [np.array([-step, 0, step]) for step in DILATIONS]
-_LEAST_GATE_LOGIT: Final = -4.5
+_LEAST_GATE_LOGIT: Final = -3.5
 _WITHIN_NAME: Final = np.arange(-2, 4)
 _BUCKET_SHIFT: Final = 12
 
@@ -46,7 +46,7 @@ class KeyIndex:
 
 def _around(centres: Indices, offsets: Indices, size: int) -> Indices:
     reached = np.zeros(size, dtype=np.bool_)
-    reached.put(centres[:, None] + offsets, True, mode="clip")
+    reached.put(offsets[:, None] + centres, True, mode="clip")
     return reached.nonzero()[0]
 
 
