@@ -41,7 +41,7 @@ _NEXT_IN_LIST = re.compile(
     r"""[\\"']*(?: ?[,/;]\s{0,20}| (?:or|and|oder|und) |\s{1,20}- )[\\"']*"""
 )
 _LABEL_FOLLOWS = re.compile(
-    r"\d[a-z]?(?: \(| (?:is|was|ist) (?:my|his|her|our|the|meine?) (?:\w+ )?)\Z"
+    r"\d[a-z]?(?: \(| (?:is|was|ist) (?:(?:my|his|her|our|the|meine?) (?:\w+ )?)?)\Z"
 )
 _VALUE_BEFORE = re.compile(r"(?<![\w+(])[+(]?[a-z]{0,3}\d(?:[\d ()./-]|[a-z](?![a-z]))*\Z")
 _NOT_LETTER = re.compile("[^a-z]")
