@@ -38,7 +38,8 @@ fields:
 
 tools:
   lookup_patient:
-    restore: [person, public_figure, dob, custom:mrn]
+    # A labelled record number is detected as a national_id too.
+    restore: [person, public_figure, dob, custom:mrn, national_id]
   "*":
     restore: []
 

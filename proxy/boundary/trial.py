@@ -1,6 +1,7 @@
 """Runs a text or a tool call through the boundaries, storing and sending nothing."""
 
 import hashlib
+from dataclasses import replace
 from typing import NamedTuple
 
 from proxy.apis.base import Call
@@ -56,10 +57,21 @@ class Trial:
 
     def call(self, tool: str) -> Delivery:
         """What a tool gets if the model calls it with the text, JSON, as its arguments."""
-        restorer = ReplyRestorer(self.masked, self._policy)
+        # The client sent only the values. The links and tokens around them are the model's own.
+        sent = [entry.value for entry in self.masked.shown.values()]
+        restorer = ReplyRestorer(replace(self.masked, texts=sent), self._policy)
         call = {"arguments": self.for_model}
         try:
             restorer.calls([Call(tool, call, "arguments")])
         except RefusalError as refusal:
             return Delivery(None, restorer.take_decisions(), refusal)
         return Delivery(call["arguments"], restorer.take_decisions())
+
+    def outcome(self, delivery: Delivery) -> str:
+        """A call's fate in a policy test's words: the strictest thing done to any of its values."""
+        if self.refusal or delivery.refusal:
+            return "block"
+        done = {decision.action for decision in delivery.decisions if decision.kind == "denial"}
+        if self.masked.unnamed:
+            done.add("redact")
+        return next((form for form in ("redact", "token", "partial") if form in done), "allow")

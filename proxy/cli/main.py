@@ -1,12 +1,15 @@
 """The entry point, which gathers the commands."""
 
+import os
 import sys
+import traceback
 from importlib.metadata import version
-from typing import Annotated
+from pathlib import PurePath
+from typing import Annotated, NoReturn
 
 import typer
 
-from proxy.cli import audit, erase, keys, scan, serve
+from proxy.cli import audit, demo, erase, keys, policy, scan, serve
 from proxy.errors import CoatcheckError
 
 app = typer.Typer(
@@ -16,8 +19,10 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(demo.demo)
 app.command()(serve.serve)
 app.command()(scan.scan)
+app.add_typer(policy.app, name="policy")
 app.add_typer(keys.app, name="keys")
 app.add_typer(audit.app, name="audit")
 app.command()(erase.erase)
@@ -47,8 +52,30 @@ def _coatcheck(
 
 
 def main() -> None:
+    """Typer itself ends quietly on Ctrl-C and on a closed pipe."""
     try:
         app(prog_name="coatcheck")
     except CoatcheckError as error:
-        typer.echo(f"{typer.style('Error:', fg='red')} {error}", err=True)
-        sys.exit(1)
+        _fail(str(error))
+    except Exception as error:
+        _fail(_unexpected(error))
+
+
+def _unexpected(error: Exception) -> str:
+    """Its message could quote a value, so only its type and place are told."""
+    if isinstance(error, OSError) and error.errno:
+        return f"{os.strerror(error.errno)} ({_place(error)})."
+    return f"Coatcheck failed with {_place(error)}. This is a bug; please report it."
+
+
+def _place(error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    package = PurePath(__file__).parents[1]
+    last = [frame for frame in frames if PurePath(frame.filename).is_relative_to(package)][-1]
+    file = PurePath(last.filename).relative_to(package.parent).as_posix()
+    return f"{type(error).__name__} at {file}:{last.lineno}"
+
+
+def _fail(message: str) -> NoReturn:
+    typer.echo(f"{typer.style('Error:', fg='red')} {message}", err=True)
+    sys.exit(1)

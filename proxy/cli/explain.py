@@ -1,0 +1,147 @@
+"""`coatcheck policy explain`."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from proxy.cli.options import ConfigOption, JsonOption, PolicyOption
+from proxy.cli.scan import only_policy, read_text
+from proxy.cli.stored import printable
+from proxy.errors import CoatcheckError
+
+if TYPE_CHECKING:
+    from proxy.boundary.explaining import Explanation
+    from proxy.boundary.rulings import Ruling
+    from proxy.policy.policy import Policy
+
+_COLOURS = {"block": "red", "full": "yellow", "allow": "yellow"}
+_LONGEST_VALUE = 60
+
+
+def explain(
+    words: Annotated[
+        str | None, typer.Argument(metavar="[TEXT]", help="Without any, standard input.")
+    ] = None,
+    text: Annotated[str | None, typer.Option(metavar="T", help="The same as TEXT.")] = None,
+    tool: Annotated[str | None, typer.Option(metavar="NAME", help="The tool called.")] = None,
+    arguments: Annotated[
+        str | None,
+        typer.Option(metavar="JSON", help="The call's arguments. A value stands for its token."),
+    ] = None,
+    type_: Annotated[
+        str | None, typer.Option("--type", metavar="TYPE", help="A type, such as card.")
+    ] = None,
+    argument: Annotated[
+        str | None, typer.Option(metavar="NAME", help="With --type and --tool: one argument.")
+    ] = None,
+    policy: PolicyOption = None,
+    team: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Use this team's policy.")
+    ] = None,
+    config: ConfigOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say which line decides what the model, a tool and a reader get.
+
+    \b
+    coatcheck policy explain --policy billing "Refund 4111 1111 1111 1111"
+    coatcheck policy explain --policy billing --type card
+    coatcheck policy explain --policy billing --tool open_dispute \\
+        --arguments '{"card": "4111 1111 1111 1111"}'
+    """
+    from proxy.boundary import explaining
+
+    cases = [case for case in (words, text, arguments, type_) if case is not None]
+    if len(cases) > 1:
+        raise typer.BadParameter("give one text (in quotes), or --arguments, or --type")
+    if (arguments is not None or argument is not None) and not tool:
+        raise typer.BadParameter("name the tool with --tool")
+    if argument is not None and type_ is None:
+        raise typer.BadParameter("--argument goes with --type; for a call, use --arguments JSON")
+    rules = _policy(policy, team, config)
+    if type_ is not None:
+        name, steps = _of_type(rules, type_, tool, argument)
+        content = {"policy": rules.name, "type": name, "rulings": list(map(asdict, steps))}
+        lines = [typer.style(name, bold=True), *_ruling_lines(steps)]
+    else:
+        explanation = explaining.explain(rules, cases[0] if cases else _piped(), tool)
+        content, lines = asdict(explanation), list(_explanation_lines(explanation, tool))
+    if rules.observing:
+        lines.append("\nThis policy only observes. The above is what enforcing it would do.")
+    typer.echo(json.dumps(content, indent=2) if as_json else "\n".join(lines))
+
+
+def _policy(name: str | None, team: str | None, config: Path | None) -> "Policy":
+    from proxy.policy.document import suggest
+    from proxy.policy.loading import load_policy
+    from proxy.server.config import load_config
+
+    if name and team:
+        raise typer.BadParameter("give --policy or --team, not both")
+    settings = load_config(config, resolve_secrets=False)
+    if team and team not in settings.teams:
+        fix = suggest(team, settings.teams) if config else "name the config with --config"
+        raise CoatcheckError(f"There is no team '{printable(team)}'; {fix}")
+    teams = [settings.teams[team]] if team else settings.teams.values()
+    return load_policy(name or only_policy(each.policy for each in teams), settings.policies)
+
+
+def _piped() -> str:
+    if typer.get_text_stream("stdin").isatty():
+        raise typer.BadParameter("give a text, --tool with --arguments, or --type")
+    return read_text(Path("-"), "standard input")
+
+
+def _of_type(
+    policy: "Policy", typed: str, tool: str | None, argument: str | None
+) -> tuple[str, list["Ruling"]]:
+    from proxy.boundary.rulings import explain_type
+    from proxy.policy.typenames import CUSTOM, type_name
+
+    try:
+        name = type_name(typed)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--type") from None
+    if name.startswith(CUSTOM) and name not in policy.types:
+        raise typer.BadParameter(f"policy {policy.name} has no {name}", param_hint="--type")
+    return name, explain_type(policy, name, tool, tuple(argument.split(".")) if argument else ())
+
+
+def _explanation_lines(explanation: "Explanation", tool: str | None) -> Iterator[str]:
+    for finding in explanation.findings:
+        yield f"{typer.style(_short(finding.value), bold=True)}  ({', '.join(finding.types)})"
+        yield from _ruling_lines(finding.rulings)
+        yield ""
+    if not explanation.findings:
+        yield f"Policy {explanation.policy} finds no value here.\n"
+    outcomes = {
+        "The model gets": explanation.model,
+        f"{printable(tool or '')} gets": explanation.tool,
+        "A reader gets, if the model repeats it": None if tool else explanation.display,
+    }
+    for title, outcome in outcomes.items():
+        if outcome is None:
+            continue
+        yield typer.style(f"{title}:", bold=True)
+        if outcome.text is None:
+            yield f"  nothing: {typer.style(outcome.code, fg='red')}. {outcome.message}"
+        else:
+            yield from (f"  {printable(line)}" for line in outcome.text.splitlines())
+
+
+def _ruling_lines(rulings: Iterable["Ruling"]) -> Iterator[str]:
+    for ruling in rulings:
+        action = typer.style(f"{ruling.action:<8}", fg=_COLOURS.get(ruling.action, "green"))
+        result = ": ".join(_short(part) for part in (ruling.subject, ruling.gets) if part)
+        reason = typer.style(printable(f"{ruling.where or 'built in'}  {ruling.rule}"), dim=True)
+        yield (
+            f"  {ruling.boundary:<8} {action} " + (f"{result}\n{' ' * 20}" * bool(result)) + reason
+        )
+
+
+def _short(value: str) -> str:
+    return printable(value if len(value) <= _LONGEST_VALUE else f"{value[:_LONGEST_VALUE]}...")
