@@ -39,9 +39,6 @@ class View:
             return False
         return True
 
-    def depth(self, at: int) -> int:
-        return self._lexed[0].depth(at)
-
     def spans(self, start: int, end: int, type_name: str) -> Iterator[Span]:
         """A finding as raw spans that leave the JSON around it valid."""
         lexer, text = self._lexed
@@ -65,11 +62,11 @@ class View:
         number = _NUMBER.match(text, start - (len(before) - len(lead)))
         if not number or number.end() < end or lead.rstrip()[-1:] not in (":", "[", ","):
             return None
-        depth = self.depth(start)
         if key := _AFTER_KEY.search(lead):
             key_end = number.start() - len(key[0])
-            return number.span() if self.depth(key_end - 1) > depth else None
-        return number.span() if depth == 0 and self._is_json else None
+            if self._lexed[0].quotes_within(key_end, key_end + 1):
+                return number.span()
+        return number.span() if self._is_json and self._lexed[0].depth(start) == 0 else None
 
 
 def locate(

@@ -1,12 +1,15 @@
 """Finds any of many phrases as whole words, in time linear in the text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
 T = TypeVar("T")
+
+_SHARD = 12_000  # building one automaton takes time quadratic in the number of similar phrases
+_WRITTEN_BREAKS = ("\\n", "\\t", "%20")  # as in logs and URLs: no part of the next word
 
 _SURROGATE_OR_ODD_SPACE = re.compile("[\ud800-\udfff\u00a0\u2007\u2009\u202f]")
 # Thai to Myanmar, Khmer, and Chinese, Japanese and Korean: a word can end without a space.
@@ -37,23 +40,24 @@ class PhraseIndex(Generic[T]):
         for phrase, label in phrases:
             if phrase:
                 labels.setdefault(fold(phrase), label)
-        self._labels = list(labels.values())
-        # Most indexes serve one request, and a DFA costs more to build than it then saves.
-        self._automaton = AhoCorasick(
-            list(labels), store_patterns=False, implementation=Implementation.ContiguousNFA
-        )
+        keys, values = list(labels), list(labels.values())
+        self._shards = [
+            (_automaton(keys[at : at + _SHARD]), values[at : at + _SHARD])
+            for at in range(0, len(keys), _SHARD)
+        ]
 
-    def __len__(self) -> int:
-        return len(self._labels)
-
-    def find(self, text: str) -> Iterator[tuple[int, int, T]]:
+    def find(self, text: str) -> list[tuple[int, int, T]]:
         """Every whole-word occurrence, overlapping ones too, as start, end and label."""
-        if not self._labels:
-            return
-        folded = fold(text)
-        for index, start, end in self._automaton.find_matches_as_indexes(folded, overlapping=True):
-            if _splits_word(folded, end):
-                continue
-            # A written-out line break, as logs hold them, ends a word although it ends in a letter.
-            if not _splits_word(folded, start) or folded.endswith(("\\n", "\\t", "%20"), 0, start):
-                yield start, end, self._labels[index]
+        folded = fold(text) if self._shards else ""
+        return [
+            (start, end, labels[index])
+            for automaton, labels in self._shards
+            for index, start, end in automaton.find_matches_as_indexes(folded, overlapping=True)
+            if not _splits_word(folded, end)
+            and (not _splits_word(folded, start) or folded.endswith(_WRITTEN_BREAKS, 0, start))
+        ]
+
+
+def _automaton(phrases: list[str]) -> AhoCorasick:
+    # Most indexes serve one request, and a DFA costs more to build than it then saves.
+    return AhoCorasick(phrases, store_patterns=False, implementation=Implementation.ContiguousNFA)

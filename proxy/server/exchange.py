@@ -68,6 +68,7 @@ class Exchange:
         if encoding := self.wire.headers.get("content-encoding"):
             packed, limit = body, self.runtime.limits.body_size
             body = await self.runtime.off_loop(lambda: decompressed(packed, encoding, limit), 0)
+            self.wire.weigh(len(body))
         self.size = len(body)
         # Parsing is some thirty times as fast as scanning.
         parsed = await self.compute(lambda: jsonio.parse_request(body), self.size // 32)

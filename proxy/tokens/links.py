@@ -20,6 +20,8 @@ _OPENING = re.compile(
     r"(?:[a-z]{2,24}+|(?<=\d\.)\d{1,3}+)(?::\d{1,5}+)?(?:[/?]|&#))",
     re.IGNORECASE | re.ASCII,
 )
+_SIGN = re.compile(r"[/?(=\\#]|[wW]\.")  # every opening has one near its end, and most text none
+_SIGN_REACH = 70
 _PLAIN_END = re.compile(r"[\s<>\"`|。，、]")
 _SINGLE_QUOTED_END = re.compile(r"[\s<>\"`|']")
 _MARKDOWN_END = re.compile(r"\s")
@@ -58,6 +60,8 @@ class LinkTracker:
     def _advance(self) -> None:
         text = self._seen + "".join(self._unseen)
         at = len(self._seen)
+        if self._end is None and not _SIGN.search(text, max(0, at - _SIGN_REACH)):
+            at = len(text)
         self._unseen.clear()
         self._unseen_size = 0
         while at < len(text):

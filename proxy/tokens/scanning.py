@@ -14,9 +14,10 @@ from proxy.tokens.resolving import Match, Resolver
 from proxy.tokens.syntax import CAP_LENGTH, CAPABILITY, ID_PREFIXES
 
 _WORD = r"(?:[A-Za-z0-9_]|\\_)"
-# A brace; or a word that has a digit, or that a colon or the end of the text follows.
+# A brace before a word; or a word that has a digit, or that a colon or the end of the text follows.
 _TRIGGER = re.compile(
-    rf"\\?\{{|\\\Z|(?<![A-Za-z0-9_])"
+    rf"\\?\{{(?=[ \t\\{{]{{0,12}}+(?:[A-Za-z0-9_]|\Z))|\\\Z|"
+    rf"(?<![A-Za-z0-9_])"
     rf"(?:(?=[A-Za-z_\\]{{0,64}}+[0-9]|[A-Fa-f]{{{CAP_LENGTH}}})(?P<a>{_WORD}{{1,64}}+)(?!{_WORD})"
     rf"|(?P<b>{_WORD}{{1,64}}+)(?=:|\\?\Z))"
 )
