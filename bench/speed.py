@@ -1,0 +1,98 @@
+"""CPU time, added latency and memory of Coatcheck, a bare pass-through and any other proxy.
+
+python -m bench.speed --other bench/rivals/llm-redact
+"""
+
+import argparse
+import asyncio
+import random
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bench.rig import client, texts
+from bench.rig.client import percentile, table
+from bench.rig.processes import Server, rig
+
+CHUNKS = 400
+ROUNDS = 5  # the servers take turns, so that a busy moment hits them all alike
+HISTORY = texts.history(random.Random(0), 100_000)
+
+
+class Load(NamedTuple):
+    name: str
+    requests: int  # a round
+    text: Callable[[random.Random], str]
+    history: list[client.Message] | None = None
+    stream: str | None = None
+
+
+LOADS = [
+    Load("2 KB of new prose", 200, texts.letter),
+    Load("Agent turn on 100 KB", 40, lambda rng: texts.letter(rng, 500), HISTORY),
+    Load("100 KB of new code", 12, lambda rng: texts.code(rng, 100_000)),
+    Load("One streamed chunk", 4, texts.contact, stream=f"{CHUNKS}@0.001"),
+]
+
+
+async def measure(load: Load, provider: Server, proxies: list[Server]) -> list[list[object]]:
+    cpu, took = defaultdict(float), defaultdict(list)
+    async with client.session() as http:
+        for round_number in range(-1, ROUNDS):  # the first warms up
+            rng = random.Random(round_number)
+            batch = [load.text(rng) for _ in range(load.requests)]
+            for server in (provider, *proxies):
+                before = server.cpu_ms()
+                times = [
+                    await client.ask(http, server, text, load.history, stream=load.stream)
+                    for text in batch
+                ]
+                if round_number >= 0:
+                    cpu[server.name] += server.cpu_ms() - before
+                    took[server.name] += times
+    units = ROUNDS * load.requests * (CHUNKS if load.stream else 1)
+    rows = []
+    for proxy in proxies:
+        added = [
+            percentile(took[proxy.name], p) - percentile(took[provider.name], p) for p in (50, 99)
+        ]
+        ratio = cpu["coatcheck"] / cpu[proxy.name]
+        latency = ["", ""] if load.stream else added
+        rows.append(
+            [load.name, proxy.name, cpu[proxy.name] / units, ratio, *latency, proxy.memory_mb()]
+        )
+    return rows
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--other",
+        action="append",
+        default=[],
+        metavar="COMMAND",
+        help="starts another proxy on $PORT, in front of $UPSTREAM (an origin, without /v1)",
+    )
+    commands = parser.parse_args().other
+    with rig() as servers:
+        proxies = [servers.coatcheck(), servers.passthrough()]
+        proxies += [
+            servers.other(command.split()[0].rpartition("/")[2], command) for command in commands
+        ]
+        rows = [
+            row for load in LOADS for row in asyncio.run(measure(load, servers.provider, proxies))
+        ]
+    header = [
+        "Load",
+        "Proxy",
+        "CPU, ms",
+        "Coatcheck's CPU over it",
+        "Added p50, ms",
+        "Added p99, ms",
+        "Memory, MB",
+    ]
+    print(table(header, *rows))
+
+
+if __name__ == "__main__":
+    main()
