@@ -76,13 +76,14 @@ _CHAR_CITATION = citing(fields({"cited_text": text}, kept=f"type file_id {_CHAR_
 _CALL = _block({"input": document, "caller": _CALLER}, "id name server_name toolset_name")
 _RESULT = _block({"content": _content, "caller": _CALLER}, "tool_use_id toolset_name")
 _OUTPUT_FILE = _block({}, "file_id")
-_RUN = {"stdout": text, "stderr": text, "content": _content}
+_RUN: dict[str, Rule] = {"stdout": text, "stderr": text, "content": _content}
 _SERVER_TOOLS = (
     *("mcp", "web_search", "web_fetch", "advisor", "tool_search"),
     *("code_execution", "bash_code_execution", "text_editor_code_execution"),
 )
 # An unknown block may be media, so it is searched for a `source` too.
-_OTHER = _block({"text": text, "content": _content, "source": _source("a file")})
+_TYPED_SOURCE = having("type", _source("a file"), otherwise=text)
+_OTHER = _block({"text": text, "content": _content, "source": _TYPED_SOURCE})
 _BY_TYPE: dict[str, Rule] = {
     "text": _block(
         {
