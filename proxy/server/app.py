@@ -9,6 +9,7 @@ from starlette.types import Receive, Scope, Send
 
 from proxy.errors import StorageError
 from proxy.server import admin
+from proxy.server.console.site import Console
 from proxy.server.runtime import Runtime
 from proxy.server.visit import Visit
 from proxy.server.wire import Wire
@@ -24,6 +25,7 @@ class App:
                 Route("/healthz", self._health),
                 Route("/readyz", self._readiness),
                 Route("/metrics", self._metrics),
+                *Console(runtime).routes(),
             ]
         )
 

@@ -1,0 +1,1 @@
+"""The operators' console. It changes no state."""
