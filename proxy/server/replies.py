@@ -1,6 +1,7 @@
 """Brings a provider's reply back to the client. What is restored is recorded before it is sent."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
@@ -15,6 +16,8 @@ from proxy.server.upstream import Reply, read_whole
 _NO_BUFFERING = ((b"cache-control", b"no-cache"), (b"x-accel-buffering", b"no"))
 _MOST_FLAGGED = 32
 _CLOSE_SECONDS = 1.0
+
+Hook = Callable[[], Awaitable[None]]
 
 
 def is_stream(reply: Reply) -> bool:
@@ -39,17 +42,26 @@ async def relay(exchange: Exchange, reply: Reply) -> None:
 
 
 async def restore(
-    exchange: Exchange, reply: Reply, api: Api, stream: Stream | None, restorer: ReplyRestorer
+    exchange: Exchange,
+    reply: Reply,
+    api: Api,
+    stream: Stream | None,
+    restorer: ReplyRestorer,
+    *,
+    before_send: Hook | None = None,
 ) -> None:
-    """The reply's status and type choose how it is read, whatever the request asked for."""
+    """The reply's status and type choose how it is read, whatever the request asked for.
+
+    `before_send` is awaited between restoring each piece of the reply and sending it.
+    """
     if reply.status >= 400:
         await relay(exchange, reply)
     elif not is_stream(reply):
-        await _restore_whole(exchange, reply, api, restorer)
+        await _restore_whole(exchange, reply, api, restorer, before_send)
     elif stream is None:
         raise RefusalError("upstream_failed", "The provider streamed a reply that never streams.")
     else:
-        await _restore_stream(exchange, reply, stream, restorer)
+        await _restore_stream(exchange, reply, stream, restorer, before_send)
 
 
 async def settle(exchange: Exchange, restorer: ReplyRestorer) -> None:
@@ -60,7 +72,7 @@ async def settle(exchange: Exchange, restorer: ReplyRestorer) -> None:
 
 
 async def _restore_whole(
-    exchange: Exchange, reply: Reply, api: Api, restorer: ReplyRestorer
+    exchange: Exchange, reply: Reply, api: Api, restorer: ReplyRestorer, before_send: Hook | None
 ) -> None:
     raw = await read_whole(reply, exchange.runtime.limits.body_size)
 
@@ -76,6 +88,8 @@ async def _restore_whole(
         await settle(exchange, restorer)
         raise
     await settle(exchange, restorer)
+    if before_send:
+        await before_send()
     await exchange.wire.respond(reply.status, headers.inbound(reply.raw_headers), restored)
 
 
@@ -116,7 +130,11 @@ class _Rewriter:
 
 
 async def _restore_stream(
-    exchange: Exchange, reply: Reply, stream: Stream, restorer: ReplyRestorer
+    exchange: Exchange,
+    reply: Reply,
+    stream: Stream,
+    restorer: ReplyRestorer,
+    before_send: Hook | None,
 ) -> None:
     wire = exchange.wire
     rewriter = _Rewriter(stream, restorer, exchange.runtime.limits.sse_event)
@@ -130,6 +148,8 @@ async def _restore_stream(
             out = rewriter.feed(chunk)
         if decisions := restorer.take_decisions():
             await exchange.account.decisions(decisions)
+        if before_send:
+            await before_send()
         if rewriter.done:
             await wire.end(out)
         elif out:

@@ -61,6 +61,7 @@ class CorpusScope(Scope):
 
     def __init__(self, exchange: Exchange, name: str) -> None:
         super().__init__(exchange, exchange.signer("corpus", name), "hash")
+        self.name = name
         self._id = ScopeId(exchange.caller.team.name, "corpus", name)
         self._vault = exchange.runtime.state.vault
 
@@ -100,6 +101,7 @@ class LogScope(Scope):
         self.log = log
         self.cursor = NO_LOG  # where the log ended after this request
         self._ttl = ttl
+        self._upto: int | None = None  # where to stop reading the log
         self._vault = exchange.runtime.state.vault
 
     def _carried(self, memory: Memory, texts: list[str]) -> list[Entry]:
@@ -126,10 +128,12 @@ class LogScope(Scope):
             carried = await self._exchange.compute(lambda: self._carried(copy.memory, texts))
             return Masked({entry.token: entry for entry in carried}, copy.memory.by_token)
 
+    def _copy_of_log(self) -> Copy:
+        return self._exchange.runtime.copies.of(self.log)
+
     @asynccontextmanager
     async def _copy(self) -> AsyncIterator[Copy]:
-        copies = self._exchange.runtime.copies
-        copy = copies.of(self.log)
+        copy = self._copy_of_log()
         async with copy.lock:
             try:
                 yield copy
@@ -139,11 +143,11 @@ class LogScope(Scope):
                 copy.memory, copy.cursor = Memory(), None  # a thread may still be changing it
                 raise
             finally:
-                copies.weigh(self.log)
+                self._exchange.runtime.copies.weigh(self.log)
 
     async def _catch_up(self, copy: Copy) -> None:
         def read(memory: Memory, cursor: Cursor | None) -> tuple[Memory, Cursor]:
-            changes = self._vault.read(self.log, cursor, self._ttl)
+            changes = self._vault.read(self.log, cursor, self._ttl, self._upto)
             memory = Memory() if changes.reset else memory
             memory.add(changes.entries)
             memory.counters = changes.counters
@@ -160,16 +164,17 @@ class LogScope(Scope):
             await self._catch_up(copy)
             number = partial(self._number, survey, copy.memory, redacted_too=True)
             minter, masking, minted = await self._exchange.compute(number)
-            if not minted:
-                return masking, minted
-            append = partial(
-                self._vault.append, self.log, self.cursor, minted, minter.counters, self._ttl
-            )
-            if cursor := await self._exchange.runtime.stored(append):
-                copy.memory.add(minted)
-                copy.cursor = self.cursor = cursor
+            if not minted or await self._store(copy, minted, minter.counters):
                 return masking, minted
         raise StorageError("Too many requests are adding values to this session at once.")
+
+    async def _store(self, copy: Copy, minted: list[Entry], counters: dict[str, int]) -> bool:
+        """Append these entries, unless the log has changed since it was read."""
+        append = partial(self._vault.append, self.log, self.cursor, minted, counters, self._ttl)
+        if cursor := await self._exchange.runtime.stored(append):
+            copy.memory.add(minted)
+            copy.cursor = self.cursor = cursor
+        return cursor is not None
 
 
 class SessionScope(LogScope):
@@ -181,6 +186,7 @@ class SessionScope(LogScope):
         log = ScopeId(caller.team.name, "session", name, caller.name)
         signer = exchange.signer("session", caller.name, name)
         super().__init__(exchange, log, signer, exchange.policy.tokens.ttl)
+        self.name = name
 
     def _carried(self, memory: Memory, texts: list[str]) -> list[Entry]:
         # A short token can be guessed, and a key's one session may serve many people.

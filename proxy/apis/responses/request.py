@@ -39,6 +39,7 @@ _MEDIA = {
     "input_audio": fields({"data": media("audio")}, otherwise=media("audio")),
 }
 _LOGPROB = fields({"top_logprobs": each(fields({}, kept="logprob"))}, kept="logprob")
+# Its `type` is scanned too, because tools return lists of their own records in this place.
 _PART = fields(
     {
         "text": text,
@@ -49,7 +50,6 @@ _PART = fields(
         ),
         "logprobs": each(_LOGPROB),
     },
-    kept="type",
     otherwise=text,
 )
 _CONTENT = each(_PART, otherwise=text)

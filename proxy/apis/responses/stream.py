@@ -103,7 +103,10 @@ class ResponsesStream(Stream):
         if family in _TEXTS and isinstance(data.get(key := _TEXTS[family]), str):
             data[key] = self._reply.text(data[key])[0]
         elif family in _PARTS and isinstance(data.get("part"), dict):
-            self._reply.part(data["part"])
+            if stage == "added":
+                self._open_part(event)
+            else:
+                self._reply.part(data["part"])
         elif family == "response.output_item" and isinstance(data.get("item"), dict):
             if stage == "done":
                 self._reply.origin.on_item(data["item"])
@@ -112,6 +115,14 @@ class ResponsesStream(Stream):
             self._response = data["response"]
             self._reply.response(self._response, with_calls=False)
         return [*before, event]
+
+    def _open_part(self, event: Outgoing) -> None:
+        """Clients append the deltas to whatever text a part opens with."""
+        part = event.data["part"]
+        kind = "reasoning_summary_text" if "summary_index" in event.data else part.get("type")
+        key = _TEXTS.get(family := f"response.{kind}", "text")
+        if part.get(key) and isinstance(part[key], str):
+            part[key] = self._text(family, event).feed(part[key])
 
     def _text(self, family: str, event: Outgoing) -> RunningText:
         texts, key = self._texts[place_of(event.data)], (family, _part_of(event.data))

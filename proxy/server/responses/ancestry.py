@@ -1,0 +1,60 @@
+"""Finds what a request goes on from."""
+
+import secrets
+from dataclasses import replace
+
+from proxy.apis.responses.references import Reference
+from proxy.errors import RefusalError
+from proxy.server.exchange import Exchange
+from proxy.server.responses.trace import Trace
+
+# A trace covers all the turns before its own, so older items only serve to notice a mixed history.
+_ITEMS_LOOKED_UP = 16
+
+
+def new_trace() -> Trace:
+    return Trace(secrets.token_hex(12))
+
+
+async def trace_of(exchange: Exchange, reference: Reference) -> Trace:
+    """One with an empty map if this caller has none."""
+    return await ancestry(exchange, reference, [])
+
+
+async def ancestry(
+    exchange: Exchange, continued: Reference | None, items: list[Reference]
+) -> Trace:
+    """The trace of what is continued, else of the newest of these items that has one."""
+    named = ([continued] if continued else []) + items[:_ITEMS_LOOKED_UP]
+    if not named:
+        return new_trace()
+    found = await exchange.runtime.stored(lambda: [_look_up(exchange, each) for each in named])
+    trace = found[0] if continued else next(filter(None, found), None)
+    if trace is None:
+        return _unmapped(exchange, continued, items)
+    mixed = any(other is None or other.lineage != trace.lineage for other in found)
+    return replace(trace, doubtful=trace.doubtful or mixed)
+
+
+def _look_up(exchange: Exchange, reference: Reference) -> Trace | None:
+    link = exchange.runtime.state.vault.get_link(reference.kind, reference.name)
+    if link is None:
+        return None
+    if link.team != exchange.caller.team.name:
+        problem = f"The request names a stored {reference.kind} that is not this team's."
+        raise RefusalError("unknown_chain", problem)
+    return Trace.opened(link.data) if link.caller == exchange.caller.name else None
+
+
+def _unmapped(exchange: Exchange, continued: Reference | None, items: list[Reference]) -> Trace:
+    # A replayed conversation must keep its counters, unless its tokens have no cap to tell by.
+    replayed = not continued and all(item.is_reasoning for item in items)
+    hashed = not replayed or exchange.policy.tokens.style == "short"
+    trace = replace(new_trace(), hashed=hashed, doubtful=True)
+    if continued and continued.kind == "conversation":
+        # Named after it, so that all of this caller's turns find one log, with or without a link.
+        name = continued.name
+        return replace(
+            trace, lineage=name, name=f"conversation {name}", position=None, borrowed=True
+        )
+    return trace
