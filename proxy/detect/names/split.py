@@ -109,7 +109,8 @@ class Pieces(NamedTuple):
         first, last = self.starts.take(chosen), self.ends.take(chosen) - 1
         at = np.concatenate([np.minimum(first + _HEAD, last), np.maximum(last - _TAIL, first)])
         hashes: NDArray[np.uint32] = np.einsum("la,lw->aw", _AFFIX_LETTERS, self.letters.take(at))
-        return (hashes >> (32 - AFFIX_BITS)).T
+        hashes >>= np.uint32(32 - AFFIX_BITS)
+        return hashes.T
 
 
 def split(text: str) -> Pieces:
