@@ -101,7 +101,7 @@ class JsonLexer:
             at = special.end()
             if len(self._levels) == 1 and not (special[0] == '"' and self._opens(0)):
                 # Prose or code: nothing matters before the next quote that could open a string.
-                opening = _POSSIBLE_OPENING.search(raw, at)
+                opening = _POSSIBLE_OPENING.search(raw, special.start())
                 at = opening.end() if opening else len(raw)
                 view.append(self._plain(raw[special.start() : at]))
             elif special[0] != '"':

@@ -12,7 +12,8 @@ from proxy.errors import RefusalError
 
 Path = tuple[str, ...]
 
-_START = re.compile(r"""[{\[](?=\s*+["'{\[])|\A\s*+(?="[{\[])""")
+_SCALAR = r"(?:-?\d[\d.eE+-]*+|null|true|false|None|True|False|NaN|-?Infinity)"
+_START = re.compile(rf"""[{{\[](?=(?:\s*+{_SCALAR}\s*+[,:])*+\s*+["'{{\[])|\A\s*+(?="[{{\[])""")
 _TOKEN = re.compile(
     r"""(?:"(?P<double>(?:[^"\\]++|\\.)*+)"?|'(?P<single>(?:[^'\\\n]++|\\.)*+)')(?P<key>\s*+:)?"""
     r"""|[{}\[\],]|[^\s"'{}\[\],:()]++(?:\([^()\n]{0,200}+\))?""",
