@@ -1,4 +1,4 @@
-"""Decompresses a request's body, under a limit."""
+"""Keeps request bodies within their limits, singly and together."""
 
 import gzip
 import io
@@ -7,6 +7,36 @@ import zlib
 import zstandard
 
 from proxy.errors import RefusalError
+
+_SMALL = 64 * 1024  # `open_requests` bounds these, and large bodies must not crowd them out
+
+
+class OpenBodies:
+    """The bytes of the bodies that a worker's open requests hold in memory."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._sizes: dict[object, int] = {}
+        self._total = 0
+
+    def check(self, holder: object, size: int) -> None:
+        others = self._total - self._sizes.get(holder, 0)
+        if size > _SMALL and others and others + size > self._limit:
+            raise overloaded("too many large requests open (limits.open_bodies)")
+
+    def hold(self, holder: object, size: int) -> None:
+        """The holder's body now has this size."""
+        if size > _SMALL:
+            self.check(holder, size)
+            self._total += size - self._sizes.get(holder, 0)
+            self._sizes[holder] = size
+
+    def release(self, holder: object) -> None:
+        self._total -= self._sizes.pop(holder, 0)
+
+
+def overloaded(cause: str) -> RefusalError:
+    return RefusalError("overloaded", f"Coatcheck has {cause}; try again.", retry_after=1)
 
 
 def too_large(limit: int, key: str = "body_size") -> RefusalError:

@@ -118,6 +118,7 @@ class Limits(Section):
     body_size: Size = 32 * MB
     upload_size: Size = 200 * MB
     open_requests: Count = 4096
+    open_bodies: Size = 256 * MB
     requests_per_minute: Count = 60_000
     client_buffer: Size = 64 * KB
     client_timeout: Duration = 60.0

@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+import threading
 import traceback
 from datetime import UTC, datetime
 from pathlib import PurePath
@@ -11,17 +12,15 @@ _logger = logging.getLogger("coatcheck")
 
 
 def log(level: int, event: str, *, error: BaseException | None = None, **fields: object) -> None:
-    _logger.log(level, event, exc_info=error, extra={"fields": fields})
+    _logger.log(level, event, exc_info=error, extra={"fields": {"event": event, **fields}})
 
 
-class _JsonFormatter(logging.Formatter):
+class JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
-            # Libraries put what they were given in a message's arguments or its later lines.
-            "event": record.msg.partition("\n")[0] if isinstance(record.msg, str) else record.name,
-            **getattr(record, "fields", {}),
+            **(getattr(record, "fields", None) or _origin(record)),
         }
         if record.exc_info and (error := record.exc_info[1]):
             frames = traceback.extract_tb(error.__traceback__)
@@ -30,9 +29,22 @@ class _JsonFormatter(logging.Formatter):
         return json.dumps(line)
 
 
+def _origin(record: logging.LogRecord) -> dict[str, object]:
+    """A library's message may quote what it was given, so only where it arose is told."""
+    return {"event": record.name, "source": f"{record.filename}:{record.lineno}"}
+
+
 def configure(level: str) -> None:
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_JsonFormatter())
+    handler.setFormatter(JsonFormatter())
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("uvicorn").setLevel(logging.ERROR)
     _logger.setLevel(level.upper())
+    # Left to themselves, each of these prints exceptions in full.
+    logging.raiseExceptions = False
+    logging.captureWarnings(True)
+    sys.unraisablehook = threading.excepthook = _log_stray
+
+
+def _log_stray(stray: "sys.UnraisableHookArgs | threading.ExceptHookArgs") -> None:
+    log(logging.ERROR, "background failure", error=stray.exc_value)

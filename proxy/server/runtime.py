@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 from proxy.audit.record import Record
 from proxy.boundary.cache import SpanCache
 from proxy.errors import RefusalError, StorageError
+from proxy.server.bodies import OpenBodies
 from proxy.server.callers import Callers
 from proxy.server.config import Config
 from proxy.server.copies import Copies
@@ -44,6 +45,7 @@ class Runtime:
         self.spans = SpanCache()
         self.copies = Copies()
         self.open: set[Abortable] = set()
+        self.bodies = OpenBodies(config.limits.open_bodies)
         self.draining = False
         # Apart, so that long scans delay neither short ones nor the vault. Threads share one
         # core's worth of Python, so more large scans at once would only cost memory.
@@ -57,7 +59,11 @@ class Runtime:
 
     async def off_loop(self, work: Callable[[], T], size: int) -> T:
         pool = self._large_scans if size > _LARGE else self._scans
-        return await asyncio.get_running_loop().run_in_executor(pool, work)
+        waiting = [work]
+        try:
+            return await asyncio.get_running_loop().run_in_executor(pool, lambda: waiting.pop()())
+        finally:
+            waiting.clear()  # a cancelled job stays in the pool's queue, but its body must not
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

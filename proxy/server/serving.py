@@ -74,17 +74,19 @@ def _raise_file_limit() -> None:
 
 def _run(worker: Worker, listener: socket.socket) -> None:
     gc.freeze()  # what is loaded by now stays, so collections need not walk it
+    gc.set_threshold(50_000, 20, 100)  # large scans make many tuples, and collections stall streams
     worker.run([listener])
 
 
 def _work(config: Config, allow_attachments: bool, rates: Rates, listener: socket.socket) -> None:
     logs.configure(config.log_level)
-    supervisor = os.getppid()
+    supervisor = multiprocessing.parent_process()
+    assert supervisor
     try:
         policies = PolicyStore(config, allow_attachments=allow_attachments)
         with open_state(config) as state:
             runtime = Runtime(config, policies, state, rates)
-            _run(Worker(runtime, orphaned=lambda: os.getppid() != supervisor), listener)
+            _run(Worker(runtime, orphaned=lambda: not supervisor.is_alive()), listener)
     except CoatcheckError as error:
         logs.log(logging.ERROR, "worker cannot start", problem=str(error))
         sys.exit(1)
@@ -113,6 +115,7 @@ def _supervise(count: int, arguments: tuple[Config, bool, Rates, socket.socket])
                 mark_process_dead(dead.pid, folder)  # type: ignore[no-untyped-call]
                 workers.remove(dead)
                 time.sleep(_RESTART_SECONDS)
+        arguments[-1].close()  # or connections would queue up here once the workers stop listening
         for worker in workers:
             worker.terminate()
         for worker in workers:

@@ -13,6 +13,7 @@ from proxy.apis.envelopes import error_body
 from proxy.errors import RefusalError, StorageError
 from proxy.server import forwarding
 from proxy.server.account import Account
+from proxy.server.bodies import overloaded
 from proxy.server.exchange import Exchange
 from proxy.server.logs import log
 from proxy.server.route import Handler
@@ -61,6 +62,7 @@ class Visit:
 
     async def _attempt(self) -> RefusalError | None:
         runtime, wire = self._runtime, self._wire
+        wire.bodies = runtime.bodies
         wire.on_hang_up = lambda: self.abort(ClientGoneError())
         timer = asyncio.get_running_loop().call_later(runtime.limits.total_timeout, self._time_out)
         runtime.open.add(self)
@@ -68,7 +70,7 @@ class Visit:
         try:
             await self._handle()
         except RefusalError as refusal:
-            return refusal
+            return _without_frames(refusal)
         except StorageError as error:
             return self._storage_failed(error)
         except ClientGoneError:
@@ -78,11 +80,15 @@ class Visit:
                 raise
             self._task.uncancel()
             return self._aborted if isinstance(self._aborted, RefusalError) else None
+        except MemoryError as error:
+            log(logging.ERROR, "out of memory", error=error, request_id=self._id)
+            return overloaded("run out of memory")
         except Exception as error:
             log(logging.ERROR, "request failed", error=error, request_id=self._id)
             return RefusalError("internal_error", f"Coatcheck failed; see {self._id} in its log.")
         finally:
             runtime.open.discard(self)
+            runtime.bodies.release(wire)
             runtime.metrics.open_requests.dec()
             timer.cancel()
             wire.stop_watching()
@@ -99,8 +105,7 @@ class Visit:
         if runtime.draining:
             raise shutting_down()
         if len(runtime.open) > runtime.limits.open_requests:
-            problem = "Coatcheck has too many requests open (limits.open_requests); try again."
-            raise RefusalError("overloaded", problem, retry_after=1)
+            raise overloaded("too many requests open (limits.open_requests)")
         if wire.headers.get("upgrade", "").lower() == "websocket":
             raise RefusalError("upgrade_refused", "WebSockets are not scanned; use plain HTTP.")
         caller = runtime.callers.identify(address.team, wire.headers)
@@ -154,6 +159,8 @@ class Visit:
             with suppress(StorageError):  # nothing has left, so the first cause is the one to tell
                 await exchange.account.refused(refusal)
         if wire.status is None:
+            if self._runtime.draining:
+                wire.own_headers["connection"] = "close"
             if refusal.retry_after:
                 wire.own_headers["retry-after"] = str(refusal.retry_after)
             await wire.respond(
@@ -162,3 +169,9 @@ class Visit:
         elif exchange and exchange.fail_stream and not wire.ended:
             await wire.end(exchange.fail_stream(refusal))
         # Any other response is left unfinished, and the server then breaks its connection.
+
+
+def _without_frames(refusal: RefusalError) -> RefusalError:
+    """Its traceback would keep the request's body in memory until a collection finds the cycle."""
+    refusal.__context__ = refusal.__cause__ = None
+    return refusal.with_traceback(None)

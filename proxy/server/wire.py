@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable, Iterable
 from starlette.types import Receive, Scope, Send
 
 from proxy.errors import RefusalError
-from proxy.server.bodies import too_large
+from proxy.server.bodies import OpenBodies, too_large
 
 Headers = Iterable[tuple[bytes, bytes]]
 JSON = ((b"content-type", b"application/json"),)
@@ -17,6 +17,8 @@ class ClientGoneError(Exception):
 
 
 class Wire:
+    bodies: OpenBodies  # while a visit serves it
+
     def __init__(self, scope: Scope, receive: Receive, send: Send, patience: float) -> None:
         self.method: str = scope["method"]
         self.path: str = scope["raw_path"].decode("latin-1")
@@ -33,8 +35,7 @@ class Wire:
 
     async def chunks(self, limit: int, limit_key: str = "body_size") -> AsyncIterator[bytes]:
         """The body as it arrives. Once it has, a hang-up calls `on_hang_up`."""
-        declared = self.headers.get("content-length", "")
-        if declared.isdigit() and int(declared) > limit:
+        if self._declared_size() > limit:
             raise too_large(limit, limit_key)
         size, more = 0, True
         while more:
@@ -42,6 +43,7 @@ class Wire:
                 async with asyncio.timeout(self._patience):
                     message = await self._receive()
             except TimeoutError:
+                self.own_headers["connection"] = "close"
                 problem = "The request's body stopped arriving (limits.client_timeout)."
                 raise RefusalError("request_timeout", problem) from None
             if message["type"] == "http.disconnect":
@@ -55,7 +57,22 @@ class Wire:
         self._watcher = asyncio.create_task(self._watch())
 
     async def body(self, limit: int) -> bytes:
-        return b"".join([chunk async for chunk in self.chunks(limit)])
+        if (declared := self._declared_size()) <= limit:
+            self.bodies.check(self, declared)
+        chunks, size = [], 0
+        async for chunk in self.chunks(limit):
+            chunks.append(chunk)
+            size += len(chunk)
+            self.weigh(size)
+        return b"".join(chunks)
+
+    def weigh(self, size: int) -> None:
+        """Count a body of this size against `limits.open_bodies` until the request ends."""
+        self.bodies.hold(self, size)
+
+    def _declared_size(self) -> int:
+        declared = self.headers.get("content-length", "")
+        return int(declared) if declared.isdigit() else 0
 
     async def _watch(self) -> None:
         await self._receive()

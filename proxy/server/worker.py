@@ -1,5 +1,7 @@
 """Runs the application in one process, on a socket that is already bound."""
 
+import logging
+import os
 import socket
 import ssl
 import sys
@@ -13,6 +15,7 @@ from proxy.errors import SetupError
 from proxy.server.app import App
 from proxy.server.config import Tls
 from proxy.server.connections import ClientConnection
+from proxy.server.logs import log
 from proxy.server.runtime import Runtime
 
 _KEEP_ALIVE = 75  # seconds; longer than load balancers and SDKs keep idle connections
@@ -56,6 +59,10 @@ class Worker(uvicorn.Server):
         sys.setswitchinterval(0.0005)
         async with self._runtime.running():
             await super().serve(sockets)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        log(logging.INFO, "worker ready", pid=os.getpid())
 
     async def on_tick(self, counter: int) -> bool:
         return await super().on_tick(counter) or self._orphaned()
