@@ -7,9 +7,7 @@ from typing import NamedTuple, Protocol
 from proxy.boundary.embedded import JsonLexer, escape
 from proxy.tokens.links import LONGEST_LINK, LinkTracker
 from proxy.tokens.resolving import Match
-from proxy.tokens.scanning import Scanner
-
-_KEPT_BEHIND = 1  # the scanner looks at the character before a word
+from proxy.tokens.scanning import LOOK_BEHIND, Scanner
 
 
 class Placed(NamedTuple):
@@ -85,7 +83,7 @@ class Channel:
         return self._lexer.raw_offset(self._view_base + at) - self._raw_base
 
     def _release(self, certain: int, sent: int) -> None:
-        self._behind = min(certain, _KEPT_BEHIND)
+        self._behind = min(certain, LOOK_BEHIND)
         self._view = self._view[certain - self._behind :]
         self._view_base += certain - self._behind
         self._raw = self._raw[sent:]

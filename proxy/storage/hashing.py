@@ -1,9 +1,11 @@
 """Keyed hashes, which stand in the database for names and values."""
 
 import hashlib
+import html
 import re
 import unicodedata
 from typing import Final
+from urllib.parse import unquote
 
 _GROUPING: Final = r"[\s\-./()+_\u00ad\u200b-\u200d\u2010-\u2015\u2060\u2212]"
 _SEPARATORS: Final = re.compile(_GROUPING)
@@ -39,6 +41,8 @@ class Spellings:
 
 
 def _fold(text: str) -> str:
+    if "%" in text or "&" in text:  # an entry holds its value as it was spelt, in a URL or a page
+        text = html.unescape(unquote(text))
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 

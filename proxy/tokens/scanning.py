@@ -22,6 +22,8 @@ _TRIGGER = re.compile(
     rf"|(?P<b>{_WORD}{{1,64}}+)(?=:|\\?\Z))"
 )
 _PLAIN = re.compile(r"(?:[A-Za-z]{0,11}+[^{\\:_0-9A-Za-z])*+([A-Za-z]{0,11})")
+_LABEL = re.compile(r"(name|email|phone)[\"'* ]{0,3}[:=|][\"'* ]{0,4}\Z", re.IGNORECASE)
+LOOK_BEHIND = 16  # characters before a token that the scanner may read
 _ID_START = re.compile(r"([a-z]{1,3})(?:_[0-9a-f]{0,12}|[0-9]{0,10})")
 _FAMILY_BY_PREFIX = {prefix: name for name, prefix in ID_PREFIXES.items()}
 
@@ -84,6 +86,8 @@ class Scanner:
         if candidate is None:
             return None, otherwise
         match = self._resolver.resolve(candidate, text[candidate.start : candidate.end])
+        if match and _is_mislabelled(match, candidate, text):
+            match = match._replace(entry=None, how="stray")
         return match, candidate.end if match else otherwise
 
     def _starts_id(self, word: str) -> bool:
@@ -102,3 +106,12 @@ class Scanner:
             return True
         stems = self._resolver.short_stems if self._resolver.short else ()
         return "_" in word and word.upper().rstrip("0123456789").removesuffix("_") in stems
+
+
+def _is_mislabelled(match: Match, candidate: Candidate, text: str) -> bool:
+    """A lone cap or id under another type's label: the model probably took the wrong one."""
+    if match.entry is None or candidate.type or (candidate.id and candidate.cap):
+        return False
+    label = _LABEL.search(text, max(0, match.start - LOOK_BEHIND), match.start)
+    stated = label[1].lower().replace("name", "person") if label else match.entry.type
+    return match.entry.type in ("person", "email", "phone") and match.entry.type != stated

@@ -154,6 +154,16 @@ def test_erasure_reaches_a_running_worker(start, say, headers, what):
     assert say(proxy, token, headers)[1] == token
 
 
+def test_erasing_a_value_removes_its_encoded_spelling_too(start, say):
+    proxy = start()
+    token = TOKEN.search(say(proxy, "to=" + EMAIL.replace("@", "%40"), SESSION)[0])[0]
+    command = ["erase", "--team", "a", "--value", EMAIL, "--yes"]
+
+    CliRunner().invoke(app, [*command, "--config", str(proxy.config_path)])
+
+    assert say(proxy, token, SESSION)[1] == token
+
+
 def test_tokenize_and_restore_without_a_model(start, provider):
     proxy = start(
         types={"card": {"display": "partial"}}, tools={"pay": {"arguments": {"card": ["card"]}}}

@@ -85,6 +85,8 @@ def test_a_bent_token_is_restored_without_debris(turn, form, how, frame):
         "e_001:000000000000",
         "e_002:<cap>",
         "cc_001",
+        '"phone": "<cap>"',
+        "| Name | e_001 |",
     ],
 )
 def test_a_forged_or_doubtful_token_stays_and_is_flagged(turn, form):
