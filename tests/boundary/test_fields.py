@@ -85,7 +85,8 @@ def test_csv_is_masked_by_its_header(delimiter, newline):
     def spelt(text):
         return text.replace("|", delimiter).replace("\n", newline)
 
-    table = '\ufeffFirst Name|plan|Notes\nZy|gold|"late, ""twice"";\nagain"\n\n||\nQo|tin|\n\nThanks, all.'
+    table = "\ufeffFirst Name|plan|Notes\n"
+    table += 'Zy|gold|"late, ""twice"";\nagain"\n\n||\nQo|tin|\n\nThanks, all.'
 
     assert masked(spelt(table)) == spelt(
         '\ufeffFirst Name|plan|Notes\n_|gold|"_"\n\n||\n_|tin|\n\nThanks, all.'
