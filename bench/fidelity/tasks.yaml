@@ -1,0 +1,79 @@
+# Everyone here is invented. [value] must come back; [key=value] must come back under that JSON
+# key, and [greeting=value] after "Dear"; [-value] is masked too, but the answer does not need it.
+# Within each kind, tasks alternate between the tuning half and the held-out half: only append.
+reply:
+  - Write a two-sentence email to [greeting=Dorota Lindqvist] saying that her refund receipt was sent to [dorota.l@fernway.example].
+  - Write a two-sentence email to [greeting=Marcus Oyelaran] saying that his new invoice was sent to [moyelaran@tidewell.example].
+  - 'A customer, [greeting=Helen Prakash], wrote: "Which number do you have for me?" Our records show [+44 20 7946 0321]. Write her a short reply.'
+  - 'A customer, [greeting=Tomas Whitfield], wrote: "Which email do you have for me?" Our records show [tomas.w@brackenhill.example]. Write him a short reply.'
+  - Write a short message telling [greeting=Amara Jensen] that her new adviser is [Victor Halloran].
+  - Write a short message telling [greeting=Peter Nakamura] that his new doctor is [Sofia Brennan].
+  - Write a one-line text to [greeting=Liam Castellano] saying that his parcel was signed for by [Wendy Marchetti].
+  - Write a one-line text to [greeting=Nadia Thornton] saying that the plumber will call her on [(971) 555-0135] at noon.
+  - 'Customer: [-Grace Mbeki], phone [(415) 555-0142], email [-gmbeki@larkspur.example]. Which number should I call? Answer in one sentence.'
+  - 'Customer: [-Oliver Sandoval], phone [-(312) 555-0178], email [osandoval@quillon.example]. Which address should I email? Answer in one sentence.'
+  - Write a short note to [greeting=Ingrid Farrow] confirming that we charged card [4111 1111 1111 1111] for her order.
+  - Write a short note to [greeting=Samuel Voss] confirming that we paid his refund into account [DE89 3704 0044 0532 0130 00].
+  - Tell [greeting=Priya Ashworth] in two sentences that she can reach [Daniel Okafor] on [(206) 555-0119].
+  - Tell [greeting=Henrik Dalton] in two sentences that he can reach [Laura Mendez] at [lmendez@ostrava.example].
+  - 'The ticket was opened by [-Carla Whitmore] and fixed by [Jonas Abernathy]. Who fixed the ticket? Answer in one sentence.'
+  - 'The report was written by [Felix Armitage] and approved by [-Rosa Kimura]. Who wrote the report? Answer in one sentence.'
+  - Write a short security alert telling [greeting=Elena Marsh] that someone signed in to her account from IP [81.2.69.142].
+  - Write a short alert telling [greeting=Owen Petrakis] that the phone number on his account was changed to [+44 20 7946 0754].
+summarise:
+  - 'Summarise in one sentence, keeping the names: On Monday [Martin Ekwueme] reported a leak in the kitchen. It took two days to find the cause. [Julia Renwick] replaced the pipe on Wednesday.'
+  - 'Summarise in one sentence, keeping the names: Last week [Hannah Delacroix] asked for a new laptop. The old one kept freezing. [Simon Adeyemi] approved the purchase on Friday.'
+  - 'Summarise this call in one sentence, with the name and number: [Robert Tanaka] rang about a late order. He was polite but upset. He wants a call back on [(617) 555-0133].'
+  - 'Summarise this call in one sentence, with the name and number: [Claire Novak] rang about a double charge. She has already told her bank. She wants a call back on [(503) 555-0164].'
+  - 'Shorten this ticket to one line, keeping the name and email: Our customer [Anita Rasmussen] cannot log in. She has tried three times. Send a reset link to [anita.r@pinemoor.example].'
+  - 'Shorten this ticket to one line, keeping the name and email: Our customer [George Bellamy] gets no newsletters. He has checked his spam folder. His email is [gbellamy@wrenfield.example].'
+  - 'List who does what, one line each: At the meeting, [Karen Osei] agreed to book the hall, [David Lindgren] offered to print the posters, and [Mei Harrington] will order food.'
+  - 'List who does what, one line each: At the meeting, [Paul Ferreira] agreed to write the budget, [Alice Drummond] offered to call the bank, and [Ravi Sutherland] will take notes.'
+  - 'Summarise in one sentence, with the name and number: The driver could not deliver to [Thomas Quigley] today. Nobody answered the phone on [(801) 555-0173]. He will try again tomorrow.'
+  - 'Summarise in one sentence, with the name and email: The tenant, [Monica Albrecht], says that the heating is broken. She wrote from [monica.a@willowby.example]. An engineer is booked for Tuesday.'
+  - 'Summarise this change in one sentence, with both emails: The user asked us to stop writing to [kit.old@marlowe.example]. From now on all mail goes to [kit.new@harbourly.example].'
+  - 'Summarise this change in one sentence, with both numbers: The user no longer answers on [(212) 555-0147]. From now on we should call [(646) 555-0192].'
+  - 'Give the key facts as short bullet points: Patient [Irene Kowalczyk], born [1971-04-19], came in with a cough. She was seen by Dr. [Adam Fairbanks].'
+  - 'Give the key facts as short bullet points: Patient [Walter Iglesias], born [1958-11-02], came in with back pain. He was seen by Dr. [Emma Lockhart].'
+  - 'Summarise in one sentence, with the name and card: [Natalie Brandt] saw a payment that she did not make. We have frozen her card [5555 5555 5555 4444] and will post a new one.'
+  - 'Summarise in one sentence, with the name and account: [Patrick Sorensen] has changed banks. From March his salary goes to [GB82 WEST 1234 5698 7654 32], as he asked.'
+  - 'Write a one-line handover note with all contact details: The supplier contact is [Lucas Pemberton]. His email is [lucas@ironvale.example] and his phone is [(720) 555-0155].'
+  - 'Write a one-line handover note with all contact details: The new client is [Teresa Galloway]. Her phone is [(919) 555-0126] and her email is [teresa@mossgate.example].'
+extract:
+  - 'Return JSON with the keys name and email: Hello, this is [name=Sarah Vandenberg]. Please send the brochure to [email=sarahv@copperleaf.example].'
+  - 'Return JSON with the keys name and email: Good morning, my name is [name=Andrew Takahashi] and you can write to me at [email=atakahashi@dunmore.example].'
+  - 'Return JSON with the keys name and phone: Please ask [name=Miguel Stanhope] to confirm. His number is [phone=(305) 555-0171].'
+  - 'Return JSON with the keys name and phone: Call [phone=(702) 555-0138] and ask for [name=Rachel Dimitrov].'
+  - 'Extract name, email and phone as JSON: Kind regards, [name=Joanna Whitaker], [email=jwhitaker@selkirk.example], [phone=+44 20 7946 0588]'
+  - 'Extract name, email and phone as JSON: Best wishes, [name=Edward Salazar], [phone=+44 20 7946 0217], [email=esalazar@norwick.example]'
+  - 'Return JSON with the keys sender and recipient: The parcel was sent by [sender=Fiona Gallagher] to [recipient=Kenji Morrison].'
+  - 'Return JSON with the keys buyer and seller: The car was sold by [seller=Dennis Achterberg] to [buyer=Leila Fontaine].'
+  - 'Return JSON with the keys name, item and phone: Please ship the lamp to [name=Christine Baptiste], phone [phone=(504) 555-0131].'
+  - 'Return JSON with the keys name, city and email: The flat in Leeds is rented by [name=Stephen Moreau] ([email=smoreau@birchall.example]).'
+  - 'Return JSON with the keys name and card: The order was paid by [name=Brian Esposito] with card [card=4012 8888 8888 1881].'
+  - 'Return JSON with the keys name and account: Please pay [name=Yvonne Hartmann] into account [account=NL91 ABNA 0417 1643 00].'
+  - 'Return JSON with the keys old_email and new_email: Change my login from [old_email=jo@elmstead.example] to [new_email=jo.b@foxhollow.example].'
+  - 'Return JSON with the keys home_phone and work_phone: At work I am on [work_phone=(404) 555-0183], and at home on [home_phone=(678) 555-0109].'
+  - 'Return JSON with the keys name, dob and ssn: The applicant is [name=Gloria Pennington], born [dob=1984-07-23], SSN [ssn=536-90-4399].'
+  - 'Return JSON with the keys name, dob and email: The new member is [name=Arthur Villanueva], born [dob=1990-02-14], email [email=arthurv@kestrel.example].'
+  - 'Return JSON with the keys email and ip: There were five failed logins for [email=mhale@stonebridge.example] from IP [ip=89.160.20.112].'
+  - 'Return JSON with the keys manager and email: I report to [manager=Vanessa Thorne], not to [-Gordon Mackie]. Her email is [email=vthorne@ashgrove.example].'
+translate:
+  - 'Translate into French: Please call [Michael Underwood] on [(213) 555-0187].'
+  - 'Translate into French: You can reach [Caroline Wexler] on [(773) 555-0152].'
+  - 'Translate into Spanish: Send the contract to [Jennifer Holloway] at [jholloway@redfern.example].'
+  - 'Translate into Spanish: The email of [Nicholas Barrow] is [nbarrow@thistledown.example].'
+  - 'Translate into German: [Rebecca Stroud] will meet [Anthony Kessler] tomorrow.'
+  - 'Translate into German: [Jeremy Alcott] thanks [Diana Forsythe] for the flowers.'
+  - 'Translate into English: Bonjour, je suis [Camille Rousseau]. Mon adresse e-mail est [crousseau@belvue.example].'
+  - 'Translate into English: Merci de contacter [Antoine Girard] par e-mail : [agirard@montclair.example].'
+  - 'Translate into English: Hola, soy [Carmen Navarro] y mi teléfono es [+34 612 345 678].'
+  - 'Translate into English: Por favor, llame a [Javier Molina] al [+34 699 123 456].'
+  - 'Translate into English: Bitte überweisen Sie das Geld an [Stefan Krüger], IBAN [DE75 5121 0800 1245 1261 99].'
+  - 'Translate into English: Die Rechnung geht an [Katrin Neumann], E-Mail [kneumann@lindenhof.example].'
+  - 'Translate into French: The parcel for [Angela Whitlock] is with [Douglas Ferrante].'
+  - 'Translate into French: [Timothy Radcliffe] was born on [1979-09-28].'
+  - 'Translate into Spanish: If you have questions, write to [ana.ruiz@calloway.example] or call [(512) 555-0114].'
+  - 'Translate into Spanish: To cancel, call [(602) 555-0196] or write to [ben.ortiz@halcyon.example].'
+  - 'Translate into Italian: Dear [Margaret Ellison], your card [3782 822463 10005] has expired.'
+  - 'Translate into Italian: Dear [Jonathan Pryor], we have blocked your card [6011 1111 1111 1117].'
