@@ -381,6 +381,28 @@ def test_unknown_reasoning_keeps_the_prefix_but_allows_no_guess(serve, provider,
     assert (answer.output_text, ids(provider.last)) == (f"{EMAIL} {{{{email:e_001}}}}", ["e_001"])
 
 
+def test_another_teams_reasoning_goes_through_and_restores_nothing(serve, provider, store):
+    store.model = thinking
+    proxy = serve(teams=TEAMS)
+    thought = ask(proxy.client("a-key"), EMAIL).output[0].to_dict()
+    token = provider.last.token("email")
+
+    assert ask(proxy.client("b-key"), [thought, user("?")]).output_text == token
+
+
+def test_a_conversation_outlives_a_corpus_that_the_policy_drops(serve, provider, store):
+    teams = keyed_teams("a")
+    before = serve({"tokens": {"corpus": "kb"}}, teams=teams)
+    name = before.client("a-key").conversations.create(items=[user(EMAIL)]).id
+    token = provider.last.token("email")
+    before.stop()
+    client = serve(teams=teams).client("a-key")
+
+    said = [ask(client, text, conversation=name).output_text for text in ("?", OTHER_EMAIL, "?")]
+
+    assert said == [token, f"{token} {OTHER_EMAIL}", f"{token} {OTHER_EMAIL}"]
+
+
 def test_a_compacted_window_keeps_its_map(serve, provider, store, stream):
     client = serve().client()
     compacted = client.responses.compact(model="m", input=[user(EMAIL), user(OTHER_EMAIL)])

@@ -91,6 +91,16 @@ def test_echoed_fields_come_back_as_they_were_sent(serve, provider, store):
     assert not any(EMAIL in received.text for received in provider.received)
 
 
+def test_an_echo_that_masking_left_alone_is_not_read_as_the_models_text(serve, store):
+    tools = [{**TOOLS[0], "description": "Takes the likes of {{person:p_009:0123456789ab}}"}]
+    store.model = lambda _: [message("Hello")]
+
+    got = serve().post({"input": EMAIL, "tools": tools}, PATH)
+
+    assert got.json()["tools"] == tools
+    assert "x-coatcheck-unresolved" not in got.headers
+
+
 def test_the_note_leaves_a_stored_prompt_its_instructions(serve, provider, store):
     client = serve().client()
     answer = ask(client, "Hello", prompt={"id": "pmpt_1", "variables": {"to": EMAIL}})

@@ -28,6 +28,7 @@ class Origin:
 
     note: str | None = None
     sent: JsonObject = field(default_factory=dict)  # the echoed fields that masking changed
+    untouched: frozenset[str] = frozenset()  # and those that the provider got as they were
     on_object: Callable[[JsonObject], None] = lambda _: None
     on_item: Callable[[JsonObject], None] = lambda _: None
 
@@ -92,7 +93,7 @@ class Reply:
         for name in ECHOED:
             if name in holder and name in self.origin.sent:
                 holder[name] = self.origin.sent[name]
-            elif holder.get(name):
+            elif holder.get(name) and name not in self.origin.untouched:
                 value = self._unnoted(holder[name]) if name == "instructions" else holder[name]
                 holder[name] = self._echoed(value)
 

@@ -41,6 +41,8 @@ def _look_up(exchange: Exchange, reference: Reference) -> Trace | None:
     if link is None:
         return None
     if link.team != exchange.caller.team.name:
+        if reference.is_reasoning:  # it only accompanies turns that the request itself carries
+            return None
         problem = f"The request names a stored {reference.kind} that is not this team's."
         raise RefusalError("unknown_chain", problem)
     return Trace.opened(link.data) if link.caller == exchange.caller.name else None

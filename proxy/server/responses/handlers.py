@@ -97,7 +97,8 @@ async def _mask(
 ) -> ReplyRestorer:
     sent = echoed_fields(body)
     restorer = await turn.mask(api, body)
-    changed = (name for name, masked in echoed_fields(body).items() if masked != sent[name])
+    changed = {name for name, masked in echoed_fields(body).items() if masked != sent[name]}
+    origin.untouched = frozenset(name for name in sent if body.get(name)) - changed
     origin.note, origin.sent = turn.trace.note, {name: jsonio.loads(sent[name]) for name in changed}
     return restorer
 
