@@ -10,7 +10,7 @@ from proxy.boundary.structure import Node, Path, nodes, raw_offsets
 from proxy.boundary.tables import Table, tables
 from proxy.policy.policy import Policy
 
-_NO_VALUE = frozenset(("null", "true", "false", "None", "True", "False"))
+_DIGIT = re.compile(r"\b\d")
 _MAY_HOLD_RECORDS = re.compile(r"[{\[]|\\[nr]")
 _DEEPEST_STRING = 5
 _FOLLOWING_COMMA = re.compile(r"\s*,\s*")
@@ -73,7 +73,11 @@ def _node_span(text: str, node: Node, type_name: str, key: str, depth: int) -> I
         empty = node.end - node.start <= 2
     else:
         value = text[node.start : node.end]
-        wanted, empty = True, not value.strip() or (node.kind == "word" and value in _NO_VALUE)
+        # A bare word without a digit is null, a boolean or, in source code, a variable.
+        wanted, empty = (
+            True,
+            not value.strip() or (node.kind == "word" and not _DIGIT.search(value)),
+        )
     if wanted and (not empty or type_name == WITHHELD):
         bare = node.kind in ("word", "container")
         yield Span(node.start, node.end, type_name, depth + (node.kind == "string"), bare, key)
@@ -106,7 +110,7 @@ def _edited(text: str, edits: list[tuple[int, int, str | None]]) -> str:
     for start, end, replacement in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
         if start < at:
             continue  # inside a member that is already gone
-        if start > at:
+        if start > at or not out:
             out.append(text[at:start])
         at = end
         if replacement is None:

@@ -13,7 +13,12 @@ from proxy.errors import RefusalError
 Path = tuple[str, ...]
 
 _SCALAR = r"(?:-?\d[\d.eE+-]*+|null|true|false|None|True|False|NaN|-?Infinity)"
-_START = re.compile(rf"""[{{\[](?=(?:\s*+{_SCALAR}\s*+[,:])*+\s*+["'{{\[])|\A\s*+(?="[{{\[])""")
+_START = re.compile(
+    rf"""[{{\[](?=(?:\s*+{_SCALAR}\s*+[,:])*+\s*+["'{{\[])"""
+    r"""|\{(?=\s*+\d++[\t→:]\s*+")"""  # in a file with line numbers
+    r'|(?="[\w .-]{1,64}+"[ \t]*+:)'  # a member by itself, as a search or a chunk shows it
+    r'|\A\s*+(?="[{\[])'
+)
 _TOKEN = re.compile(
     r"""(?:"(?P<double>(?:[^"\\]++|\\.)*+)"?|'(?P<single>(?:[^'\\\n]++|\\.)*+)')(?P<key>\s*+:)?"""
     r"""|[{}\[\],]|[^\s"'{}\[\],:()]++(?:\([^()\n]{0,200}+\))?""",
@@ -59,7 +64,7 @@ def nodes(text: str, path: Path = (), *, whole: bool = False) -> Iterator[Node]:
     while at < len(text) and (start := _START.search(text, at)):
         at = len(text)
         for node in _region(text, start.start(), path):
-            at = node.end
+            at = node.end + (node.kind in ("key", "string", "quoted"))
             yield node
 
 
@@ -73,13 +78,13 @@ def _region(text: str, start: int, path: Path) -> Iterator[Node]:
             if len(stack[-1].path) > DEEPEST_NESTING:
                 message = f"JSON in a text is nested more than {DEEPEST_NESTING} levels deep."
                 raise RefusalError("invalid_request", message)
-        elif mark in ("}", "]"):
+        elif mark in ("}", "]") and len(stack) > 1:
             yield stack.pop().closed(token.end())
-        elif mark == ",":
+        elif mark in (",", "}", "]"):
             frame.take()
         else:
             yield _leaf(token, frame)
-        if len(stack) <= 1:
+        if len(stack) <= 1 and frame.key is None:
             return
     for frame in reversed(stack[1:]):
         yield frame.closed(len(text))

@@ -117,7 +117,9 @@ def parse_braced(text: str, start: int, final: bool) -> Candidate | None:
         return None
     closer = cursor.take(_CLOSE, spaced=True)
     if closer:
-        cursor.take((closer,), spaced=bool(second))
+        slipped = second and text[start - 1 : start] != "["  # models do write `}]` for `}}`
+        if not cursor.take((closer,), spaced=bool(second)) and slipped:
+            cursor.take(("]",))
     if first == "\\{" and closer != "\\}":
         start += 1  # the backslash is the text's own, as in a Windows path
     return Candidate(start, cursor.at, *parts, braced=True)

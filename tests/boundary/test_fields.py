@@ -1,6 +1,7 @@
 """Field rules, in JSON and in tables."""
 
 import json
+import re
 
 import pytest
 
@@ -33,7 +34,7 @@ def masked(text):
         (r'"{\"first_name\": 5}"', r'"{\"first_name\": \"_\"}"'),
         (
             'It\'s this: {"first_name": "Zy"}, "first_name": "x"',
-            'It\'s this: {"first_name": "_"}, "first_name": "x"',
+            'It\'s this: {"first_name": "_"}, "first_name": "_"',
         ),
         (
             '{"first_name": "Zy"}\r\n\r\n{"first_name": "Qo',
@@ -113,3 +114,36 @@ def test_prose_and_schemas_are_not_records():
 
     assert masked(prose) == prose
     assert Turn({"tools": [tool]}, fields=FIELDS).body == {"tools": [tool]}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "id,first_name,notes\n1,<Zy>,<sick, very tired>\n2,<Qo>,<x>",
+        "id,first_name,notes\n1, <Zy>, <is sick.>\n2, <Qo>, <owes money.>",
+        "first_name,city\n<Zy>\n<Qo>,Paris\n<Ux>\n<Wu>,Oslo\nThanks",
+        "first_name,Amount [EUR],How satisfied (1-5) were you with the service?\n<Zy>,5,y",
+        "first_name, notes, Is it ok?\n<Zy>, <sick>, yes",
+        " first_name | notes \n------+-------\n <Zy> | <sick>\n(1 row)",
+        "+---+---+\n| first_name | notes |\n+---+---+\n| <Zy> | <sick> |\n+---+---+",
+        "> | first_name | a |\n> |---|---|\n> | <Zy> | b |",
+        "first_name\n<Zy>\n<Qo>\n",
+        "first_name,city\n<Zy>,Paris\n\nsku,notes\nW1,<sick>",
+        "| first_name | a |\n|---|---|\n| <Zy> | b |\n\n| Item | Price |\n|---|---|\n| Pen | 5 |",
+        "     1\tfirst_name,notes\n     2\t<Zy>,<sick>",
+        "```csv\nfirst_name,a\n<Zy>,5\n```\nWell, why",
+        "first_name,a\n<Zy>,5\nWhat is the total, roughly?",
+        '     1\t{\n     2\t  "first_name": "<Zy>",\n     3\t  "a": {"notes": "<x>"}\n     4\t}',
+        '{\n // customer\n "first_name": "<Zy>"}',
+        'a.json:7:  "first_name": "<Zy>", "b": 1',
+        'user = {"first_name": name2, "notes": form.notes}',
+        "def f(first_name, notes):\n    return g(a, b)",
+        "SELECT id, first_name, email\nFROM a, b",
+    ],
+)
+def test_records_as_people_and_tools_write_them(table):
+    assert masked(re.sub("<(.*?)>", r"\1", table)) == re.sub("<(.*?)>", "_", table)
+
+
+def test_a_fragment_loses_its_withheld_member():
+    assert masked('"pin": 12, "a": 1, "pin": 3') == '"a": 1'

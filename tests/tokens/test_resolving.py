@@ -39,6 +39,7 @@ def restored(turn, text):
         ("{email:e_001:<cap>}", "repair"),
         ("{{email:e_001:<cap>}", "repair"),
         ("{email:e_001:<cap>}}", "repair"),
+        ("{{email:e_001:<cap>}]", "repair"),
         ("{{email:e_001:<cap>", "repair"),
         ("email:e_001:<cap>}}", "repair"),
         ("email:e_001:<cap>", "repair"),
