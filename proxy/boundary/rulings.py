@@ -74,7 +74,8 @@ def tool_rulings(policy: Policy, types: frozenset[str]) -> list[Ruling]:
     for action, group in groupby(exceptions, lambda ruling: ruling.action):
         alike = list(group)
         if (more := len(alike) - _TOOLS_LISTED) > 1:
-            others = Ruling("tool", action, "tools", policy.where("tools"), f"{more} more")
+            subject = f"{more} more tools"
+            others = Ruling("tool", action, "tools", policy.where("tools"), subject)
             alike[_TOOLS_LISTED:] = [others]
         listed += alike
     return [*listed, replace(rest, subject="any other tool" if listed else "any tool")]

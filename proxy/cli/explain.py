@@ -24,7 +24,7 @@ _LONGEST_VALUE = 60
 
 def explain(
     words: Annotated[
-        str | None, typer.Argument(metavar="[TEXT]", help="Without any, standard input.")
+        str | None, typer.Argument(metavar="TEXT", help="Without any, standard input.")
     ] = None,
     text: Annotated[str | None, typer.Option(metavar="T", help="The same as TEXT.")] = None,
     tool: Annotated[str | None, typer.Option(metavar="NAME", help="The tool called.")] = None,

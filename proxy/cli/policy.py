@@ -20,7 +20,7 @@ app = typer.Typer(help="Check, test and explain policies.", no_args_is_help=True
 Names = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[POLICY]...",
+        metavar="POLICY...",
         help="Names, files or folders. Without any: the config's policies, or the shipped ones.",
     ),
 ]

@@ -66,7 +66,7 @@ function cells(record) {
     badge(record.kind),
     record.team ?? "–",
     sentence(record),
-    id ? el("a.mono", { href, "aria-label": `Story of ${id}` }, id.slice(0, 12)) : "–",
+    id ? el("a.mono", { href, title: id }, `${id.slice(0, 12)}…`) : "–",
   ];
 }
 

@@ -36,7 +36,9 @@ export function empty(title, ...help) {
   return el("div.card.empty", el("h2", title), el("p.quiet", help));
 }
 
-export const problem = (error) => el("p.notice.bad", { role: "alert" }, error.message);
+/** The server's messages put settings in backticks. */
+export const worded = (message) => message.split("`").map((part, at) => (at % 2 ? el("code", part) : part));
+export const problem = (error) => el("p.notice.bad", { role: "alert" }, worded(error.message));
 export const field = (label, control) => el("label.field", el("span", label), control);
 
 export function select(name, label, options, chosen) {

@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { el, fill } from "./dom.js";
-import { badge, card, counted, empty, field, heading, number, region, select } from "./parts.js";
+import { badge, card, counted, empty, field, heading, number, region, select, worded } from "./parts.js";
 
 const MOST_FINDINGS = 100;
 const BOUNDARIES = { model: "Model", tool: "Tool", display: "Reader", audit: "Audit trail" };
@@ -59,13 +59,13 @@ function explained({ policy, observing, findings, model, tool, display }, asked)
   const crossing = (outcome, boundary) => {
     if (!outcome) return el("p.quiet", "Nothing, since the request is refused.");
     if (outcome.text != null) return el("pre", marked(outcome.text, at(boundary)));
-    return el("p.notice.bad", el("strong", "Refused: ", outcome.code), el("br"), outcome.message);
+    return el("p.notice.bad", el("strong", "Refused: ", outcome.code), el("br"), worded(outcome.message));
   };
   const labels = at("audit").slice(0, MOST_FINDINGS).map(({ gets }) => [el("mark.good", gets), " "]);
   const more = findings.length - MOST_FINDINGS;
   return [
     observing && el("p.notice", "This policy only observes. Below is what enforcing it would do."),
-    card(el("span", { role: "status" }, `Policy ${policy} finds ${counted(findings.length, "value")}`),
+    card(el("span", { "aria-live": "polite" }, `Policy ${policy} finds ${counted(findings.length, "value")}`),
       el("pre", highlighted(asked.text, findings))),
     el("div.grid.two",
       card("The model gets", crossing(model, "model")),
@@ -105,15 +105,20 @@ function marked(text, rulings) {
     .map((part, at) => (at % 2 ? el(`mark.${tones.get(part)}`, part) : part));
 }
 
-/** By type, the tools that would get a value whole. */
+/** Who gets a value whole. The last ruling is for every tool that the others do not name. */
+function whoGets(rulings) {
+  const named = (whole) => rulings.slice(0, -1)
+    .filter(({ action }) => (action === "full") === whole).map(({ subject }) => subject).join(", ");
+  const [granted, denied] = [named(true), named(false)];
+  if (rulings.at(-1).action !== "full") return granted ? `only ${granted}` : "no tool";
+  return [granted && `${granted}, and `, "any tool", denied && ` but ${denied}`];
+}
+
 function recipients(findings) {
   const byType = new Map();
-  for (const { types, rulings } of findings.filter((f) => f.rulings.some((r) => r.boundary === "tool"))) {
-    const granted = rulings.filter((r) => r.boundary === "tool" && r.action === "full").map((r) => r.subject);
-    const but = rulings.filter((r) => r.boundary === "tool" && r.action !== "full").map((r) => r.subject);
-    const open = granted.at(-1)?.startsWith("any ");
-    const said = open ? ["any tool", but.join(", ")].filter(Boolean).join(" but ") : granted.join(", ");
-    byType.set(types.join(" + "), said && !open ? `only ${said}` : said || "no tool");
+  for (const { types, rulings } of findings) {
+    const forTools = rulings.filter(({ boundary }) => boundary === "tool");
+    if (forTools.length) byType.set(types.join(" + "), whoGets(forTools));
   }
   if (!byType.size) return el("p.quiet", "There is no token for a tool to redeem.");
   return el("dl.pairs", [...byType].map(([type, tools]) => [el("dt", el("code", type)), el("dd", tools)]));
