@@ -8,6 +8,7 @@ import zstandard
 
 from proxy.errors import RefusalError
 
+_VALUE_WEIGHT = 20  # a parsed value takes some 80 bytes, and a byte of text about 4 in all
 _SMALL = 64 * 1024  # `open_requests` bounds these, and large bodies must not crowd them out
 
 
@@ -33,6 +34,11 @@ class OpenBodies:
 
     def release(self, holder: object) -> None:
         self._total -= self._sizes.pop(holder, 0)
+
+
+def weight_of(data: bytes) -> int:
+    """Its size, or more if it may parse into so many tiny values that they outweigh their text."""
+    return max(len(data), _VALUE_WEIGHT * sum(map(data.count, b",[{")))
 
 
 def overloaded(cause: str) -> RefusalError:

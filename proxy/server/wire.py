@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Callable, Iterable
 from starlette.types import Receive, Scope, Send
 
 from proxy.errors import RefusalError
-from proxy.server.bodies import OpenBodies, too_large
+from proxy.server.bodies import OpenBodies, too_large, weight_of
 
 Headers = Iterable[tuple[bytes, bytes]]
 JSON = ((b"content-type", b"application/json"),)
@@ -62,7 +62,7 @@ class Wire:
         chunks, size = [], 0
         async for chunk in self.chunks(limit):
             chunks.append(chunk)
-            size += len(chunk)
+            size += weight_of(chunk)
             self.weigh(size)
         return b"".join(chunks)
 

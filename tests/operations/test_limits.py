@@ -92,6 +92,7 @@ def test_open_bodies_refuse_large_requests_but_not_small_ones(serve, provider):
         undeclared = proxy.http.post("/v1/chat/completions", content=iter([LARGE]))
         assert_refused(undeclared, 503, "overloaded", "limits.open_bodies")
         assert_refused(proxy.post(gzip.compress(LARGE), headers=packed), 503, "overloaded")
+        assert_refused(proxy.post(body(tiny=[[]] * 20_000)), 503, "overloaded")
         assert proxy.post(body()).status_code == 200
     eventually(lambda: not proxy.runtime.open)
 

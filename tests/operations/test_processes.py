@@ -110,8 +110,11 @@ def test_a_draining_worker_sends_new_requests_elsewhere(serve, provider):
     assert provider.received == []
 
 
-def test_workers_share_their_state_and_outlive_each_other_but_not_the_supervisor(serve, provider):
-    proxy = serve(POLICY, flags=["--workers", "2"], limits={"requests_per_minute": 4})
+def test_workers_share_their_state_and_outlive_each_other_but_not_the_supervisor(
+    serve, provider, tmp_path
+):
+    limits, env = {"requests_per_minute": 4}, {"TMPDIR": str(tmp_path)}
+    proxy = serve(POLICY, flags=["--workers", "2"], limits=limits, env=env)
     workers = victim, survivor = await_workers(proxy, 2)
 
     with connection_to(proxy, victim, workers) as doomed:
@@ -134,7 +137,7 @@ def test_workers_share_their_state_and_outlive_each_other_but_not_the_supervisor
         for connection in (old, new):
             assert EMAIL in say(connection, OTHER_EMAIL)[1]
             assert provider.last.tokens[0].startswith("{{email:e_002:")
-        # Each has served one request. A slow machine may have earned the team some more.
+        # This worker alone has served one request of the four, and the team all of them.
         statuses = [say(old, "hello")[0] for _ in range(3)]
         assert statuses[-1] == 429
 
