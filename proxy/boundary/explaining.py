@@ -21,6 +21,8 @@ from proxy.errors import RefusalError
 from proxy.policy.policy import Policy
 from proxy.tokens.entry import Entry
 
+_ANY = "?"  # a decision writes an unusual name this way, so its argument cannot be told
+
 
 @dataclass(repr=False)
 class Finding:
@@ -102,7 +104,10 @@ class _Case:
             if node.kind != "container"
         ]
         self._denials = {
-            (decision.entry.value, decision.destination): decision.code
+            (
+                decision.entry.value,
+                _ANY if "?" in decision.destination else decision.destination,
+            ): decision.code
             for decision in (delivery.decisions if delivery else ())
             if decision.entry and decision.kind == "denial"
         }
@@ -142,6 +147,9 @@ class _Case:
         named = sorted(types, key=lambda name: (name != first.span.type, name))
         return Finding(first.value, named, steps, [(m.span.start, m.span.end) for m in mentions])
 
+    def _denial(self, value: str, argument: str) -> str | None:
+        return self._denials.get((value, argument)) or self._denials.get((value, _ANY))
+
     def _path(self, mention: Mention) -> Path:
         at = bisect_right(self._leaves, mention.span.start, key=lambda node: node.start)
         return self._leaves[at - 1].path if at else ()
@@ -169,7 +177,7 @@ class _Case:
         yield replace(rulings.model_ruling(policy, mention.types), gets=mention.value)
         for path in paths if self._tool else ():
             ruling = rulings.tool_ruling(policy, mention.types, self._tool or "", path)
-            if self._denials.get((mention.value, ruling.subject)) == "scrubbed":
+            if self._denial(mention.value, ruling.subject) == "scrubbed":
                 yield replace(ruling, action="redact", gets=redacted(mention.span.type))
 
     def _without_token(self, mention: Mention, types: frozenset[str]) -> Iterator[Ruling]:
@@ -198,7 +206,7 @@ class _Case:
 
     def _argument(self, entry: Entry, tool: str, path: Path) -> Ruling:
         ruling = rulings.tool_ruling(self._policy, entry.types, tool, path)
-        if self._denials.get((entry.value, ruling.subject)) != "link_not_allowed":
+        if self._denial(entry.value, ruling.subject) != "link_not_allowed":
             return ruling
         rule, where = "link_hosts does not list this link's host", self._policy.where("link_hosts")
         return replace(ruling, action="token", rule=rule, where=where)

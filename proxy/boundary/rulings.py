@@ -45,7 +45,7 @@ def display_ruling(policy: Policy, types: frozenset[str]) -> Ruling:
 
 def tool_ruling(policy: Policy, types: frozenset[str], tool: str, path: Path) -> Ruling:
     rule = policy.tool(tool)
-    subject = ".".join((tool, *path))
+    subject = ".".join((tool, *(key[:128] for key in path[:8])))  # cut as the audit trail cuts it
     granted_at = _grant_depth(rule, types, path)
     action = rule.denied if granted_at is None else "full"
     if rule.key is None:

@@ -168,6 +168,14 @@ def test_a_call_is_explained_for_each_argument():
     assert found["tool"]["code"] == "tool_not_authorized"
 
 
+@pytest.mark.parametrize("name", ["url", "the page"])
+def test_a_token_kept_out_of_a_link_is_explained(name):
+    arguments = json.dumps({name: f"https://x.example/?to={MAIL}"})
+    (mail,) = explained("--tool", "fetch", "--arguments", arguments)["findings"]
+    assert mail["rulings"][1]["action"] == "token"
+    assert "link_hosts" in mail["rulings"][1]["rule"]
+
+
 def test_a_type_is_explained_without_a_value(write):
     name = write("p.yaml", "types: {ssn: {display: redact}}", "tools:", "  t*: {restore: [card]}")
     rulings = explained("--policy", name, "--type", "Card", "--tool", "top")["rulings"]
