@@ -1,5 +1,6 @@
 """`multipart/form-data`, read as it arrives and written anew."""
 
+import logging
 import secrets
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 
 from proxy.errors import RefusalError
+
+logging.getLogger("python_multipart").setLevel(logging.CRITICAL)  # its warnings quote the input
 
 _PLAIN_ENCODINGS = (b"binary", b"8bit", b"7bit")
 _ESCAPES = str.maketrans({'"': "%22", "\r": "%0D", "\n": "%0A", "\\": "\\\\"})

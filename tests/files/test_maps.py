@@ -8,7 +8,9 @@ import pytest
 from aiohttp import web
 
 from proxy.server.files.maps import LIFETIME
+from proxy.tokens.entry import Entry
 from proxy.vault.erasure import ScopeErasure, ValueErasure
+from proxy.vault.types import NO_LOG, Link, ScopeId
 from tests.support import files
 from tests.support.files import line
 from tests.support.provider import TOKEN
@@ -164,3 +166,29 @@ def test_a_broken_download_never_looks_finished(serve, provider, store):
     with pytest.raises((httpx2.RemoteProtocolError, httpx2.HTTPStatusError)):
         path, key = f"/v1/files/{output}/content", {"authorization": "Bearer sk-test"}
         proxy.http.get(path, headers=key).raise_for_status()
+
+
+def test_a_map_of_version_1_still_opens(serve, store, monkeypatch):
+    monkeypatch.setenv("COATCHECK_KEY", "k" * 32)
+    proxy = serve(teams=TEAMS)
+    token = "{{email:e_001:0123456789ab}}"
+    link = "https://crm.acme.example/?to="
+    entries = [
+        Entry(EMAIL, "email", "e_001", "0123456789ab", token, frozenset(["email"])),
+        Entry("a_b\0a_b\0a b", "text", "id_1", "", "", frozenset(["text"])),
+        Entry(f"{link}{EMAIL}\0\0", "text", "", "", "", frozenset(["text"])),
+    ]
+    settings = [["/v1/chat/completions", False, None, None]]
+    index = {"settings": settings, "ranges": {"id_50de1892207e567634c9c3cb": [0, 3, 0]}}
+    lines = ["m1", time.time() + 3600, 1, None]
+    holding = {"version": 1, "labels": None, "lines": lines, "is_results": True}
+    result = {"custom_id": "id_1", "response": {"body": files.says(link + token)}}
+    file_id = store.add_file("out.jsonl", "batch_output", files.jsonl([result]))["id"]
+    vault = proxy.state.vault
+    vault.append(ScopeId("own", "chain", "map m1", "first"), NO_LOG, entries, {}, 3600)
+    vault.put_link("map-index", "m1 0", Link("own", "first", index), 3600)
+    vault.put_link("file", file_id, Link("own", "first", holding), 3600)
+
+    (restored,) = files.parsed(proxy.client("first").files.content(file_id).content)
+
+    assert restored == {"custom_id": "a_b", "response": {"body": files.says(link + EMAIL)}}

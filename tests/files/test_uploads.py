@@ -1,8 +1,11 @@
 """Uploads as clients really send them, and as they get them wrong."""
 
 import json
+import socket
 import tempfile
+from urllib.parse import urlsplit
 
+import anthropic
 import openai
 import pytest
 from aiohttp import web
@@ -15,7 +18,7 @@ from proxy.server.files import spool, uploads
 from tests.support import files
 from tests.support.files import line
 from tests.support.provider import TOKEN
-from tests.support.proxies import CARD, EMAIL, NAME, OTHER_EMAIL, keyed_teams
+from tests.support.proxies import CARD, EMAIL, NAME, OTHER_EMAIL, eventually, keyed_teams
 
 GOOD = files.jsonl([line("a", EMAIL), line("b", OTHER_EMAIL)])
 MANY = files.jsonl(line(f"r{n}", f"{EMAIL} " + "Be kind. " * 200) for n in range(200))
@@ -238,3 +241,35 @@ def test_lines_keep_their_numbers_however_they_are_cut(rows, size):
     found = [one for at in range(0, len(content), size) for one in lines.feed(content[at:][:size])]
 
     assert found + lines.finish() == [(n, row) for n, row in enumerate(rows, 1) if row.strip()]
+
+
+def test_a_client_that_hangs_up_leaves_no_file(serve, provider, store, streamed_early):
+    proxy = serve()
+    head = "POST /v1/files HTTP/1.1\r\nhost: a\r\ncontent-length: 9999999\r\n"
+    head += "content-type: multipart/form-data; boundary=cut\r\n\r\n"
+
+    with socket.create_connection(("127.0.0.1", urlsplit(proxy.url).port)) as client:
+        client.sendall(head.encode() + batch_form(MANY)[:-20])
+        eventually(lambda: any(record.get("masked") for record in proxy.records("request")))
+    eventually(lambda: not proxy.runtime.open)
+
+    assert provider.received == []
+
+
+def test_observe_mode_forwards_a_chunked_form_byte_for_byte(serve, provider, store):
+    body = form(("file", MANY), ("purpose", b"batch"))
+    headers = {"content-type": "multipart/form-data; boundary=cut"}
+
+    serve({"mode": "observe"}).http.post("/v1/files", content=iter([body]), headers=headers)
+
+    assert provider.last.raw == body
+
+
+def test_anthropics_upload_has_no_purpose(serve, provider):
+    provider.answer = lambda _: {"id": "file_1", "type": "file"}
+    proxy = serve(CORPUS, teams=keyed_teams("a"))
+
+    with anthropic.Anthropic(base_url=proxy.url, api_key="a-key") as client:
+        client.beta.files.upload(file=("a.txt", EMAIL.encode(), "text/plain"))
+
+    assert TOKEN.fullmatch(files.parts_of(provider.last)["file"].get_payload())

@@ -24,7 +24,7 @@ from proxy.server.files.maps import Kept
 from proxy.server.files.masker import Job, Masker, Numbering
 
 SNIFFED: Final = 8 * 1024  # bytes that decide whether a file is text
-MOST_LINES: Final = 500_000  # ten times OpenAI's limit; each costs some 200 bytes of memory
+MOST_LINES: Final = 500_000  # ten times OpenAI's limit; each takes a little memory
 TYPE_BY_SUFFIX: Final = mimetypes.MimeTypes().types_map[True] | {
     ".jsonl": "application/jsonl",
     ".md": "text/markdown",

@@ -14,7 +14,7 @@ from proxy.server.files.masker import Job, Masker
 from proxy.server.files.spool import Spool
 
 _MOST_FIELDS, _LONGEST_FIELD = 64, 64 * 1024
-_FIELDS = walk.fields({}, kept="expires_after[seconds]")
+_FIELDS = walk.fields({}, kept="expires_after[seconds] expires_in_seconds")
 _SEPARATORS = re.compile(r"[_.+-]")
 
 
@@ -54,7 +54,7 @@ class MaskedForm:
             else:
                 self._start += event[: contents.SNIFFED - len(self._start)]
                 self._spool.write(event)
-                if "purpose" in self._fields and len(self._start) == contents.SNIFFED:
+                if self._purpose() is not None and len(self._start) == contents.SNIFFED:
                     async for piece in self._open():
                         yield piece
 
@@ -82,10 +82,14 @@ class MaskedForm:
         else:
             self._field = self._fields[part.name] = bytearray()
 
+    def _purpose(self) -> str | None:
+        if self._masker.exchange.family == "anthropic":  # its uploads have none
+            return ""
+        return decoded(bytes(self._fields["purpose"])) if "purpose" in self._fields else None
+
     async def _open(self) -> AsyncIterator[bytes]:
-        if (file := self._file) is None or "purpose" not in self._fields:
+        if (file := self._file) is None or (purpose := self._purpose()) is None:
             raise invalid_form("needs the fields `purpose` and `file`")
-        purpose = decoded(bytes(self._fields["purpose"]))
 
         def head() -> tuple[Content, bytes]:
             content = contents.content_for(self._masker, purpose, file, self._start)

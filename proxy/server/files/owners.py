@@ -35,6 +35,9 @@ class Owners:
     def get(self, kind: Kind, name: Any) -> Holding | None:
         if not isinstance(name, str) or (link := self._vault.get_link(kind, name)) is None:
             return None
+        if link.data["version"] != _VERSION:
+            problem = f"This {kind} was stored by a later release of Coatcheck."
+            raise RefusalError("unknown_chain", problem)
         labels, lines = (link.data[key] and MapRef(*link.data[key]) for key in ("labels", "lines"))
         return Holding(link.team, link.caller, labels, lines, link.data["is_results"])
 
