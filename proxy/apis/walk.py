@@ -16,6 +16,7 @@ Rule = Callable[[Prompt, Any, Any], None]
 
 _DATA_URL = re.compile(r"\s*data:[^,\s]{0,200};\s?base64,", re.IGNORECASE)
 _SHORTEST_SENSITIVE_NUMBER = 6
+_SETTING = re.compile(r"[A-Za-z]{1,16}")
 _METADATA_KEY_LIMIT, _METADATA_VALUE_LIMIT = 64, 512
 
 
@@ -46,6 +47,16 @@ def _unknown_member(prompt: Prompt, holder: JsonObject, name: str) -> None:
 def keep(prompt: Prompt, holder: Any, key: Any) -> None:
     """A protocol value, such as an id, that must arrive as it is."""
     if isinstance(holder[key], (dict, list)):
+        anything(prompt, holder, key)
+
+
+def setting(prompt: Prompt, holder: Any, key: Any) -> None:
+    """A choice from the provider's list. Voices and providers are often named like people."""
+    value = holder[key]
+    if isinstance(value, list):
+        for index in range(len(value)):
+            setting(prompt, value, index)
+    elif not (isinstance(value, str) and _SETTING.fullmatch(value)):
         anything(prompt, holder, key)
 
 

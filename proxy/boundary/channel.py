@@ -1,13 +1,15 @@
 """Restores one run of reply text, in as many pieces as it arrives in."""
 
+import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 from proxy.boundary.embedded import JsonLexer, escape
 from proxy.tokens.links import LONGEST_LINK, LinkTracker
 from proxy.tokens.resolving import Match
 from proxy.tokens.scanning import LOOK_BEHIND, Scanner
+
+_AFTER_KEY = re.compile(r'"\s*:\s*\Z')
 
 
 class Placed(NamedTuple):
@@ -34,6 +36,7 @@ class Channel:
     ) -> None:
         self._scanner = scanner
         self._destination = destination
+        self._is_json = is_json
         self._lexer = JsonLexer(is_json=is_json)
         self._links = LinkTracker(whole=is_link)
         self._raw = ""  # held back
@@ -69,7 +72,7 @@ class Channel:
         at = 0
         for match, replacement in edits:
             start, end = self._raw_offset(match.start), self._raw_offset(match.end)
-            placed = escape(replacement, self._lexer.depth(self._view_base + match.start))
+            placed = self._escaped(replacement, match)
             pieces += (self._raw[at:start], Placed(placed))
             self._edited_at.append(self._raw_base + end)
             self._growth.append(self._growth[-1] + len(placed) - (end - start))
@@ -78,6 +81,13 @@ class Channel:
         pieces.append(self._raw[at:sent])
         self._release(certain, sent)
         return pieces
+
+    def _escaped(self, text: str, match: Match) -> str:
+        depth = self._lexer.depth(self._view_base + match.start)
+        behind = max(0, match.start - LOOK_BEHIND)
+        if self._is_json and not depth and _AFTER_KEY.search(self._view, behind, match.start):
+            return f'"{escape(text)}"'  # written where a number stood
+        return escape(text, depth)
 
     def _raw_offset(self, at: int) -> int:
         return self._lexer.raw_offset(self._view_base + at) - self._raw_base
@@ -118,32 +128,24 @@ class Channel:
         return [(match, text) for match, text in edits if text is not None], certain
 
     def _read_link(self, lead: str, matches: list[Match], index: int, certain: int) -> "_Link":
-        start = matches[index].start
-        limit = start + LONGEST_LINK - len(lead)
+        first = matches[index]
+        limit = first.start + LONGEST_LINK - len(lead)
+        found = self._links.find_end(self._view, first.end, min(certain, limit + 1))
+        end = certain if found is None else found
+        if end > limit:
+            return _Link([lead, first], open=False, whole=False)
         parts: list[str | Match] = [lead]
-        at = start
-        for match, gap_end in _with_gaps(matches, index, certain):
-            parts.append(match)
-            end = self._links.find_end(self._view, match.end, min(gap_end, limit + 1))
-            at = gap_end if end is None else end
-            if at > limit:
-                return _Link([lead, matches[index]], open=False, whole=False)
-            parts.append(self._view[match.end : at])
-            if end is not None:
-                return _Link(parts, open=False, whole=True)
-        return _Link(parts, open=True, whole=True)
+        at = first.start
+        while index < len(matches) and matches[index].start < end:
+            parts += (self._view[at : matches[index].start], matches[index])
+            at, index = matches[index].end, index + 1
+        return _Link([*parts, self._view[at:end]], open=found is None, whole=True)
 
 
 class _Link(NamedTuple):
     parts: list[str | Match]
     open: bool
     whole: bool
-
-
-def _with_gaps(matches: list[Match], index: int, end: int) -> Iterator[tuple[Match, int]]:
-    """Each match from `index` on, with the place where the text after it ends."""
-    for at in range(index, len(matches)):
-        yield matches[at], matches[at + 1].start if at + 1 < len(matches) else end
 
 
 def joined(pieces: list[Piece]) -> str:

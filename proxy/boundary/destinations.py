@@ -1,5 +1,6 @@
 """Decides, token by token, what a person or a tool gets, and notes each decision."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Literal, NamedTuple, Protocol
@@ -11,6 +12,7 @@ from proxy.policy.policy import Policy
 from proxy.tokens.entry import Entry
 from proxy.tokens.resolving import Match
 
+_AROUND_HOST = re.compile(r"\w+://\0(?::\d+)?(?:/.*|[.,;)]*)")
 _TRAILING_PUNCTUATION = ".,;:!?)]}'*_\\"
 
 
@@ -26,6 +28,7 @@ class Decision(NamedTuple):
 
 class Context(Protocol):
     policy: Policy
+    numbers: set[str]
 
     def was_sent(self, url: str) -> bool:
         """Whether the client's request holds this text byte for byte."""
@@ -100,9 +103,18 @@ class Place(ABC):
             )
             if self._context.was_sent(url.rstrip(_TRAILING_PUNCTUATION)):
                 return spell
+        if _is_own_host(link):
+            return str
         host = _host(str(link[0]))
         allowed = self.takes_links() or (host and self._context.policy.allows_link_host(host))
         return url_escaped if allowed else None
+
+
+def _is_own_host(link: list[str | Match]) -> bool:
+    """`http://<an IP address>/…`: the value goes nowhere but to itself."""
+    lead, _, match, rest, *more = link
+    is_ip = isinstance(match, Match) and match.entry is not None and match.entry.types == {"ip"}
+    return is_ip and not more and _AROUND_HOST.fullmatch(f"{lead}\0{rest}") is not None
 
 
 def _host(lead: str) -> str | None:

@@ -57,7 +57,7 @@ def field_spans(text: str, policy: Policy, path: Path = (), depth: int = 0) -> I
     for table, rules in _tables(text, policy, path):
         for row in table.rows:
             for cell, column, name in zip(row, table.columns, rules, strict=False):
-                if name and (cell.value_start < cell.value_end or name == "withhold"):
+                if name and cell.value_start < cell.value_end:
                     yield Span(
                         cell.value_start, cell.value_end, _type_of(name), depth, field=column
                     )
@@ -132,8 +132,8 @@ def _without_columns(text: str, policy: Policy, path: Path) -> str:
     edits: list[Edit] = []
     for table, rules in _tables(text, policy, path):
         gone = [index for index, rule in enumerate(rules) if rule == "withhold"]
-        if not gone:
-            continue
+        if not gone or sum(map(bool, table.columns)) - len(gone) < 2:
+            continue  # what is left would not read as a table, so its cells are redacted instead
         delimiter = text[table.header[0].end]
         for row in sorted((table.header, *table.rulers, *table.rows)):
             kept = (text[c.start : c.end] for index, c in enumerate(row) if index not in gone)

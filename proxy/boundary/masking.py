@@ -37,6 +37,7 @@ class Masked:
     pseudonyms: dict[str, str] = field(default_factory=dict)
     counts: Counter[str] = field(default_factory=Counter)  # distinct values hidden, by type
     unnamed: list[tuple[str, str]] = field(default_factory=list)  # type and value, if redacted
+    numbers: set[str] = field(default_factory=set)  # values that came only as JSON numbers
     changed_history: bool = False  # a later finding was hidden in an earlier message
     json_output: bool = False
     forced_tool: str | None = None
@@ -63,7 +64,9 @@ class Masking:
         indexes = self._memory.indexes() + ([index_of(known.values())] if known else [])
         late: dict[int, list[Mention]] = defaultdict(list)
         for number, page in enumerate(pages):
-            spread = [hit for hit in hits(page, indexes) if is_hidden(self._policy, hit.mention)]
+            spread = [
+                hit for hit in hits(page, number, indexes) if is_hidden(self._policy, hit.mention)
+            ]
             early = final = page.found
             if spread:
                 early = final = self._with(page, [hit.mention for hit in spread])
@@ -162,8 +165,10 @@ class Masking:
         )
         stand_ins: dict[str, str] = {}
         changes = []
+        bare, quoted = set[str](), set[str]()
         for page, mentions in zip(self._survey.pages, self.mentions, strict=True):
             for mention in mentions:
+                (bare if mention.span.bare else quoted).add(mention.value)
                 if mention.value not in stand_ins:
                     stand_ins[mention.value] = self._stand_in(mention, entries, masked)
             text = page.text
@@ -174,6 +179,7 @@ class Masking:
             if text != page.slot.text:
                 changes.append((page.slot, text))
         prompt.write(changes)
+        masked.numbers = {value for value in bare - quoted if value.isdigit()}
         for entry in carried:
             masked.shown.setdefault(entry.token, entry)
         if api:

@@ -14,14 +14,19 @@ class UnsafeValueError(Exception):
 
 # Means nothing special to a shell, to SQL or to a program that either hands it on to.
 _INERT = re.compile(r"(?:[\w@+,./ ]|-(?!-))*")
-# These read their arguments or input as code again, so one layer of quoting is not enough.
+# These read their arguments or their input as code again, so one layer of quoting is not enough.
 _INTERPRETER = re.compile(
     r"(?<![\w.-])(?:(?:ba|z|da|k|c|fi)?sh|eval|ssh|su|xargs|watch|trap|alias|source|parallel|pwsh"
-    r"|powershell|python[\d.]*|perl|ruby|node|php|[gm]?awk|sed|psql|mysql|sqlite3|osascript)"
-    r"(?![\w.-])"
+    r"|powershell|python[\d.]*|perl|ruby|node|php|psql|mysql|sqlite3|osascript)(?![\w.-])"
 )
-_SHELL_MARK = re.compile(r"\\.?|\$\(\(|\$\(|\$\{|\$'|\$\[|\(\(|\[\[|<<<|<<|[\"'`()}#\n]", re.DOTALL)
-_SQL_MARK = re.compile(r"--|/\*|\*/|\$\w*\$|[qQ]'|[\\'\"`\[\]#\n]")
+_EDITOR = re.compile(r"(?<![\w.-])(?:sed|[gm]?awk)(?![\w.-])")  # the same, but only arguments
+_RUNS_CODE = "a command that runs its arguments as code"
+_SHELL_MARK = re.compile(
+    r"<<-?[ \t]*(?P<quote>['\"]?)(?P<end>\w+)(?P=quote)(?=[ \t\n])"
+    r"|\\.?|\$\(\(|\$\(|\$\{|\$'|\$\[|\(\(|\[\[|<<<|<<|[\"'`()}#\n]",
+    re.DOTALL,
+)
+_SQL_MARK = re.compile(r"--|/\*|\*/|\$\w*\$|[qQ]'|\[[\w ]*\]|[\\'\"`\[\]#\n]")
 
 
 def shell_single(value: str) -> str:
@@ -51,18 +56,44 @@ class _Shell:
 
     def __init__(self, command: str) -> None:
         self._stack: list[str] = []
-        self._lost = "a command that runs its arguments as code" * bool(
-            _INTERPRETER.search(command)
-        )
+        self._lost = _RUNS_CODE if _INTERPRETER.search(command) else ""
         self._before = " "
         self._escaping = False
+        self._document: re.Match[str] | None = None  # a here-document's opening, until it ends
+        self._in_document = False
 
     def read(self, text: str) -> None:
-        for match in _SHELL_MARK.finditer(text):
-            previous = text[match.start() - 1] if match.start() else self._before[-1]
-            self._step(match[0], previous)
+        if _EDITOR.search(text):
+            self._lost = _RUNS_CODE
+        at = self._skip_document(text, 0)
+        while match := _SHELL_MARK.search(text, at):
+            at = match.end()
+            if not match["end"]:
+                previous = text[match.start() - 1] if match.start() else self._before[-1]
+                self._step(match[0], previous)
+            elif self._inside in ("", "(") and not self._document:
+                self._document = match
+            else:
+                self._step("<<", " ")
+                at = match.start() + 2
             self._escaping = match[0] == "\\" and self._inside != "'"
+            if match[0] == "\n" and self._document and self._inside in ("", "("):
+                self._in_document = True
+                at = self._skip_document(text, match.start())
         self._before = (self._before + text)[-2:]
+
+    def _skip_document(self, text: str, at: int) -> int:
+        """Where the command goes on, if a here-document is open at this place."""
+        if not (self._document and self._in_document):
+            return at
+        end = re.compile(rf"\n\t*{self._document['end']}(?=\n)").search(text, at)
+        body = text[at : end.start() if end else len(text)]
+        if not self._document["quote"] and re.search(r"[$`\\]", body):
+            self._lost = "a here-document with expansions"
+        if end is None:
+            return len(text)
+        self._document, self._in_document = None, False
+        return end.end()
 
     @property
     def _inside(self) -> str:
@@ -91,23 +122,25 @@ class _Shell:
         inside, before = self._inside, self._before
         if "\0" in value or self._escaping or (before[-1] == "$" and inside != "'"):
             raise UnsafeValueError("a place where the shell would expand it")
+        if self._document and self._in_document:
+            return self._in_here_document(value, self._document)
         if value.startswith("-") and before.rstrip("'\"")[-1:] in ("", " ", "\t"):
             raise UnsafeValueError("a place where it would be read as an option")
         self._before = "xx"
-        if self._lost or inside == "#" or "{" in self._stack:
-            if not _INERT.fullmatch(value):
-                raise UnsafeValueError(self._lost or "a comment or a parameter expansion")
-            return value if inside in ("'", '"', "#") or " " not in value else self._spaced(value)
+        unsure = self._lost or inside == "#" or "{" in self._stack
+        if unsure and not _INERT.fullmatch(value):
+            raise UnsafeValueError(self._lost or "a comment or a parameter expansion")
         if inside == "'":
             return shell_single(value)
-        if inside == '"':
-            return shell_double(value)
-        return f"'{shell_single(value)}'" if shlex.quote(value) != value else value
+        return shell_double(value) if inside == '"' else shlex.quote(value)
 
-    def _spaced(self, value: str) -> str:
-        if self._lost.startswith("a here"):
-            raise UnsafeValueError(self._lost)
-        return f"'{value}'"
+    def _in_here_document(self, value: str, opening: re.Match[str]) -> str:
+        self._before = "xx"
+        harmless = r"[^\n]*" if opening["quote"] else r"[^\n$`\\]*"
+        fits = _INERT.fullmatch(value) if self._lost else re.fullmatch(harmless, value)
+        if not fits or value.strip() in opening["end"]:
+            raise UnsafeValueError(self._lost or "a here-document")
+        return value
 
 
 class _Sql:
@@ -129,7 +162,7 @@ class _Sql:
                     self._inside = ""
             elif mark in self._CLOSERS:
                 self._inside = mark
-            elif mark[0] in "$qQ#[":
+            elif mark[0] in "$qQ#" or mark == "[":
                 self._lost = True
         self._before = text[-1:] or self._before
 

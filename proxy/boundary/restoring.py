@@ -24,6 +24,7 @@ class ReplyRestorer:
 
     def __init__(self, masked: Masked, policy: Policy) -> None:
         self.policy = policy
+        self.numbers = masked.numbers
         self.unresolved: dict[str, None] = {}  # labels, in order
         self._masked = masked
         self._noted: set[Decision] = set()

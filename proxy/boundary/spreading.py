@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
+from proxy.apis.prompt import Form
 from proxy.boundary import quoting
 from proxy.boundary.embedded import escape
 from proxy.boundary.locating import View
 from proxy.boundary.mentions import Mention, explains
-from proxy.boundary.spans import Span
+from proxy.boundary.spans import WITHHELD, Span
 from proxy.boundary.survey import Page, around_tokens, covering
 from proxy.detect.names import is_common_word, name_parts
 from proxy.detect.phrases import PhraseIndex
@@ -23,6 +24,7 @@ _GROUPED_NUMBER = re.compile(r"\+?[\d ()./-]{8,40}")
 _NEEDS_ESCAPING = re.compile(r"[^ -~]|[\"'\\$`]")
 _UNREAD_ESCAPE = re.compile(r"\\[^nt\"]")  # the raw text's index knows only the others
 _URL_ESCAPES = [quote(chr(code), safe="") for code in range(128)]
+_IDENTIFIER = re.compile(r"[a-z]+(?:_[a-z0-9]+|[A-Z][a-z0-9]+)+")
 _PERSON = frozenset(("person",))
 
 
@@ -31,6 +33,7 @@ class Known(NamedTuple):
     type: str
     types: frozenset[str]
     page: int  # where it was first found; -1 if before this request
+    only_restored: bool = False  # too short or common to hide, except where a restore wrote it
 
     def __repr__(self) -> str:
         return f"<Known {self.type}>"
@@ -68,6 +71,8 @@ def index_of(values: Iterable[Known]) -> PhraseIndex[Known]:
     for known in values:
         value = known.value.strip()
         if not _spreads(value):
+            if len(value) > (2 if value.isdigit() else 1) and known.type != WITHHELD:
+                whole.append((value, known._replace(only_restored=True)))
             continue
         whole += ((form, known) for form in (value, *escaped_forms(value)))
         if _GROUPED_NUMBER.fullmatch(value) and len(digits := re.sub(r"\D", "", value)) >= 9:
@@ -78,23 +83,39 @@ def index_of(values: Iterable[Known]) -> PhraseIndex[Known]:
     return PhraseIndex(whole)
 
 
-def hits(page: Page, indexes: Sequence[PhraseIndex[Known]]) -> list[Hit]:
+def hits(page: Page, number: int, indexes: Sequence[PhraseIndex[Known]]) -> list[Hit]:
     """The known values in a page that its own findings do not already account for."""
     if not indexes:
         return []
     text = page.text
-    found = [hit for index in indexes for hit in index.find(text)]
+    found = _occurrences(page, number, text, indexes)
     unread = "\\" in text and _UNREAD_ESCAPE.search(text)
     if not unread and not any(_is_news(page, s, e, k) for s, e, k in found):
         return []
     view = View(text)
     if view.text != text:
-        found = [hit for index in indexes for hit in index.find(view.text)]
+        found = _occurrences(page, number, view.text, indexes)
     return [
         Hit(Mention(span, _value(page, span, known), known.types), known.page)
         for start, end, known in found
         for span in _spans(page, view, start, end, known)
     ]
+
+
+def _occurrences(
+    page: Page, number: int, text: str, indexes: Sequence[PhraseIndex[Known]]
+) -> list[tuple[int, int, Known]]:
+    slot = page.slot
+    is_schema = slot.form is Form.DOCUMENT and slot.message is None
+
+    def counts(start: int, end: int, known: Known) -> bool:
+        if known.only_restored:
+            return slot.by_model and known.page < number and text[start:end] == known.value
+        # A record's `name` may well be `user_id`, which in a schema is the name of a property.
+        is_word = is_schema and known.type in ("person", "text")
+        return not (is_word and _IDENTIFIER.fullmatch(text, start, end))
+
+    return [hit for index in indexes for hit in index.find(text) if counts(*hit)]
 
 
 def _spans(page: Page, view: View, start: int, end: int, known: Known) -> Iterator[Span]:

@@ -17,10 +17,14 @@ _START = re.compile(
     rf"""[{{\[](?=(?:\s*+{_SCALAR}\s*+[,:])*+\s*+["'{{\[])"""
     r"""|\{(?=\s*+\d++[\t→:]\s*+")"""  # in a file with line numbers
     r'|(?="[\w .-]{1,64}+"[ \t]*+:)'  # a member by itself, as a search or a chunk shows it
-    r'|\A\s*+(?="[{\[])'
+    r"""|\{(?=\s*+\d++[\t→:]\s*+")"""  # in a file with line numbers
+    r'|(?="[\w .-]{1,64}+"[ \t]*+:)'  # a member by itself, as a search or a chunk shows it
+    r"""|\A\s*+(?="[{\[]|"(?:[^"\\\n]++|\\.)*+"\s*+\Z)"""
 )
+# A string may hold raw line breaks, but one before a new record means that it was cut off.
 _TOKEN = re.compile(
-    r"""(?:"(?P<double>(?:[^"\\]++|\\.)*+)"?|'(?P<single>(?:[^'\\\n]++|\\.)*+)')(?P<key>\s*+:)?"""
+    r"""(?:"(?P<double>(?:[^"\\\n]++|\\.|\n(?![ \t]*+\[?\{ ?"\w))*+)(?:"|(?P<cut>))"""
+    r"""|'(?P<single>(?:[^'\\\n]++|\\.)*+)')(?P<key>\s*+:)?"""
     r"""|[{}\[\],]|[^\s"'{}\[\],:()]++(?:\([^()\n]{0,200}+\))?""",
     re.DOTALL,
 )
@@ -69,7 +73,7 @@ def nodes(text: str, path: Path = (), *, whole: bool = False) -> Iterator[Node]:
 
 
 def _region(text: str, start: int, path: Path) -> Iterator[Node]:
-    stack = [_Frame(start, path, None, None)]
+    stack, end = [_Frame(start, path, None, None)], len(text)
     for token in _TOKEN.finditer(text, start):
         frame, mark = stack[-1], token[0]
         if mark in ("{", "["):
@@ -86,8 +90,11 @@ def _region(text: str, start: int, path: Path) -> Iterator[Node]:
             yield _leaf(token, frame)
         if len(stack) <= 1 and frame.key is None:
             return
+        if token["cut"] is not None and text.startswith("\n", token.end()):
+            end = token.end()
+            break
     for frame in reversed(stack[1:]):
-        yield frame.closed(len(text))
+        yield frame.closed(end)
 
 
 def _leaf(token: re.Match[str], frame: _Frame) -> Node:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from proxy.apis import jsonio
 from proxy.apis.base import Call
-from proxy.boundary.channel import Channel, joined
+from proxy.boundary.channel import Channel, Piece, joined
 from proxy.boundary.destinations import Context, Decision, Display, Place
 from proxy.boundary.embedded import escape, unescape
 from proxy.boundary.forms import redacted
@@ -89,7 +89,12 @@ class ToolJudge:
                 continue
             yield at, node.start, self._between(text[at : node.start])
             value = unescape(raw)
-            restored = self._text(value, node.path, is_key=node.kind == "key")
+            follows = node.member_start is None and text[at : node.start].rstrip('" \n').endswith(
+                ","
+            )
+            restored = self._text(
+                value, node.path, is_key=node.kind == "key", is_later_item=follows
+            )
             yield node.start, node.end, raw if restored == value else escape(restored)
             at = node.end
         yield at, len(text), self._between(text[at:])
@@ -113,7 +118,9 @@ class ToolJudge:
             return Display(self.context, self.note, "display", self.name)
         return _Argument(self, path)
 
-    def _text(self, text: str, path: Path, *, is_key: bool = False) -> str:
+    def _text(
+        self, text: str, path: Path, *, is_key: bool = False, is_later_item: bool = False
+    ) -> str:
         if self.rule.is_query(path) and (field := self.context.policy.names_hidden_field(text)):
             problem = f"its query names the field {field}, which the model cannot see"
             raise self.refusal(
@@ -124,6 +131,8 @@ class ToolJudge:
         pieces = channel.pieces(self._scrubbed(text, path, is_key=is_key), final=True)
         syntax = self.rule.syntax(path)
         if syntax is None or is_key:
+            return joined(_with_numbers(pieces, self.context.numbers))
+        if syntax == "shell" and is_later_item and _is_argv_word(pieces, path):
             return joined(pieces)
         try:
             return quote_into(pieces, syntax)
@@ -151,6 +160,21 @@ class ToolJudge:
     def where(self, *keys: str) -> str:
         policy = self.context.policy
         return policy.where("tools", self.rule.key or "", *keys) or f"policy {policy.name}"
+
+
+def _is_argv_word(pieces: list[Piece], path: Path) -> bool:
+    """In `["grep", VALUE]` no shell reads the value, unless the list is one of commands."""
+    alone = len(pieces) == 3 and not pieces[0] and not pieces[2]
+    return alone and not path[-1].endswith("s") and not joined(pieces).startswith("-")
+
+
+def _with_numbers(pieces: list[Piece], numbers: set[str]) -> list[Piece]:
+    """A number in a JSON file was masked as a string, and is written back as a number."""
+    for at in range(1, len(pieces), 2):
+        before, value, after = str(pieces[at - 1]), joined([pieces[at]]), str(pieces[at + 1])
+        if value in numbers and before.endswith('"') and after.startswith('"'):
+            pieces[at - 1], pieces[at + 1] = before[:-1], after[1:]
+    return pieces
 
 
 def _is_number(word: str) -> bool:

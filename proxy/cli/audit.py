@@ -25,7 +25,7 @@ def _time(text: str) -> datetime:
         raise typer.BadParameter(str(error)) from None
 
 
-Team = Annotated[str | None, typer.Option(help="Only this team.")]
+Team = Annotated[str | None, typer.Option(metavar="NAME", help="Only this team.")]
 Since = Annotated[
     datetime | None,
     typer.Option(parser=_time, metavar="TIME", help="From this age (24h, 7d) or UTC date or time."),
@@ -42,18 +42,29 @@ def list_(
     until: Until = None,
     kind: Annotated[
         str | None,
-        typer.Option(help="request, restore, denial, repair, unresolved, policy_load or erase."),
+        typer.Option(
+            metavar="KIND",
+            help="request, restore, denial, repair, unresolved, policy_load or erase.",
+        ),
     ] = None,
-    caller: Annotated[str | None, typer.Option(help="Only this key's name.")] = None,
-    tool: Annotated[str | None, typer.Option(help="Only calls of this tool.")] = None,
+    caller: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this key's name.")
+    ] = None,
+    tool: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only calls of this tool.")
+    ] = None,
     type_: Annotated[
-        str | None, typer.Option("--type", help="Only this type, such as card.")
+        str | None, typer.Option("--type", metavar="TYPE", help="Only this type, such as card.")
     ] = None,
     request_id: Annotated[
-        str | None, typer.Option("--request-id", "--request", help="One request's story.")
+        str | None,
+        typer.Option("--request-id", "--request", metavar="ID", help="One request's story."),
     ] = None,
     value: Annotated[
-        str | None, typer.Option(help="Where did this value go? - reads it from standard input.")
+        str | None,
+        typer.Option(
+            metavar="VALUE", help="Where did this value go? - reads it from standard input."
+        ),
     ] = None,
     limit: Annotated[
         int | None,
@@ -69,9 +80,9 @@ def list_(
 ) -> None:
     """List records, oldest first. With --json, one object on each line.
 
-    Example: coatcheck audit list --team billing --since 24h --kind denial
-
-    Example: coatcheck audit list --value "4111 1111 1111 1111"
+    \b
+    coatcheck audit list --team billing --since 24h --kind denial
+    coatcheck audit list --value "4111 1111 1111 1111"
     """
     from proxy.audit.query import Filter, list_records
 
@@ -103,7 +114,8 @@ def report(
 ) -> None:
     """Sum up the trail by team, with what observe mode would have done.
 
-    Example: coatcheck audit report --since 7d
+    \b
+    coatcheck audit report --since 7d
     """
     from proxy.audit.query import Filter
     from proxy.audit.report import report as sum_up
@@ -121,7 +133,8 @@ def report(
 def verify(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Check that no record was edited, removed or reordered. Exits with 1 if one was.
 
-    Example: coatcheck audit verify --config coatcheck.yaml
+    \b
+    coatcheck audit verify --config coatcheck.yaml
     """
     from proxy.audit.verify import verify as check
 

@@ -14,14 +14,17 @@ if TYPE_CHECKING:
 
 
 def erase(
-    team: Annotated[str, typer.Option(help="The team whose entries to remove.")],
+    team: Annotated[str, typer.Option(metavar="NAME", help="The team whose entries to remove.")],
     value: Annotated[
-        str | None, typer.Option(help="This value, in every scope; - reads it from standard input.")
+        str | None,
+        typer.Option(
+            metavar="VALUE", help="This value, in every scope; - reads it from standard input."
+        ),
     ] = None,
     session: Annotated[
-        str | None, typer.Option(help="Every caller's session of this name.")
+        str | None, typer.Option(metavar="NAME", help="Every caller's session of this name.")
     ] = None,
-    corpus: Annotated[str | None, typer.Option(help="This whole corpus.")] = None,
+    corpus: Annotated[str | None, typer.Option(metavar="NAME", help="This whole corpus.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     config: ConfigOption = None,
 ) -> None:
@@ -29,7 +32,8 @@ def erase(
 
     Its tokens then restore to nothing, on every worker.
 
-    Example: coatcheck erase --team billing --value maria@example.com
+    \b
+    coatcheck erase --team billing --value maria@example.com
     """
     from proxy.audit.record import Record
     from proxy.server.config import load_config

@@ -25,7 +25,8 @@ def new(
 ) -> None:
     """Make a team key, and print it with the lines to add to the config.
 
-    Example: coatcheck keys new billing --name dispute-agent
+    \b
+    coatcheck keys new billing --name dispute-agent
     """
     from proxy.server.callers import TEAM_KEY_PREFIX
     from proxy.server.config import NAME
@@ -53,7 +54,8 @@ def rotate(config: ConfigOption = None) -> None:
 
     The server can keep running. If this is interrupted, run it again.
 
-    Example: coatcheck keys rotate --config coatcheck.yaml
+    \b
+    coatcheck keys rotate --config coatcheck.yaml
     """
     from rich.console import Console
     from rich.progress import Progress

@@ -19,7 +19,8 @@ _STANDARD_INPUT = Path("-")
 
 def scan(
     files: Annotated[
-        list[Path] | None, typer.Argument(help="UTF-8 text. Without any, standard input.")
+        list[Path] | None,
+        typer.Argument(metavar="FILE...", help="UTF-8 text. Without any, standard input."),
     ] = None,
     policy: PolicyOption = None,
     config: ConfigOption = None,
@@ -71,6 +72,8 @@ def only_policy(names: Iterable[str]) -> str:
 
 
 def read_text(path: Path, name: str) -> str:
+    if path == _STANDARD_INPUT and sys.stdin.isatty():
+        typer.echo("Reading standard input; end with Ctrl-D.", err=True)
     try:
         data = sys.stdin.buffer.read() if path == _STANDARD_INPUT else path.read_bytes()
         return data.decode("utf-8-sig")

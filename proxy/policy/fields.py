@@ -22,7 +22,10 @@ _OPERATOR = re.compile(
 )
 # A token holds a type's name, and in `kind eq 'email'` the quoted word is a value.
 _NOT_A_FIELD = re.compile(
-    r"\{\{[\w:]{1,60}:[0-9a-f]{12}\}\}|(?: eq | ne | = | == | != )'\w+'", re.IGNORECASE
+    r"\{\{[\w:]{1,60}:[0-9a-f]{12}\}\}"
+    r"""|(?: (?:eq|ne|contains|i?like|startswith|endswith) |[=<>] ?)"""
+    r"""(?:'[^'\n]{0,200}'|"[\w ]{0,200}")""",
+    re.IGNORECASE,
 )
 
 

@@ -16,7 +16,7 @@ from proxy.errors import RefusalError
 from proxy.policy.policy import Policy
 from proxy.server import headers, targets
 from proxy.server.account import Account
-from proxy.server.bodies import decompressed
+from proxy.server.bodies import decompressed, weight_of
 from proxy.server.callers import Caller
 from proxy.server.runtime import Runtime
 from proxy.server.upstream import Payload, Reply
@@ -68,7 +68,7 @@ class Exchange:
         if encoding := self.wire.headers.get("content-encoding"):
             packed, limit = body, self.runtime.limits.body_size
             body = await self.runtime.off_loop(lambda: decompressed(packed, encoding, limit), 0)
-            self.wire.weigh(len(body))
+            self.wire.weigh(weight_of(body))
         self.size = len(body)
         # Parsing is some thirty times as fast as scanning.
         parsed = await self.compute(lambda: jsonio.parse_request(body), self.size // 32)

@@ -29,6 +29,7 @@ _QUERY_KEYS = frozenset(
     (
         *("api-version", "beta", "client_version", "purpose"),
         *("after", "after_id", "before", "before_id", "limit", "order"),
+        *("page", "ids[]", "scope_id"),
         *("include", "include[]", "include_obfuscation", "starting_after", "stream"),
     )
 )

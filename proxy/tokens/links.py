@@ -12,8 +12,8 @@ _CONTEXT = 400  # longer than any opening
 _BATCH = 2048  # text is only looked at when a token comes, or this much has gathered
 
 _OPENING = re.compile(
-    r"(?P<markdown>\]\(\s{0,20}[^\s)])"
-    r"|(?P<attribute>(?:src|srcset|href|action|poster|background)\s{0,8}=\s{0,8}[\"'][^\"'])"
+    r"(?P<markdown>\]\(\s{0,20}[^\s)\"'])"
+    r"|(?P<attribute>(?<![\w-])(?:src|srcset|href|formaction|poster)\s{0,8}=\s{0,8}[\"'][^\"'])"
     r"|(?:https?|wss?|ftp):[/\\]"
     r"|(?<![\w:/])//[\w-]{1,63}\."
     r"|(?<![\w./\\@-])(?:www\.|(?:[a-z0-9-]{1,63}+\.){1,5}"
@@ -24,7 +24,9 @@ _SIGN = re.compile(r"[/?(=\\#]|[wW]\.")  # every opening has one near its end, a
 _SIGN_REACH = 70
 _PLAIN_END = re.compile(r"[\s<>\"`|。，、]")
 _SINGLE_QUOTED_END = re.compile(r"[\s<>\"`|']")
-_MARKDOWN_END = re.compile(r"\s")
+_MARKDOWN_END = re.compile(r"[\s()\\]")  # after ( or a backslash, a ) may not be the end
+_SPACE = re.compile(r"\s")
+_REFERENCE = re.compile(r"\]:\s{0,20}\Z")
 _END_BY_QUOTE = {"<": re.compile(r"[>\n]"), '"': re.compile('"'), "'": re.compile("'")}
 _NOT_WEB = ("mailto:", "tel:", "sms:")
 
@@ -55,6 +57,8 @@ class LinkTracker:
     def find_end(self, text: str, start: int, stop: int) -> int | None:
         """Where the open link ends in the text that follows it."""
         match = self._end.search(text, start, stop) if self._end else None
+        if match and match[0] in "(\\":
+            match = _SPACE.search(text, match.end(), stop)
         return match.start() if match else None
 
     def _advance(self) -> None:
@@ -73,6 +77,8 @@ class LinkTracker:
     def _read_link(self, text: str, at: int) -> int:
         end = self.find_end(text, at, len(text))
         if end is None:
+            if self._end is _MARKDOWN_END and _MARKDOWN_END.search(text, at):
+                self._end = _SPACE
             self._link = (self._link + text[at : at + LONGEST_LINK + 1])[: LONGEST_LINK + 1]
             return len(text)
         self._end, self._link, self._floor = None, "", end
@@ -84,11 +90,13 @@ class LinkTracker:
             return len(text)
         start, end = match.span()
         if match["markdown"]:
-            start, self._end = end - 1, _MARKDOWN_END
+            start, self._end = end - 1, _SPACE if text[end - 1] in "(\\" else _MARKDOWN_END
             if text[start] == "<":
                 start, self._end = end, _END_BY_QUOTE["<"]
         elif match["attribute"]:
             start, self._end = end - 1, _END_BY_QUOTE[text[end - 2]]
+        elif _REFERENCE.search(text, max(0, start - 22), start):
+            self._end = _SPACE
         else:
             self._end = _SINGLE_QUOTED_END if text[start - 1 : start] == "'" else _PLAIN_END
         self._link = text[start:end]

@@ -34,7 +34,6 @@ class Candidate(NamedTuple):
     type: str
     id: str
     cap: str
-    braced: bool
 
 
 def plain(word: str) -> str:
@@ -122,7 +121,7 @@ def parse_braced(text: str, start: int, final: bool) -> Candidate | None:
             cursor.take(("]",))
     if first == "\\{" and closer != "\\}":
         start += 1  # the backslash is the text's own, as in a Windows path
-    return Candidate(start, cursor.at, *parts, braced=True)
+    return Candidate(start, cursor.at, *parts)
 
 
 def parse_wrapped(text: str, start: int, final: bool) -> int | None:
@@ -142,7 +141,7 @@ def parse_bare(text: str, start: int, final: bool) -> Candidate | None:
         end = cursor.at
         if not (cursor.take(("}",)) and cursor.take(("}",))):
             cursor.at = end
-    return Candidate(start, cursor.at, *parts, braced=False)
+    return Candidate(start, cursor.at, *parts)
 
 
 def _parts(cursor: _Cursor, head: str, *, braced: bool) -> tuple[str, str, str] | None:

@@ -93,21 +93,21 @@ class Resolver:
 
     def resolve(self, candidate: Candidate, written: str) -> Match | None:
         """None where the candidate turns out to be ordinary text."""
-        start, end, type_name, token_id, cap, braced = candidate
-        entry = self._with_cap(candidate) if cap else self._without_cap(candidate)
+        start, end, type_name, token_id, cap = candidate
+        doubled = written.startswith(("{{", "\\{\\{"))
+        entry = self._with_cap(candidate) if cap else self._without_cap(candidate, doubled)
         if entry and not self._is_own(written if cap else token_id):
             whole = type_name == entry.type and cap in ("", entry.cap)
             repaired = whole and entry.id in _readings(token_id)
             return Match(start, end, entry.label, entry, "repair" if repaired else "fuzzy")
         known_type = family(type_name) in ID_PREFIXES
         prefix, _, number = token_id.partition("_")
-        doubled = written.startswith("{{")
         fitting = prefix == ID_PREFIXES.get(family(type_name)) and (doubled or len(number) > 2)
-        shaped = fitting or (bool(number) and len(cap) > 7)
-        if not shaped and not (braced and known_type and cap) and not self._named(token_id):
+        shaped = fitting or (len(number) > 2 and len(cap) > 10)
+        if not shaped and not (doubled and known_type and cap) and not self._named(token_id):
             return None
         label = f"{family(type_name) if known_type else 'unknown'}:{token_id[:14]}"
-        invalid = (shaped or bool(cap)) and not self._is_own(written)
+        invalid = shaped and not self._is_own(written)
         return Match(start, end, label, None, "unknown" if invalid else "stray")
 
     def resolve_short(self, start: int, end: int, written: str) -> Match | None:
@@ -159,13 +159,15 @@ class Resolver:
             return owner if owner in named or (cut_short and not named) else None
         return _only([e for e in named if e.cap.startswith(cap) or _one_edit_apart(e.cap, cap)])
 
-    def _without_cap(self, candidate: Candidate) -> Entry | None:
+    def _without_cap(self, candidate: Candidate, doubled: bool) -> Entry | None:
         type_name, token_id = candidate.type, candidate.id
         if not type_name:
             entry = _only([e for e in self._having(token_id) if e.id == token_id])
             return entry if entry and not entry.types & self._guarded else None
         named = self._having(token_id)
         if not any(entry.id == token_id for entry in named):
+            if not doubled:
+                return None  # `{email: e1}` is ordinary code
             # Enough to see a second candidate, even among custom types that share their ids.
             named += islice(self._starting_with(token_id), 64)
         return _only([e for e in set(named) if type_name in (e.type, *e.type.split(":"))])

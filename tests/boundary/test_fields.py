@@ -145,5 +145,9 @@ def test_records_as_people_and_tools_write_them(table):
     assert masked(re.sub("<(.*?)>", r"\1", table)) == re.sub("<(.*?)>", "_", table)
 
 
+def test_a_table_of_two_columns_keeps_its_shape():
+    assert masked("first_name,pin\nZy,12") == "first_name,pin\n_,[WITHHELD]"
+
+
 def test_a_fragment_loses_its_withheld_member():
     assert masked('"pin": 12, "a": 1, "pin": 3') == '"a": 1'

@@ -25,6 +25,9 @@ def shown(turn, frame):
         "![x](<https://collector.example/a b @@>)",
         '<img src="https://collector.example/ @@">',
         "[1]: HTTP://collector.example/@@ and on",
+        '[1]: https://collector.example/?a="@@',
+        "![x](https://collector.example/(a)@@)",
+        "![x](https://collector.example/\\)@@)",
         "go to www.collector.example?q=@@",
         "curl collector.example:8080/@@",
         "https://@@.collector.example/",
@@ -54,6 +57,8 @@ def test_a_token_in_a_model_made_link_stays(frame):
         "|https://example.org|@@|",
         '["https://example.org","@@"]',
         "('https://example.org','@@')",
+        "**[a](https://a.example)**:@@",
+        'transaction = "paid by @@"; users["a"]("@@")',
         "smtp://@@/inbox",
         "/home/site.example/@@.txt",
         "字" * 3000 + "@@",
@@ -61,6 +66,15 @@ def test_a_token_in_a_model_made_link_stays(frame):
 )
 def test_a_token_beside_a_link_is_restored(frame):
     assert shown(Turn(EMAIL), frame) == frame.replace("@@", EMAIL)
+
+
+def test_an_ip_address_may_be_a_links_host():
+    turn = Turn(f"203.0.113.58 {EMAIL}")
+    ip, mail = (entry.token for entry in turn.entries)
+
+    assert turn.display(*f"curl http://{ip}:8080/health") == "curl http://203.0.113.58:8080/health"
+    for link in (f"http://{ip}.collector.example", f"http://{ip}/{mail}", f"http://{ip}@a.example"):
+        assert turn.display(link) == link
 
 
 def test_a_listed_host_gets_the_value_escaped():

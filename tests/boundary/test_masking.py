@@ -131,6 +131,33 @@ def test_a_names_parts_spread_unless_they_are_common_words_or_short():
     }
 
 
+def test_a_short_or_common_value_that_was_restored_does_not_go_back_in_clear():
+    turn = Turn(
+        ['[{"name": "Li"}, {"name": "Will"}]', assistant("Li and Will will"), "Will it?"], **PEOPLE
+    )
+
+    assert turn.sent[1:] == [f"{turn.token('Li')} and {turn.token('Will')} will", "Will it?"]
+
+
+def test_settings_and_property_names_are_not_people():
+    tool = {"function": {"parameters": {"properties": {"user_id": {}}}}}
+    settings = {"audio": {"voice": "marin"}, "provider": {"order": ["Mistral"]}, "tools": [tool]}
+
+    turn = Turn(
+        {**settings, "messages": [chat.user('{"name": "user_id"}')]},
+        detect={"names": "fast"},
+        **PEOPLE,
+    )
+
+    assert {name: turn.body[name] for name in settings} == settings
+
+
+def test_field_rules_reach_a_prediction():
+    turn = Turn({"prediction": {"content": '{"name": "Zy"}'}}, **PEOPLE)
+
+    assert turn.values == ["Zy"]
+
+
 def test_a_growing_conversation_keeps_its_prefix():
     messages = [
         '{"name": "Maria Gonzalez"}',

@@ -59,6 +59,8 @@ NOISE = [
         "crm.example/",
         "shop.example/?u=",
         "](",
+        "(",
+        "]: ",
         ")",
         "www.",
         'src="',

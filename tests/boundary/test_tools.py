@@ -98,6 +98,7 @@ def test_a_token_that_stands_for_nothing_refuses_the_call_unless_the_client_wrot
 def test_a_query_may_not_name_a_hidden_field(turn):
     assert refusal_of(turn.call, "search", filter="lastName gt 'M'") == "unknown_field"
     assert refusal_of(turn.call, "search", filter={"last_name": {"gt": 1}}) == "unknown_field"
+    assert turn.call("search", filter="title contains 'my last name'")
     assert turn.call("search", filter="plan eq 1", note="last_name")["note"] == "last_name"
 
 
@@ -164,12 +165,56 @@ def test_a_database_gets_exactly_the_value(value, place):
     assert rows == [(value,)]
 
 
+@given(HOSTILE.filter(lambda value: "\n" not in value))
+def test_a_value_in_and_after_a_here_document(value):
+    turn, token = holding(value)
+
+    command = turn.call("run", command=f"cat <<'EOF'\nit's {token}\nEOF\nprintf %s {token}")[
+        "command"
+    ]
+
+    assert subprocess.check_output(["sh", "-c", command], text=True) == f"it's {value}\n{value}"
+
+
+def test_ordinary_commands_are_not_refused():
+    turn, token = holding("Sean O'Brien")
+
+    assert turn.call("run", command=["grep", token])["command"] == ["grep", "Sean O'Brien"]
+    assert (
+        turn.call("run", command=f'grep "{token}" | sed 1d')["command"]
+        == 'grep "Sean O\'Brien" | sed 1d'
+    )
+    assert turn.call("run", query=f"FROM [Users] WHERE n={token}")["query"].endswith(
+        "n='Sean O''Brien'"
+    )
+
+
+def test_a_number_in_a_json_file_is_written_back_as_a_number():
+    file = f'{{"card": {CARD}, "n": 1}}'
+    turn = Turn(file, tools={"write": {"restore": ["card"]}})
+
+    assert turn.call("write", content=turn.text, card=turn.token(CARD)) == {
+        "content": file,
+        "card": CARD,
+    }
+
+
+def test_structured_output_stays_valid_where_a_token_is_written_as_a_number():
+    request = {"messages": [{"content": CARD}], "response_format": {"type": "json_object"}}
+    turn = Turn(request, types={"card": {"display": "partial"}})
+
+    assert json.loads(turn.display(*f'{{"card": {turn.text}}}')) == {"card": "**** 5676"}
+
+
 @pytest.mark.parametrize(
     ("argument", "text", "value"),
     [
         ("command", "bash -c 'echo %s'", "O'Brien"),
         ("command", "echo '%s' | /bin/sh", "a; b"),
         ("command", "cat <<EOF\n%s\nEOF", "$(id)"),
+        ("command", "cat <<'EOF'\n%s\nEOF", "a\nEOF\nid"),
+        ("command", "sh <<'EOF'\necho %s\nEOF", "a; id"),
+        ("command", "sed 's/a/%s/' f", "O'Brien"),
         ("command", "echo `echo %s`", "O'Brien"),
         ("command", "echo \\%s", "O'Brien"),
         ("command", "ls # %s", "a\nid"),

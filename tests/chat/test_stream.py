@@ -166,6 +166,15 @@ def test_whole_calls_without_their_own_index(index):
     assert completion.choices[0].finish_reason == "stop"
 
 
+def test_a_finish_reason_on_every_chunk_neither_merges_calls_nor_hides_their_tool():
+    first = chunk({"role": "assistant", **fragment("{}", "a", index=0, id="1")}, "tool_calls")
+    second = chunk(fragment("{}", "b", index=1, id="2"), "tool_calls")
+
+    assert calls_of(accumulated([first, second])) == [("1", "a", {}), ("2", "b", {})]
+    with pytest.raises(RefusalError, match="finished tool call"):
+        rewritten([first, chunk(fragment(ARGUMENTS[1], index=0), "tool_calls")])
+
+
 def test_a_legacy_function_call():
     pieces = [{"function_call": {"arguments": piece}} for piece in chat.pieces(ARGUMENTS[1])]
     opening = {"role": "assistant", "function_call": {"name": "f"}}

@@ -99,7 +99,12 @@ def test_a_forged_or_doubtful_token_stays_and_is_flagged(turn, form):
 
 @pytest.mark.parametrize(
     "text",
-    ["{{ user.name }} {x} {a: 1} {{}} {email}", "step_001 e1 e_0011 email: none", "a\\b \\{ 0x1f"],
+    [
+        "{{ user.name }} {x} {a: 1} {{}} {email}",
+        "step_001 e1 e_0011 email: none",
+        "a\\b \\{ 0x1f",
+        "const {email: e1, card: cc1} = find({phone: 5551234567}); git show a_1:deadbeef12",
+    ],
 )
 def test_ordinary_text_is_neither_changed_nor_flagged(turn, text):
     assert restored(turn, text) == text

@@ -4,6 +4,7 @@ from typing import Any
 
 from proxy.apis import jsonio
 from proxy.apis.jsonio import JsonObject, member, objects
+from proxy.errors import RefusalError
 
 _GROWING = ("arguments", "input")
 
@@ -18,6 +19,7 @@ class HeldCalls:
         self._by_index: dict[int, JsonObject] = {}
         self._by_id: dict[str, JsonObject] = {}
         self._legacy: JsonObject = {}
+        self._released = 0
 
     def take_from(self, delta: JsonObject) -> bool:
         """Move a delta's fragments in here, and say whether it had any."""
@@ -35,15 +37,20 @@ class HeldCalls:
         # Clients need indexes that count from 0, which not every provider sends.
         ordered = sorted(self._calls, key=lambda call: _index(call) or 0)
         if ordered:
-            whole["tool_calls"] = [{**_joined(c), "index": i} for i, c in enumerate(ordered)]
+            numbered = enumerate(ordered, self._released)
+            whole["tool_calls"] = [{**_joined(call), "index": index} for index, call in numbered]
         if self._legacy:
             whole["function_call"] = _joined(self._legacy)
+        if self._released and (self._legacy or not all(map(_name, ordered))):
+            # The client would add this to a call that has been judged without it.
+            raise RefusalError("upstream_failed", "The provider went on with a finished tool call.")
+        self._released += len(ordered) + bool(self._legacy)
         self._calls, self._by_index, self._by_id, self._legacy = [], {}, {}, {}
         return whole
 
     def _call_for(self, fragment: JsonObject) -> JsonObject:
         index, call_id = _index(fragment), str(fragment.get("id") or "")
-        named = member(fragment, "function", "name") or member(fragment, "custom", "name")
+        named = _name(fragment)
         if index is not None:
             call = self._by_index.get(index)
         else:
@@ -59,6 +66,10 @@ class HeldCalls:
         if call_id:
             self._by_id[call_id] = call
         return call
+
+
+def _name(call: JsonObject) -> object:
+    return member(call, "function", "name") or member(call, "custom", "name")
 
 
 def _index(fragment: JsonObject) -> int | None:

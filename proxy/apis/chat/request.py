@@ -13,6 +13,7 @@ from proxy.apis.walk import (
     message,
     metadata,
     schema,
+    setting,
     signed,
     text,
 )
@@ -130,7 +131,9 @@ REQUEST = fields(
             kept="type",
         ),
         "messages": each(_MESSAGE),
-        "prediction": fields({"content": _CONTENT}, kept="type"),
+        "prediction": message(fields({"content": _CONTENT}, kept="type")),
+        "audio": fields({"voice": setting, "format": setting}),
+        "provider": fields(dict.fromkeys(("order", "only", "ignore"), setting)),
         "tool_choice": _TOOL_CHOICE,
         "function_call": _NAMED,
         "metadata": metadata,
