@@ -30,7 +30,7 @@ def check(data):
         check_masking("".join(pieces(data[1:], WORDS)))
     else:
         choices = Choices(data[1:], WORDS)
-        check_document(spelt(container(choices, 5), choices))
+        check_document(spelt(value(choices, 5), choices))
 
 
 def lexed(parts, is_json):
@@ -71,16 +71,21 @@ def container(choices, depth):
 
 
 def value(choices, depth):
-    kind = choices.below(4 if depth else 2)
+    kind = choices.below(5 if depth else 2)
     if kind < 2:
         return choices.text() if kind else choices.among([None, True, 7, -1.5e30, 4111111111111111])
+    if kind == 4:
+        return spelt(value(choices, depth - 1), choices)
     inner = container(choices, depth)
-    return inner if kind == 2 else spelt(inner, choices)
+    return inner if kind == 2 else choices.among(["", "see "]) + spelt(inner, choices)
 
 
 def check_document(text):
     with suppress(RefusalError):
         turn = Turn(text, fields=FIELDS)
-        json.loads(turn.text)
-        json.loads(turn.display(turn.text))
+        # A message that is one number is prose, and so is a reply that starts with a quote.
+        if text[0] in '{["':
+            json.loads(turn.text)
+        if text[0] in "{[":
+            json.loads(turn.display(turn.text))
         assert HIDDEN not in turn.text

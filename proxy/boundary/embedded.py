@@ -190,6 +190,8 @@ class JsonLexer:
             self._shift((1 << depth) - 1)
         if rest == '"' or (escaping and rest == "u0022"):
             # Each level of nesting doubles the backslashes before a quote and adds one.
+            if rest != '"':
+                slashes |= slashes - 1  # `\u0022` gains none in the levels around its own
             text = self._quote((~slashes & (slashes + 1)).bit_length() - 1)
         elif not escaping:
             text = self._plain(rest)
