@@ -55,10 +55,10 @@ def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
 LABELS = (
     Label(
         "date of birth, dob, d o b, birth date, birth day, birth, bday, born, geburtsdatum, "
-        "geburtstag, geboren, geb, date de naissance, naissance, ne le, nee "
-        "le, nacimiento, nacido, "
-        "nacida, naci, nascimento, nascido, nascida, nascita, nato il, nata il, nato a, nata a, "
-        "geboortedatum, urodzenia, urodzony, urodzona, fodelsedatum, fodselsdato, rozdenia",
+        "geburtstag, geboren, geb, date de naissance, naissance, ne le, nee le, nacimiento, "
+        "nacido, nacida, naci, nascimento, nascido, nascida, nascita, nato il, nata il, nato a, "
+        "nata a, geboortedatum, urodzenia, urodzony, urodzona, urodzilem, urodzilam, fodelsedatum, "
+        "fodd, foddes, fodselsdato, fodt, narozeni, narodenia, rodenja, syntymaaika, rozdenia",
         _after_label,
     ),
 )

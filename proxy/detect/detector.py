@@ -1,13 +1,13 @@
 """Runs the rules, the name finder and the custom types over a text, window by window."""
 
 import copy
-import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal
 
 from proxy.detect import addresses, birth_dates, emails, identity, ips, payment, phones, secrets
 from proxy.detect.custom import CustomFinder, CustomType
+from proxy.detect.deadline import check_deadline
 from proxy.detect.finding import Finding
 from proxy.detect.labels import Labels
 from proxy.detect.overlap import settle
@@ -43,11 +43,6 @@ def _built_in_rules(regions: tuple[str, ...]) -> RuleSet:
     )
 
 
-def _check(deadline: float | None) -> None:
-    if deadline is not None and time.monotonic() > deadline:
-        raise TimeoutError("detection ran out of time")
-
-
 class Detector:
     """Finds sensitive values. It keeps no state between calls, so threads may share it."""
 
@@ -61,7 +56,7 @@ class Detector:
     ) -> None:
         self._rules = _built_in_rules(tuple(region.upper() for region in regions))
         self._custom: tuple[CustomFinder, ...] = (CustomFinder(custom),) if custom else ()
-        self._find_names: Callable[[str], list[Finding]] | None = None
+        self._find_names: Callable[[str, float | None], list[Finding]] | None = None
         if names != "off":
             from proxy.detect.names import load_name_finder  # loads numpy and a model
 
@@ -83,19 +78,25 @@ class Detector:
         custom: list[Finding] = []
         start, header = 0, ""
         while start < len(text):
-            _check(deadline)
-            start, header = self._scan_window(text, start, header, built_in, custom)
+            check_deadline(deadline)
+            start, header = self._scan_window(text, start, header, built_in, custom, deadline)
         # RE2 lets other threads run, and a user's pattern may match a stretch of any length.
         for finder in self._custom:
             for finding in finder.match_patterns(text):
-                _check(deadline)
+                check_deadline(deadline)
                 custom.append(finding)
         if len(text) > WINDOW:
             built_in = settle(text, built_in)
         return sorted({*built_in, *custom}) if custom else built_in
 
     def _scan_window(
-        self, text: str, start: int, header: str, built_in: list[Finding], custom: list[Finding]
+        self,
+        text: str,
+        start: int,
+        header: str,
+        built_in: list[Finding],
+        custom: list[Finding],
+        deadline: float | None,
     ) -> tuple[int, str]:
         """Add the findings that touch the window at `start`, under a table's `header` if any.
 
@@ -119,7 +120,8 @@ class Detector:
                 break
             reach *= 4
         if self._find_names:
-            found += self._find_names(page.text)
+            names = self._find_names(page.text, deadline)
+            found += (name for name in names if not _LABELS.is_label(page, name.start, name.end))
         if found:
             built_in += _placed(page, settle(page.text, found), offset, start, end)
         for finder in self._custom:

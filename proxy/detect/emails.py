@@ -28,13 +28,26 @@ _NOT_A_MAILBOX = re.compile(
 )
 _URL_USER = re.compile(r"://[^\s/@:\"',]*:[^\s/@\"',]*\Z")
 _PARTIAL_MASK = re.compile(r"\w\*{2,}\w{1,2}\Z")
+# `Page.ascii` spells these as letters, for the sake of "n°" and "3º".
+_SYMBOL = re.compile("[°ºª]")
+_NEXT_SENTENCE = re.compile(r"@(?:[a-z0-9-]+\.)+[a-z]+(\.[A-Z][a-z]{2,})")
+
+
+def _trimmed(text: str, start: int, at: int, end: int) -> tuple[int, int]:
+    """The address around the "@" without the symbols, or the next sentence, that touch it."""
+    for symbol in _SYMBOL.finditer(text, start, at - 1):
+        start = symbol.end()
+    if after := _SYMBOL.search(text, text.find(".", at, end) + 1 or at, end):
+        end = after.start()
+    run_on = _NEXT_SENTENCE.fullmatch(text, at, end)
+    return start, run_on.start(1) if run_on else end
 
 
 def _read(page: Page, start: int, end: int) -> Iterator[Finding]:
     text = page.lower
     at = text.find("@", start, end)
     if at >= 0:
-        start = max(start, at - _LONGEST_LOCAL_PART)
+        start, end = _trimmed(page.text, max(start, at - _LONGEST_LOCAL_PART), at, end)
         if (dots := text.rfind("..", start, at - 1)) >= 0 and text[dots - 1] == ".":
             start = dots + 2  # after an ellipsis
         if text[start] in "bfnru" and text[start + 1] == "'" and text.startswith("'", end):

@@ -68,6 +68,8 @@ SCHEMES = (
     Scheme("pesel", r"\d{11}", "pl.pesel"),
     Scheme("nip", r"\d{10}", "pl.nip"),
     Scheme("cpf", r"\d{11}", "br.cpf", r"\d{3}\.\d{3}\.\d{3}-\d\d"),
+    Scheme("rg", r"\d{8}[\dx]"),
+    Scheme("dl", r"[a-z]\d{7,14}"),
     Scheme("aadhaar, aadhar, adhaar, uidai", r"\d{12}", "in_.aadhaar", r"[2-9]\d{3} \d{4} \d{4}"),
     Scheme("pan, permanent account", r"[a-z]{5}\d{4}[a-z]", "in_.pan", r"[a-z]{3}p[a-z]\d{4}[a-z]"),
     Scheme("social insurance, sin number, sin no, my sin", r"\d{9}", "ca.sin"),
@@ -85,6 +87,8 @@ SCHEMES = (
     Scheme("henkilotunnus, hetu", r"\d{6}a?\d{3}\w", "fi.hetu"),
     Scheme("pps, ppsn", r"\d{7}[a-z]{1,2}", "ie.pps"),
     Scheme("rodne cislo", r"\d{9,10}", "cz.rc"),
+    Scheme("oib", r"\d{11}", "hr.oib"),
+    Scheme("jmbg, emso", r"\d{13}", "si.emso"),
     Scheme("cnp", r"\d{13}", "ro.cnp"),
     Scheme("kimlik, tckn", r"\d{11}", "tr.tckimlik"),
     Scheme("curp", r"[a-z]{4}\d{6}\w{8}", "mx.curp", r"[a-z]{4}\d{6}[hm][a-z]{5}\w\d"),
@@ -104,7 +108,9 @@ _DOCUMENTS = (
     "insurance id, national id, national identity, national identification, identity card, "
     "identity number, id card, government id, personal id, personalausweis, ausweis, "
     "carte d identite, carta d identita, dowod osobisty, cedula, nric, voter id, green card, "
-    "residence permit, seguridad social, social security, ssn, " + _TAX
+    "residence permit, seguridad social, nass, nuss, nhc, historia clinica, tarjeta sanitaria, "
+    "tessera sanitaria, dowodu osobistego, numer dowodu, permiso de conducir, carnet de conducir, "
+    "korkort, documento de identidad, registro geral, social security, ssn, " + _TAX
 )
 _SEPARATOR = re.compile(r"[ ./_-]")
 # Letters belong to an id only where they touch digits or stand as a short group between them.
@@ -137,7 +143,8 @@ def _after_label(scheme: Scheme, page: Page, at: int, beside: bool) -> Finding |
             r"[-.]\d", page.lower[end : end + 2]
         ):
             is_word = group[0].isalpha() and page.ascii[group.start() - 1 : end].startswith(" a")
-            if not is_word and (beside or _is_valid(scheme, compact)):
+            is_telling = scheme.check or scheme.written  # without its label right beside it
+            if not is_word and (beside or (is_telling and _is_valid(scheme, compact))):
                 found = Finding(at, end, scheme.type)
     return found
 

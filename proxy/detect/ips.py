@@ -15,7 +15,7 @@ _V4 = re.compile(rf"({_OCTET}(?:{_DOT}{_OCTET}){{3}})(?:\.(?:\d{{4,5}}|443|80|22
 _NOBODY = re.compile(r"(?:0+|127|255|22[4-9]|23\d)\D|\d\.0\.0\.0")
 _VERSION_BEFORE = re.compile(
     r"(?:(?:version|(?<![a-z])(?:ver|rev|v|oid|rfc ?\d+|section|sec|chapter|clause|paragraph"
-    r"|table|figure|release|build|firmware|kernel|(?:upgraded?|updated?"
+    r"|table|figure|step|release|build|firmware|kernel|(?:upgraded?|updated?"
     r"|bump|patch)(?: \S+)? to))s?_*"
     r"(?:\W{1,6}(?:is|was|to|number))?[^a-z0-9\n]{0,8}"
     r"|[a-z0-9\]](?:[=~]=|[<>]=)|(?:chrome|safari|firefox|edge?|opr|crios)/|\^)\Z"

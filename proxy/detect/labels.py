@@ -23,11 +23,10 @@ class Label(NamedTuple):
 
 
 _FILLER = (
-    ""
     "numbers?|nums?|nbr|nos?|nr|nummer|numero|numer|n|id|code|card|value|is|was|are|ist|lautet|est|es"
-    ""
-    "|e|to|at|on|as|me|us|him|her|them|my|mich|uns|unter|am|au|le|el|il|em|al|op|de|new|now|home|work"
-    "|office|primary|main|direct|cell|mobile|phone|raw|full|reads|it's|[12](?=[\\\\\"']*[:=])"
+    "|ar|er|e|to|at|on|as|me|us|him|her|them|my|mich|uns|unter|am|au|le|el|il|em|al|op|de|new|now"
+    "|home|work|office|primary|main|direct|cell|mobile|phone|raw|full|reads|it's"
+    "|[12](?=[\\\\\"']*[:=])"
 )
 _PUNCTUATION = r"""[\s_"'\\:=#.*|>\[,?`\x7f/-]"""
 _GAP = re.compile(
@@ -46,6 +45,7 @@ _LABEL_FOLLOWS = re.compile(
 _VALUE_BEFORE = re.compile(r"(?<![\w+(])[+(]?[a-z]{0,3}\d(?:[\d ()./-]|[a-z](?![a-z]))*\Z")
 _NOT_LETTER = re.compile("[^a-z]")
 _KEY_ENDING = re.compile(r"(?:number|num|nummer|numero|nr|no|id|\d|s)$")
+_COMPOUND = re.compile("[A-Za-z-]+")
 _JOINT = "[ _.'-]?"
 
 
@@ -88,6 +88,13 @@ class Labels:
             if readers := self._readers.get(name) or self._readers.get(_KEY_ENDING.sub("", name)):
                 return readers
         return ()
+
+    def is_label(self, page: Page, start: int, end: int) -> bool:
+        """Whether a word that looks like a name is a label: "PESEL", "Steuer" in "Steuer-ID"."""
+        word = _COMPOUND.match(page.ascii, start, start + 40)
+        if not word or word.end() < end or (len(word[0]) < 5 and word[0].istitle()):
+            return False  # Nino and Nir are people too
+        return word[0].lower().replace("-", "") in self._readers
 
     def _read(self, page: Page, start: int, end: int) -> Iterator[Finding]:
         text = page.lower

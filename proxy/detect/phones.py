@@ -242,7 +242,8 @@ LABELS = (
     Label(
         "phone, telephone, tel, telefon, telefono, telefone, telefoon, telefonu, tlf, tfno, tele, "
         "cellphone, mobile, mobil, mobiel, movil, celular, cellulare, handy, fax, telefax, "
-        "rufnummer, festnetz, landline, whatsapp, msisdn, hotline, helpline, pager, caller id",
+        "puhelin, gsm, komorka, rufnummer, festnetz, landline, whatsapp, msisdn, "
+        "hotline, helpline, pager, caller id",
         partial(_after_label, 6),
     ),
     Label(
@@ -251,7 +252,8 @@ LABELS = (
         "voicemail, callback, desk, my number, his number, her number, our number, your number, "
         "their number, new number, anrufen, ruf, rufen, erreichbar, erreichen, meine nummer, "
         "appelez, appeler, joignable, portable, llame, llamar, llamame, ligue, chiama, chiamami, "
-        "bel, zadzwon",
+        "bel, zadzwon, mon numero, mi numero, mio numero, meu numero, mijn nummer, mitt nummer, "
+        "mit nummer, moj numer",
         partial(_after_label, 7),
     ),
 )

@@ -22,8 +22,11 @@ from proxy.detect.labels import Label
 from proxy.detect.page import Page
 from proxy.detect.rule import Rule
 
-_HOUSE = r"\d{1,5}(?:[A-Za-z]| ?(?:bis|ter))?(?:[-/]\d{1,4}[A-Za-z]?)?"
-_HOUSE_LAST = rf"(?:(?i:no?|nr|num)\.? ?)?{_HOUSE}(?: [a-hA-H](?=[,\n]| \d|$))?\b(?![.,:]\d\d?\b|%)"
+_HOUSE = r"\d{1,5}(?:[A-Za-z]| ?(?:bis|ter))?(?:[-/](?:\d{1,4}[A-Za-z]?|[IVH]{1,3}\b)){0,2}"
+_HOUSE_LAST = (
+    rf"(?:(?i:no?|nr|num)\.? ?)?{_HOUSE}(?: [a-hA-H](?: \d{{1,3}}(?=,))?(?=[,\n]| \d|$))?"
+    r"\b(?![.,:]\d\d?\b|%)"
+)
 _WORD = r"(?:[A-Za-z][A-Za-z'-]*\.?|\d{1,3}(?i:st|nd|rd|th))"
 _NAME_WORD = r"(?:[dl]')?[A-Z][A-Za-z'-]{0,30}\.?"
 _NAME = rf"(?:{PARTICLE} ){{0,2}}{_NAME_WORD}(?: (?:{PARTICLE} ){{0,2}}{_NAME_WORD}){{0,4}}"
@@ -40,11 +43,11 @@ _COMPOUND = re.compile(
     rf"(?P<name>(?:[A-Z][\w.-]{{1,30}} ){{1,2}}?|[A-Za-z][A-Za-z.-]{{2,40}}?)"
     rf"(?i:{STREET_ENDING}|(?P<weak>{STREET_ENDING_WITH_TOWN}))(?:\. ?| ){_HOUSE_LAST}"
 )
-_OPENING = rf"(?P<opening>(?i:{STREET_OPENING})\.?|[CR][./]) ?(?<=[ ./])"
+_OPENING = rf"(?P<opening>(?i:{STREET_OPENING})\.?|[CR][./]|c/) ?(?<=[ ./])"
 _ROMANCE = re.compile(
     rf"(?P<first>{_HOUSE},? )?\b{_OPENING}(?:(?P<name>(?:\d\d? )?{_NAME})(?<!\.)"
     rf"|(?:{PARTICLE} ){{0,2}}(?:\d\d? )?[a-z'-]{{3,20}}(?: [a-z'-]{{2,20}}(?=,? \d|,))?)"
-    rf"(?P<last>,? {_HOUSE_LAST}(?<!\d{{5}}))?"
+    rf"(?P<last>,? (?:{_HOUSE_LAST}(?<!\d{{5}})|(?i:s/n)\b))?"
 )
 _ANY_STREET = (
     rf"(?:{_HOUSE},? {_NAME}(?<!\.)(?: {_HOUSE_LAST}(?<!\d{{5}}))?|{_NAME},? {_HOUSE_LAST})"
@@ -65,6 +68,12 @@ _LEAD = re.compile(
     r"|(?<![\w.:/,-])(?<!\d )\d{1,5}[ /])\Z"
 )
 _TOWN_BEFORE = re.compile(rf"\b{_NAME_WORD}(?: {_NAME_WORD}){{0,2}},? \Z")
+# "Rose Cottage, Mill Lane, Little Snoring, Norfolk": many British houses have no number.
+_UNNUMBERED_BEFORE = re.compile(
+    rf"\b(?:(?:{_NAME_WORD} ){{1,3}}(?:House|Cottage|Farm|Lodge|Barn|Hall|Manor)[,\s]{{1,4}})?"
+    rf"(?:{_NAME_WORD} ){{1,3}}(?=[A-Z])(?i:{_SUFFIX})"
+    rf"(?:[,\s]{{1,4}}{_NAME_WORD}){{1,6}}[,\s]{{1,4}}\Z"
+)
 _POSTCODE = re.compile(rf"(?i){POSTCODE}\b(?![-.]\d)")
 _NOT_A_STREET = re.compile(
     rf"(?i)\b(?:{MONTH}|apt|suite|may|copyright|version|page|chapter|section|step|table|figure|item|room|rfc"
@@ -131,7 +140,7 @@ def _read_romance(page: Page, start: int, end: int) -> Iterator[Finding]:
     has_number = found["first"] or found["last"]
     if re.fullmatch(OPENING_IN_LOWER_CASE, opening.lower()):
         is_clear = has_number
-    elif opening.lower() in ("place", "route", "al", "c", "c/", "r", "cours", "largo", "av"):
+    elif opening.lower() in ("place", "route", "al", "c", "r", "cours", "largo", "av"):
         is_clear = found["first"] and found["name"] and found["name"][0].islower()
     else:
         is_clear = has_number and found["name"] and (opening[0].isupper() or found["first"])
@@ -167,7 +176,8 @@ def _read_postcode(page: Page, start: int, end: int) -> Iterator[Finding]:
         map(str.isdigit, text[start : start + 3])
     ):
         if not re.fullmatch(r"[0-9A-F ]+", text[start:end]) or town:
-            yield Finding(start, end, "address")
+            street = _UNNUMBERED_BEFORE.search(text, max(0, start - 120), start)
+            yield Finding(street.start() if street else start, end, "address")
     elif town and ("," in town[0] or text[start : start + 2] not in "ID IN OK OR PR ME HI"):
         if "," in town[0] and text.startswith(("ID", "PR"), start):
             return
@@ -213,12 +223,12 @@ RULES = (
     Rule(rf"\b(?:{_HOUSE}|One),? (?:{_WORD} ){{0,4}}(?i:{_SUFFIX})\b", _read_english),
     Rule(
         rf"(?i:{STREET_ENDING})(?:\. ?| )(?:Nr\.? ?)?\d"
-        rf"|{STREET_ENDING_WITH_TOWN}\.? \d+[a-z]?[,.\s]+\d{{4}}",
+        rf"|{STREET_ENDING_WITH_TOWN}\.? \d+[a-z]?(?: [A-H](?: \d+)?)?[,.\s]+\d{{4}}",
         _read_compound,
     ),
     Rule(
         rf"\b{_HOUSE},? (?i:{STREET_OPENING})\.? \w|\b(?i:{OPENING_IN_LOWER_CASE})(?:\. ?| )\w"
-        rf"|\b(?:(?i:{STREET_OPENING})\.?|C/|R\.) (?:{PARTICLE} )*(?:[dl]')?[A-Z][a-z]",
+        rf"|\b(?:(?:(?i:{STREET_OPENING})\.?|R\.) |[Cc]/ ?)(?:{PARTICLE} )*(?:[dl]')?[A-Z][a-z]",
         _read_romance,
     ),
     Rule(_BOX, _read_box),

@@ -15,7 +15,9 @@ POSTCODE = (
 UNIT_AND_NUMBER = (
     rf"(?:{UNIT}\b\.? ?(?:no\.? ?)?#?(?:[a-z]?-?\d{{1,5}}(?:-?[a-z])?"
     rf"|(?-i:[A-Z]))|# ?\d{{1,5}}[a-z]?"
-    r"|\d{1,3}(?:st|nd|rd|th|\.|e|eme|o)? (?:floor|fl|og|stock|etage|andar|piso)|\do ?[a-z]"
+    r"|\d{1,3}(?:st|nd|rd|th|\.|e|eme|o)? (?:floor|fl|og|stock|etage|andar|piso)"
+    r"|\d\d?(?:\.?o|\.|a)[ ,-]{0,2}(?:izq|izda|izquierda|dcha|der|derecha|esq|dto|th|tv|mf)"
+    r"|\d\d?\.?o(?:[ -]?[a-z])?|m\. ?\d{1,4}"
     r"|p\.? ?o\.? box \d{1,6})\b"
 )
 _PART = re.compile(
@@ -26,7 +28,8 @@ _PART = re.compile(
     r"|(?P<word>\(?(?:st\.|[a-z]\.[a-z]\.|[a-z]+(?:['-][a-z]+)*)\)?)(?![\w:@=]|\.[a-z]))",
     re.IGNORECASE,
 )
-_STATE = re.compile(US_STATE)
+_DISTRICT = re.compile(r" \d\d?(?=[,.]?(?:[\r\n\f\"]|\Z)|[,.] [A-Za-z])")  # "Praha 1"
+_STATE = re.compile(f"{US_STATE}|ON")
 _PARTICLE = re.compile(PARTICLE)
 _MOST_PARTS = 16
 _MOST_TOWN_WORDS = 7
@@ -61,6 +64,8 @@ def read_tail(page: Page, at: int) -> Tail:
         )
         words = []
     town = _town_end(words, tail)
+    if town and tail.has_postcode and (district := _DISTRICT.match(page.ascii, town)):
+        town = district.end()
     return tail._replace(end=town, has_town=True) if town else tail
 
 

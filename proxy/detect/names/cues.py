@@ -1,11 +1,18 @@
 """Names that their label gives away, whatever they look like: `first_name`, "my name is"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import Final
 
-from proxy.detect.names.words import HONORIFICS, PARTICLES, Span, common_words, is_common_word
+from proxy.detect.names.words import (
+    HONORIFICS,
+    PARTICLES,
+    Span,
+    common_words,
+    is_common_word,
+    word_set,
+)
 from proxy.detect.phrases import PhraseIndex, fold
 
 _KINDS_OF_NAME: Final = (
@@ -13,31 +20,33 @@ _KINDS_OF_NAME: Final = (
     "holder|guest|passenger|vor|nach|familien"
 )
 _NAME_LABEL: Final = re.compile(rf"(?:{_KINDS_OF_NAME})[ _-]?name$")
-_LONGEST_LABEL: Final = 16
+_NAME_OF_THING: Final = re.compile(
+    r"(?:service|package|repo|repository|class|type|file|product|company|test|module|host|table)"
+    r"[ _-]?full[ _-]?name$"
+)
+_LONGEST_LABEL: Final = 24
 # Starting with plain letters lets the search skip ahead quickly.
 _NAME: Final = re.compile(r"name\b")
 
 _WORD: Final = r"[^\W\d_]{1,40}+(?:(?:-|['’](?!s\b))[^\W\d_]{1,40}+){0,2}"
 _VALUE: Final = rf"{_WORD}(?:\.? {_WORD}){{0,4}}"
 _ASSIGNED: Final = re.compile(
-    rf"""\\?["']? {{0,4}}[:=] {{0,4}}(?:\\?["']({_VALUE})\.?\\?["']|({_VALUE})\r?$)""", re.MULTILINE
+    rf"""\\?["']? {{0,4}}[:=>] {{0,4}}"""
+    rf"""(?:\\?["']({_VALUE})\.?\\?["']|({_VALUE})(?:\.? *\f?\r?$|&\w|</))""",
+    re.MULTILINE,
 )
-_INTRODUCED: Final = re.compile(rf"(?:(?<=my name) is|(?<=mein name) ist):? (?={_WORD})")
 _NEXT_WORD: Final = re.compile(rf"({_WORD})(?!\w)( |(?<=\b\w)\. )?")
 _MOST_WORDS: Final = 5
 
 _PLACEHOLDERS: Final = frozenset(["name", "none", "null", "string", "test", "unknown", "user"])
 
-_SALUTATIONS: Final = ("dear", "mr", "mrs", "ms", "dr", "herr", "herrn", "frau", "mme")
-_SIGN_OFFS: Final = ("regards", "sincerely", "thanks", "cheers", "best", "grüße", "grüßen", "gruß")
-_AFTER_SALUTATION: Final = re.compile(rf"\.? ({_WORD}(?: {_WORD})?)")
+_AFTER_INTRODUCTION: Final = re.compile(":? ")
+_AFTER_SALUTATION: Final = re.compile(rf"\.? ({_WORD}(?: {_WORD}){{0,4}})")
 _AFTER_SIGN_OFF: Final = re.compile(
     rf",? ?(?:\r?\n){{1,2}}({_WORD}(?: {_WORD}){{0,2}}) *\r?$", re.MULTILINE
 )
-_ADDRESSING: Final = PhraseIndex(
-    [(cue, _AFTER_SALUTATION) for cue in _SALUTATIONS]
-    + [(cue, _AFTER_SIGN_OFF) for cue in _SIGN_OFFS]
-)
+# Surnames too, but rarely those of someone who signs or is greeted with one word.
+_ROLES: Final = word_set("sales staff service friend friends guest client manager reader all")
 
 _DELIMITERS: Final = ",;\t|"
 _LONGEST_HEADER: Final = 2000
@@ -60,7 +69,9 @@ def _assigned(text: str, at: int) -> Iterator[Span]:
 
 
 def _introduced(text: str, at: int) -> Iterator[Span]:
-    start = end = at
+    if not (gap := _AFTER_INTRODUCTION.match(text, at)):
+        return
+    start = end = at = gap.end()
     for _ in range(_MOST_WORDS):
         if not (match := _NEXT_WORD.match(text, at)):
             break
@@ -103,26 +114,55 @@ def labelled_names(text: str) -> Iterator[Span]:
     folded, read_for_tables = fold(text), 0
     for label in _NAME.finditer(folded):
         at = label.end()
-        if introduction := _INTRODUCED.match(folded, at):
-            yield from _introduced(text, introduction.end())
-        elif _NAME_LABEL.search(folded, max(at - _LONGEST_LABEL, 0), at):
+        key = folded[max(at - _LONGEST_LABEL, 0) : at]
+        if _NAME_LABEL.search(key) and not _NAME_OF_THING.search(key):
             yield from _assigned(text, at)
             if at > read_for_tables:
                 cells, read_for_tables = _table(text, at)
                 yield from cells
 
 
-def addressed_names(text: str) -> Iterator[Span]:
-    """Capitalised words that are no ordinary ones, after "Dear" or a title, or as a signature."""
-    for start, end, pattern in _ADDRESSING.find(text):
-        # Lower-case "ms" and "dr" are units and variables.
-        if pattern is _AFTER_SALUTATION and not text[start:end].istitle():
-            continue
-        if match := pattern.match(text, end):
-            words = list(takewhile(_is_rare_and_capitalised, match[1].split(" ")))
-            if words and (pattern is _AFTER_SALUTATION or " ".join(words) == match[1]):
-                yield match.start(1), match.start(1) + len(" ".join(words))
+def _is_name_word(word: str) -> bool:
+    folded = word.casefold()
+    is_plain = folded in common_words().never_names or folded in HONORIFICS or folded in _ROLES
+    return word.istitle() and not is_plain
 
 
-def _is_rare_and_capitalised(word: str) -> bool:
-    return word.istitle() and not is_common_word(word) and word.lower() not in HONORIFICS
+def _saluted(text: str, at: int) -> Iterator[Span]:
+    # Lower-case "ms" and "dr" are units and variables, and "MS" is Microsoft.
+    if text[max(at - 2, 0) : at] in ("ms", "dr", "mr", "sr", "MS", "DR", "MR", "SR"):
+        return
+    if match := _AFTER_SALUTATION.match(text, at):
+        words = list(takewhile(lambda w: _is_name_word(w) or w in PARTICLES, match[1].split(" ")))
+        while words and words[-1] in PARTICLES:
+            words.pop()
+        if words and words[0].istitle():
+            yield match.start(1), match.start(1) + len(" ".join(words))
+
+
+def _signed(text: str, at: int) -> Iterator[Span]:
+    match = _AFTER_SIGN_OFF.match(text, at)
+    if match and all(map(_is_name_word, match[1].split(" "))):
+        yield match.span(1)
+
+
+_CUES: Final[dict[Callable[[str, int], Iterator[Span]], str]] = {
+    _introduced: "my name is,my name's,mein name ist,ich heiße,ich heisse,je m'appelle,mon nom est,"
+    "me llamo,mi nombre es,mi chiamo,meu nome é,mijn naam is,ik heet,jag heter,jeg hedder,"
+    "nazywam się,mam na imię",
+    _saluted: "dear,mr,mrs,ms,dr,herr,herrn,frau,mme,mlle,monsieur,madame,sra,srta,dra,señor,"
+    "señora,doña,signor,signora,dott,dhr,mevr,mevrouw,meneer",
+    _signed: "regards,sincerely,thanks,cheers,best,grüße,grüßen,gruß,cordialement,saludos,"
+    "atentamente,saluti,groet,groeten,hälsningar,hilsen,pozdrawiam",
+    _assigned: "forename,fname,lname,cardholder,prénom,prenom,nom de famille,apellido,apellidos,"
+    "cognome,sobrenome,voornaam,achternaam,förnamn,efternamn,fornavn,efternavn,imię,nazwisko",
+}
+_CUE_INDEX: Final = PhraseIndex(
+    (cue, read) for read, cues in _CUES.items() for cue in cues.split(",")
+)
+
+
+def cued_names(text: str) -> Iterator[Span]:
+    """Names after an introduction, a title, a sign-off or a label that is a whole word."""
+    for _, end, read in _CUE_INDEX.find(text):
+        yield from read(text, end)

@@ -8,7 +8,7 @@ from typing import Final, Literal
 from threadpoolctl import threadpool_limits
 
 from proxy.detect.finding import Finding
-from proxy.detect.names.cues import addressed_names, labelled_names
+from proxy.detect.names.cues import cued_names, labelled_names
 from proxy.detect.names.figures import classify
 from proxy.detect.names.spans import join_names
 from proxy.detect.names.split import split
@@ -16,11 +16,15 @@ from proxy.detect.names.tagger import Tagger
 from proxy.detect.names.words import Span, common_words, is_common_word
 from proxy.errors import SetupError
 
+FindSpans = Callable[[str, float | None], list[Span]]
+
 DEFAULT_MODEL: Final = "dslim/distilbert-NER"
 
 # Up to this length, looking each word up costs less than starting the tagger.
 _SHORT_TEXT: Final = 160
 _WHOLE_WORD: Final = re.compile(r"\b[^\W\d_]{2,}+\b")
+# Markdown's underscores, which would make identifiers of the words that they touch.
+_EMPHASIS: Final = re.compile(r"_(?<!\w_)_?[^\W\d_]++[ ,.'’-][^_\n]{1,200}+__?(?!\w)")
 
 
 def _is_plainly_nameless(text: str) -> bool:
@@ -51,20 +55,19 @@ def _merge(spans: Iterable[Span]) -> list[Span]:
 class NameFinder:
     """Keeps nothing of the texts that it reads, so threads can share one."""
 
-    def __init__(
-        self, tagger: Tagger, transformer: Callable[[str], list[Span]] | None = None
-    ) -> None:
+    def __init__(self, tagger: Tagger, transformer: FindSpans | None = None) -> None:
         self._tagger = tagger
         self._transformer = transformer
 
-    def find(self, text: str) -> list[Finding]:
+    def find(self, text: str, deadline: float | None = None) -> list[Finding]:
         """`person` and `public_figure` findings, in order and without overlaps."""
-        spans = [*labelled_names(text), *addressed_names(text)]
+        text = _EMPHASIS.sub(lambda found: found[0].replace("_", "*"), text)
+        spans = [*labelled_names(text), *cued_names(text)]
         if not _is_plainly_nameless(text):
             pieces = split(text)
             spans += join_names(text, pieces, self._tagger.person_scores(pieces))
             if self._transformer:
-                spans += self._transformer(text)
+                spans += self._transformer(text, deadline)
         return classify(text, _merge(spans)) if spans else []
 
 
@@ -88,7 +91,7 @@ def load_name_finder(level: Literal["fast", "thorough"], model: str | None = Non
     return finder
 
 
-def _load_transformer(model: str | None) -> Callable[[str], list[Span]]:
+def _load_transformer(model: str | None) -> FindSpans:
     try:
         from proxy.detect.names.transformer import Transformer
     except ImportError as error:

@@ -43,6 +43,7 @@ _FOREIGN_WORDS: Final = word_set(
 _MOST_BRIDGES: Final = 3
 _SPACES: Final = (" ", "\u00a0")
 _SUFFIX: Final = re.compile(r"(?:,? (?:Jr|Sr|Jnr|Snr|JR|SR)\b\.?|(?<= [JS]r)\.| (?:II|III|IV)\b)?")
+_ELIDED: Final = (" d'", " d’", "'t ", "’t ")
 _CONTRACTIONS: Final = ("s", "d", "m", "t", "ll", "re", "ve")
 
 
@@ -135,10 +136,12 @@ class _Words:
         gap = self._text[self._ends[left] : self._starts[right]]
         if gap in ("'", "’"):
             is_joined = self._word(right).lower() not in _CONTRACTIONS
+        elif gap in (" '", " ’"):
+            is_joined = self._word(right) == "t"  # "van 't Hof"
         elif gap in (".", ". "):
             is_joined = len(self._word(left)) == 1 or self._word(left) == "St"
         else:
-            is_joined = gap == "-" or gap in _SPACES
+            is_joined = gap in ("-", "+") or gap in _SPACES
         return (other, gap) if is_joined else None
 
     def _continues(self, known: int, at: int, gap: str) -> bool:
@@ -161,6 +164,11 @@ class _Words:
         least = _CONTINUES_IF_RARE if at < known or gap not in _SPACES else 0
         return kind in (TITLE, MIXED) and score >= least and not is_common_word(word)
 
+    def _is_elided(self, at: int) -> bool:
+        """As in "Jean d'Arcy" and "van 't Hof"."""
+        start = self._starts[at]
+        return self._text.startswith(_ELIDED, start - 1)
+
     def grow(self, known: int, step: int, limit: int) -> int:
         """The last word of the name that holds the word `known`, in the direction `step`."""
         at = known
@@ -170,7 +178,7 @@ class _Words:
                 break
             if self._continues(known, at, gap):
                 known = at
-            elif not _is_bridge(self._word(at)):
+            elif not (_is_bridge(self._word(at)) or self._is_elided(at)):
                 break
         return known
 

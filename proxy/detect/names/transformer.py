@@ -14,6 +14,7 @@ import onnxruntime
 import platformdirs
 from tokenizers import BertWordPieceTokenizer, Encoding, Tokenizer
 
+from proxy.detect.deadline import check_deadline
 from proxy.detect.names.convert import convert_to_int8
 from proxy.detect.names.spans import with_suffix
 from proxy.detect.names.words import HONORIFICS, Span
@@ -123,9 +124,12 @@ class Transformer:
                 yield span
             previous = word
 
-    def find(self, text: str) -> list[Span]:
+    def find(self, text: str, deadline: float | None = None) -> list[Span]:
         [first] = self._tokenizer.encode_batch([_SURROGATE.sub(" ", text)])  # frees the GIL
-        hits = {hit for window in (first, *first.overflowing) for hit in self._person_words(window)}
+        hits: set[Span] = set()
+        for window in (first, *first.overflowing):
+            check_deadline(deadline)
+            hits.update(self._person_words(window))
         names: list[Span] = []
         for start, end in sorted(hits):
             word = _WORD.search(text, start, end + 1)

@@ -37,6 +37,7 @@ _COMMANDS = (
     ("ldap(?:search|add|modify)", rf"{_OPTIONS}-w {_ARGUMENT}"),
     ("openssl", rf"{_OPTIONS}(?:-pass(?:in|out|word)? pass:|-k ){_ARGUMENT}"),
     ("htpasswd", rf" -\w*b\w* (?:\S+ ){{1,2}}{_ARGUMENT}"),
+    ("echo", r""" ["']?\w+:([^\s"']+)["']? ?\| ?(?:sudo )?chpasswd"""),
     ("sqlplus", r" (?:-\w )?\w+/([^\s@]+)"),
     (
         "curl",
