@@ -12,6 +12,7 @@ import yaml
 from typer.testing import CliRunner
 
 from proxy.cli.main import app
+from proxy.detect.names import load_name_finder
 from proxy.policy.loading import load_policy
 from proxy.server.config import load_config
 from tests.support import chat
@@ -37,6 +38,8 @@ def commands(page):
     "text", [pytest.param(text, id=page.name) for page in PAGES for text in blocks(page, "yaml")]
 )
 def test_the_yaml_loads(text, tmp_path, monkeypatch):
+    # `detect.names: thorough` would download its model.
+    monkeypatch.setattr("proxy.detect.names.load_name_finder", lambda *_: load_name_finder("fast"))
     keys = set(yaml.safe_load(text))
     (tmp_path / "policies").mkdir()
     path = tmp_path / "example.yaml"
