@@ -1,6 +1,7 @@
 """Matches field rules to JSON keys and to the text of queries, however either is spelt."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import accumulate
@@ -88,7 +89,8 @@ class FieldRules:
         """The name of a rule that hides a field which `query` mentions."""
         if not self._hidden:
             return None
-        for run in _RUN.finditer(_NOT_A_FIELD.sub("|", unquote(query))):
+        query = unicodedata.normalize("NFKC", unquote(query))
+        for run in _RUN.finditer(_NOT_A_FIELD.sub("|", query)):
             if rule := next(self._mentions(run[0].rstrip(" .[]/-_")), None):
                 return rule
         return None

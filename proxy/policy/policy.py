@@ -128,8 +128,12 @@ class Policy:
 
     def where(self, *keys: str) -> str | None:
         """`file:line` of what set `keys`, or else of the nearest key above."""
-        found = self._layers.locate(keys)
-        return f"{found[0].path.name}:{found[1]}" if found else None
+        if not (found := self._layers.locate(keys)):
+            return None
+        path = found[0].path
+        # Your billing.yaml may extend the shipped billing.yaml.
+        shadowed = any(file.name == path.name for file in self.files[: self.files.index(path)])
+        return f"{'inherited ' * shadowed}{path.name}:{found[1]}"
 
     def with_attachments(self) -> "Policy":
         if self.attachments_allowed:

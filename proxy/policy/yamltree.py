@@ -5,6 +5,7 @@ Every scalar stays the text that was typed, and the schema says what it means. T
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,8 +26,8 @@ _PLAIN_KEY = re.compile(r"[a-z][a-z_:-]{0,31}")
 
 
 def squash(name: str) -> str:
-    """A name without its letter case and separators."""
-    return _SEPARATORS.sub("", name.casefold())
+    """A name without its letter case and separators, however its accents are encoded."""
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", name).casefold())
 
 
 def describe_key(key: str, value: object) -> str:

@@ -256,9 +256,11 @@ class _Reader:
         self.file = self._source.parse(
             _ConfigFile, expand_variables(data, self._source, self._stand_in)
         )
-        self.policies = self._source.resolve(self.file.policies) if self.file.policies else None
-        if self.policies and not os.path.isdir(self.policies):  # noqa: PTH112 - never raises
-            raise self._source.error(f"no folder {self.policies}; {_RELATIVE}", "policies")
+        # Without the default, a forgotten key would swap your file for a shipped one of its name.
+        folder = self._source.resolve(self.file.policies or "policies")
+        self.policies = folder if path and os.path.isdir(folder) else None  # noqa: PTH112 - never raises
+        if self.file.policies and not self.policies:
+            raise self._source.error(f"no folder {folder}; {_RELATIVE}", "policies")
 
     def data_dir(self) -> Path:
         if folder := os.environ.get("COATCHECK_DATA_DIR"):

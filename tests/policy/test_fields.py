@@ -74,6 +74,10 @@ def test_a_query_that_names_a_hidden_field(query, rule):
     assert RULES.hidden_in(query) == rule
 
 
+def test_a_query_names_a_field_however_its_accents_are_encoded(load):
+    assert load("fields: {m\u00e9tier: text}").names_hidden_field("me\u0301tier eq 'x'")
+
+
 def test_a_field_of_an_allowed_type_is_not_hidden(load):
     policy = load("types: {ip: {model: allow}}\nfields: {host: ip, pin: withhold}")
     assert (policy.names_hidden_field("host"), policy.names_hidden_field("pin")) == (None, "pin")

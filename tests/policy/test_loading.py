@@ -72,6 +72,8 @@ def test_a_file_shadows_and_may_extend_the_shipped_policy_of_its_name(tmp_path, 
     policy = load_policy("billing", tmp_path)
     assert policy.observing
     assert policy.files == (tmp_path / file, SHIPPED / "billing.yaml", SHIPPED / "default.yaml")
+    assert policy.where("mode") == f"{file}:2"
+    assert policy.where("tools").startswith("inherited ") == (file == "billing.yaml")
 
 
 def test_a_shipped_policy_never_extends_a_users_file(load):

@@ -32,6 +32,14 @@ def urls(team):
     return {family: upstream.url for family, upstream in team.upstreams.items()}
 
 
+def test_a_policies_folder_beside_the_file_needs_no_key(load, tmp_path, monkeypatch):
+    assert load("version: 1").policies is None
+    (tmp_path / "policies").mkdir()
+    assert load("version: 1").policies == tmp_path / "policies"
+    monkeypatch.chdir(tmp_path)
+    assert load_config(None).policies is None
+
+
 def test_a_version_1_config_keeps_its_meaning(monkeypatch):
     for name in ("DB_PASSWORD", "ADMIN_KEY", "PROVIDER_KEY"):
         monkeypatch.setenv(name, f"hunter2-{name}")
