@@ -1,26 +1,46 @@
 """`coatcheck audit`: query the trail, sum it up, check its chain."""
 
 import json
+import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from datetime import datetime
+from itertools import chain, islice
 from typing import Annotated, Any, Final
 
 import typer
 
 from proxy.audit.times import parse_time
 from proxy.cli.options import ConfigOption, JsonOption
-from proxy.cli.stored import counted, open_stored, printable, read_value
+from proxy.cli.printing import counted, printable
+from proxy.cli.stored import open_stored, read_value
 
 app = typer.Typer(help="Query and check the audit trail.", no_args_is_help=True)
 
 DEFAULT_LIMIT: Final = 100
-_LINE: Final = "{:<19}  {:<11}  {:<12}  {:<12}  {:<20}  {}"
+KINDS: Final = ("request", "restore", "denial", "repair", "unresolved", "policy_load", "erase")
+_HEADINGS: Final = ("TIME (UTC)", "KIND", "TEAM", "CALLER", "REQUEST", "WHAT")
 
 
 def _time(text: str) -> datetime:
     try:
         return parse_time(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+def _kind(text: str) -> str:
+    kind = text.lower().replace("-", "_")
+    if kind not in KINDS:
+        raise typer.BadParameter(f"use one of: {', '.join(KINDS)}")
+    return kind
+
+
+def _type(text: str) -> str:
+    from proxy.policy.typenames import type_name
+
+    try:
+        return type_name(text)
     except ValueError as error:
         raise typer.BadParameter(str(error)) from None
 
@@ -42,10 +62,7 @@ def list_(
     until: Until = None,
     kind: Annotated[
         str | None,
-        typer.Option(
-            metavar="KIND",
-            help="request, restore, denial, repair, unresolved, policy_load or erase.",
-        ),
+        typer.Option("--kind", parser=_kind, metavar="KIND", help=f"One of: {', '.join(KINDS)}."),
     ] = None,
     caller: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this key's name.")
@@ -54,7 +71,8 @@ def list_(
         str | None, typer.Option(metavar="NAME", help="Only calls of this tool.")
     ] = None,
     type_: Annotated[
-        str | None, typer.Option("--type", metavar="TYPE", help="Only this type, such as card.")
+        str | None,
+        typer.Option("--type", parser=_type, metavar="TYPE", help="Only this type, such as card."),
     ] = None,
     request_id: Annotated[
         str | None,
@@ -70,7 +88,6 @@ def list_(
         int | None,
         typer.Option(
             min=0,
-            max=10**9,
             metavar="N",
             help="The newest N; 0 for all. Default: 100, or all with --json.",
         ),
@@ -87,12 +104,9 @@ def list_(
     from proxy.audit.query import Filter, list_records
 
     wanted = Filter(team, since, until, kind, caller, tool, type_, request_id, read_value(value))
-    if kind:
-        wanted = replace(wanted, kind=kind.lower().replace("-", "_"))
-    if type_ and ":" not in type_:
-        wanted = replace(wanted, type=type_.lower().replace("-", "_"))
     if limit is None:
         limit = 0 if as_json else DEFAULT_LIMIT
+    limit = min(limit, sys.maxsize - 1)
     with open_stored(config) as state:
         records: Iterable[dict[str, Any]] = list_records(state.trail, wanted)
         if limit:
@@ -134,7 +148,7 @@ def verify(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Check that no record was edited, removed or reordered. Exits with 1 if one was.
 
     \b
-    coatcheck audit verify --config coatcheck.yaml
+    coatcheck audit verify --config config.yaml
     """
     from proxy.audit.verify import verify as check
 
@@ -154,15 +168,20 @@ def verify(config: ConfigOption = None, as_json: JsonOption = False) -> None:
 
 def _lines(records: Iterable[dict[str, Any]]) -> Iterator[str]:
     """Plain lines, not a table, so that a long trail streams and each record can be grepped."""
-    count = 0
-    for count, record in enumerate(records, 1):
-        if count == 1:
-            yield _LINE.format("TIME (UTC)", "KIND", "TEAM", "CALLER", "REQUEST", "WHAT")
-        cells = [record.get(name, "-") for name in ("kind", "team", "caller", "request_id")]
-        moment = record["time"][:19].replace("T", " ")
-        yield printable(_LINE.format(moment, *cells, _what(record))).rstrip()
-    if not count:
+    rows = map(_cells, records)
+    first = [_HEADINGS, *islice(rows, DEFAULT_LIMIT)]
+    if len(first) == 1:
         yield "No records match."
+        return
+    widths = [max(map(len, column)) for column in zip(*first, strict=True)]
+    for row in chain(first, rows):
+        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+
+
+def _cells(record: dict[str, Any]) -> tuple[str, ...]:
+    moment = record["time"][:19].replace("T", " ")
+    names = (str(record.get(name, "-")) for name in ("kind", "team", "caller", "request_id"))
+    return tuple(map(printable, (moment, *names, _what(record))))
 
 
 def _what(record: dict[str, Any]) -> str:
@@ -174,8 +193,8 @@ def _what(record: dict[str, Any]) -> str:
         destination and f"-> {destination}",
         record.get("action"),
         record.get("code"),
-        record.get("kind") == "policy_load" and record.get("policy"),
         record.get("detail"),
+        record.get("kind") == "policy_load" and record.get("policy", "")[:12],
         record.get("mode") == "observe" and "(observed)",
     ]
     return " ".join(str(part) for part in parts if part)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from proxy.cli.options import ConfigOption
-from proxy.cli.stored import counted, open_stored, printable, read_value
+from proxy.cli.printing import counted, printable
+from proxy.cli.stored import open_stored, read_value
 from proxy.errors import SetupError
 
 if TYPE_CHECKING:
@@ -93,6 +94,7 @@ def _confirm(yes: bool) -> None:
     except typer.Abort:
         if sys.stdin.isatty():
             raise
+        typer.echo()  # ends the question's line
         raise SetupError("Nothing was erased. Without a terminal, confirm with --yes.") from None
     if not agreed:
         typer.echo("Nothing was erased.")

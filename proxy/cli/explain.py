@@ -3,15 +3,13 @@
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from proxy.cli.options import ConfigOption, JsonOption, PolicyOption
-from proxy.cli.scan import only_policy, read_text
-from proxy.cli.stored import printable
-from proxy.errors import CoatcheckError
+from proxy.cli.inputs import STANDARD_INPUT, chosen_policy, read_text
+from proxy.cli.options import ConfigOption, JsonOption, PolicyOption, TeamOption
+from proxy.cli.printing import printable
 
 if TYPE_CHECKING:
     from proxy.boundary.explaining import Explanation
@@ -23,9 +21,7 @@ _LONGEST_VALUE = 60
 
 
 def explain(
-    words: Annotated[
-        str | None, typer.Argument(metavar="TEXT", help="Without any, standard input.")
-    ] = None,
+    words: Annotated[str | None, typer.Argument(metavar="TEXT", hidden=True)] = None,
     text: Annotated[str | None, typer.Option(metavar="T", help="The same as TEXT.")] = None,
     tool: Annotated[str | None, typer.Option(metavar="NAME", help="The tool called.")] = None,
     arguments: Annotated[
@@ -39,13 +35,13 @@ def explain(
         str | None, typer.Option(metavar="NAME", help="With --type and --tool: one argument.")
     ] = None,
     policy: PolicyOption = None,
-    team: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Use this team's policy.")
-    ] = None,
+    team: TeamOption = None,
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say which line decides what the model, a tool and a reader get.
+
+    It explains a TEXT, a tool call or a type; without any, standard input.
 
     \b
     coatcheck policy explain --policy billing "Refund 4111 1111 1111 1111"
@@ -62,7 +58,7 @@ def explain(
         raise typer.BadParameter("name the tool with --tool")
     if argument is not None and type_ is None:
         raise typer.BadParameter("--argument goes with --type; for a call, use --arguments JSON")
-    rules = _policy(policy, team, config)
+    rules = chosen_policy(policy, team, config)
     if type_ is not None:
         name, steps = _of_type(rules, type_, tool, argument)
         content = {"policy": rules.name, "type": name, "rulings": list(map(asdict, steps))}
@@ -75,25 +71,10 @@ def explain(
     typer.echo(json.dumps(content, indent=2) if as_json else "\n".join(lines))
 
 
-def _policy(name: str | None, team: str | None, config: Path | None) -> "Policy":
-    from proxy.policy.document import suggest
-    from proxy.policy.loading import load_policy
-    from proxy.server.config import load_config
-
-    if name and team:
-        raise typer.BadParameter("give --policy or --team, not both")
-    settings = load_config(config, resolve_secrets=False)
-    if team and team not in settings.teams:
-        fix = suggest(team, settings.teams) if config else "name the config with --config"
-        raise CoatcheckError(f"There is no team '{printable(team)}'; {fix}")
-    teams = [settings.teams[team]] if team else settings.teams.values()
-    return load_policy(name or only_policy(each.policy for each in teams), settings.policies)
-
-
 def _piped() -> str:
     if typer.get_text_stream("stdin").isatty():
         raise typer.BadParameter("give a text, --tool with --arguments, or --type")
-    return read_text(Path("-"), "standard input")
+    return read_text(STANDARD_INPUT)
 
 
 def _of_type(

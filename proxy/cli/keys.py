@@ -8,7 +8,8 @@ from typing import Annotated
 import typer
 
 from proxy.cli.options import ConfigOption, JsonOption
-from proxy.cli.stored import counted, open_stored
+from proxy.cli.printing import counted
+from proxy.cli.stored import open_stored
 from proxy.errors import StorageError
 
 app = typer.Typer(help="Make team keys and rotate the vault's key.", no_args_is_help=True)
@@ -16,9 +17,14 @@ app = typer.Typer(help="Make team keys and rotate the vault's key.", no_args_is_
 
 @app.command()
 def new(
-    team: Annotated[str, typer.Argument(metavar="TEAM", help="The team that the key is for.")],
+    team: Annotated[str, typer.Argument(metavar="TEAM", hidden=True)],
     name: Annotated[
-        str, typer.Option(help="The caller's name. Keep it when you replace a key: sessions go on.")
+        str,
+        typer.Option(
+            "--name",
+            metavar="NAME",
+            help="The caller's name. Keep it when you replace a key: sessions go on.",
+        ),
     ] = "agent",
     config: ConfigOption = None,
     as_json: JsonOption = False,
@@ -55,7 +61,7 @@ def rotate(config: ConfigOption = None) -> None:
     The server can keep running. If this is interrupted, run it again.
 
     \b
-    coatcheck keys rotate --config coatcheck.yaml
+    coatcheck keys rotate --config config.yaml
     """
     from rich.console import Console
     from rich.progress import Progress

@@ -11,8 +11,11 @@ ConfigOption = Annotated[
         "--config", metavar="FILE", envvar="COATCHECK_CONFIG", help="The configuration file."
     ),
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 PolicyOption = Annotated[
     str | None,
     typer.Option("--policy", metavar="NAME", help="A policy's name, or the path of its file."),
+]
+TeamOption = Annotated[
+    str | None, typer.Option("--team", metavar="NAME", help="Use this team's policy.")
 ]

@@ -9,7 +9,7 @@ import typer
 
 from proxy.cli.explain import explain
 from proxy.cli.options import ConfigOption
-from proxy.cli.stored import counted, printable
+from proxy.cli.printing import counted, printable
 from proxy.errors import CoatcheckError, SetupError
 
 if TYPE_CHECKING:
@@ -17,13 +17,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Check, test and explain policies.", no_args_is_help=True)
 
-Names = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="POLICY...",
-        help="Names, files or folders. Without any: the config's policies, or the shipped ones.",
-    ),
-]
+Names = Annotated[list[str] | None, typer.Argument(metavar="POLICY", hidden=True)]
 MoreNames = Annotated[
     list[str] | None, typer.Option("--policy", metavar="NAME", help="The same as POLICY.")
 ]
@@ -32,6 +26,9 @@ MoreNames = Annotated[
 @app.command()
 def check(names: Names = None, more: MoreNames = None, config: ConfigOption = None) -> None:
     """Validate policies. Exits with 1 if one has a mistake.
+
+    POLICY is a name, file or folder. Without any, it takes the config's
+    policies, or else the shipped ones.
 
     \b
     coatcheck policy check policies/billing.yaml
@@ -46,6 +43,8 @@ def check(names: Names = None, more: MoreNames = None, config: ConfigOption = No
 @app.command()
 def test(names: Names = None, more: MoreNames = None, config: ConfigOption = None) -> None:
     """Run policies' own tests. Exits with 1 if one fails, or none exists.
+
+    It takes the same policies as `policy check`.
 
     \b
     coatcheck policy test policies/billing.yaml

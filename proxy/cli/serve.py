@@ -7,7 +7,8 @@ import typer
 from proxy.cli.options import ConfigOption, PolicyOption
 
 if TYPE_CHECKING:
-    from proxy.server.config import Config
+    from proxy.server.config import Config, Team, Upstream
+    from proxy.server.policies import PolicyStore
 
 
 def serve(
@@ -24,7 +25,9 @@ def serve(
         str | None, typer.Option(metavar="H", help="The address to listen on (127.0.0.1).")
     ] = None,
     port: Annotated[int | None, typer.Option(metavar="N", help="The port (8787).")] = None,
-    workers: Annotated[int, typer.Option(metavar="N", min=1, help="Processes, one a core.")] = 1,
+    workers: Annotated[
+        int, typer.Option(metavar="N", min=1, help="Processes; each uses one core.")
+    ] = 1,
 ) -> None:
     """Run the proxy.
 
@@ -41,11 +44,11 @@ def serve(
         settings,
         workers=workers,
         allow_attachments=allow_attachments,
-        announce=lambda bound: typer.echo(_banner(settings, bound), err=True),
+        announce=lambda bound, policies: typer.echo(_banner(settings, bound, policies), err=True),
     )
 
 
-def _banner(config: "Config", port: int) -> str:
+def _banner(config: "Config", port: int, policies: "PolicyStore") -> str:
     from proxy.server.admin import is_loopback
 
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(config.host, config.host)
@@ -57,10 +60,21 @@ def _banner(config: "Config", port: int) -> str:
         base = origin if at_root else f"{origin}/teams/{team.name}"
         key = "a key of this team" if team.keys else "your provider's key"
         lines.append(f"\nTeam {team.name}, policy {team.policy}; apps send {key}:")
+        if policies.get(team.name).observing:
+            warning = "  # This policy only observes: the provider gets every value."
+            lines.append(typer.style(warning, fg="yellow"))
         if "openai" in team.upstreams:
             lines.append(typer.style(f"  export OPENAI_BASE_URL={base}/v1", fg="green"))
         if "anthropic" in team.upstreams:
             lines.append(f"  export ANTHROPIC_BASE_URL={base}")
-    if config.admin_key or is_loopback(config.host):
-        lines.append(f"\nConsole: {origin}/console")
+        targets = dict.fromkeys(_target(team, upstream) for upstream in team.upstreams.values())
+        lines.append(f"  # Forwards to {' and '.join(targets)}")
+    lines.append(f"\nData:    {config.data_dir if config.vault == 'sqlite' else 'in PostgreSQL'}")
+    has_console = config.admin_key or is_loopback(config.host)
+    lines.append(f"Console: {f'{origin}/console' if has_console else 'off; set `admin_key`'}")
     return "\n".join(lines) + "\n"
+
+
+def _target(team: "Team", upstream: "Upstream") -> str:
+    """A team's key is never forwarded, which a provider would report only as a 401."""
+    return upstream.url + " (with no key; see `api_key`)" * bool(team.keys and not upstream.api_key)

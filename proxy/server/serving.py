@@ -31,7 +31,11 @@ _RESTART_SECONDS = 0.5
 
 
 def serve(
-    config: Config, *, workers: int, allow_attachments: bool, announce: Callable[[int], None]
+    config: Config,
+    *,
+    workers: int,
+    allow_attachments: bool,
+    announce: Callable[[int, PolicyStore], None],
 ) -> None:
     """Check all that can be checked, call `announce` with the port, and serve until a signal."""
     logs.configure(config.log_level)
@@ -44,7 +48,7 @@ def serve(
     _raise_file_limit()
     rates = Rates(config)
     with listen(config.host, config.port) as listener, open_state(config) as state:
-        announce(listener.getsockname()[1])
+        announce(listener.getsockname()[1], policies)
         if workers == 1:
             _run(Worker(Runtime(config, policies, state, rates)), listener)
         else:

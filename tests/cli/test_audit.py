@@ -40,7 +40,20 @@ def test_list_gives_the_newest_as_json_lines(trail):
     assert [json.loads(line)["seq"] for line in output.splitlines()] == [2]
     assert "newest 1" in run("list", "--limit", "1").stderr
     assert run("list", "--until", "1h").stdout == "No records match.\n"
-    assert run("list", "--since", "soon").exit_code == 2
+
+
+@pytest.mark.parametrize("option", ["--since=soon", "--kind=deny", "--type=cards"])
+def test_a_misspelt_filter_is_an_error_and_not_an_empty_list(option):
+    result = run("list", option)
+    assert result.exit_code == 2
+    assert f"Invalid value for '{option.partition('=')[0]}'" in result.stderr
+
+
+@only_sqlite
+def test_columns_line_up(trail):
+    trail.append([Record("request", "a-team-with-a-long-name", "id_" + "0" * 24, route="GET /v1")])
+    heading, *_, last = run("list").stdout.splitlines()
+    assert last.index("GET /v1") == heading.index("WHAT")
 
 
 @only_sqlite

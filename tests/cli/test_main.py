@@ -1,5 +1,6 @@
 import errno
 import os
+import re
 import subprocess
 import sys
 from importlib.metadata import version
@@ -53,6 +54,7 @@ def test_each_command_has_help_with_an_example(run, command):
     code, out, _ = run(f"{command} -h")
     assert code == 0
     assert f"coatcheck {command}" in out.partition("\n\n")[2]
+    assert not re.search(r"<(?:str|list)|\.\.\.\]\.\.\.", out)
     assert max(map(len, out.splitlines())) <= 80
 
 

@@ -41,6 +41,10 @@ function render(report, chosen, configured) {
     ({ name, value: p50, text: `${milliseconds(p50)} · p99 ${milliseconds(p99)}` }));
   return [
     cut,
+    teams.filter((team) => team.observed.requests).map(({ name, observed }) =>
+      el("p.notice", el("strong", name), ` sent ${counted(observed.requests, "request")} unmasked, in observe`,
+        ` mode. Enforcing would have masked ${counted(total(observed.masked), "value")} and made`,
+        ` ${counted(total(observed.denials), "denial")}.`)),
     figures(teams),
     card("Requests", timeline(teams, chosen.since, Date.parse(report.now))),
     el("div.grid.three",
@@ -50,10 +54,6 @@ function render(report, chosen, configured) {
         bars(listed("denials", () => ({ kind: "denial" })), "alarm", "Nothing was denied.")),
       card("Time added, median", bars(added, "tone1", "No request was timed."))),
     card("Teams", teamTable(teams, configured, chosen.since)),
-    teams.filter((team) => team.observed.requests).map(({ name, observed }) =>
-      el("p.notice", el("strong", name), ` sent ${counted(observed.requests, "request")} unmasked, in observe`,
-        ` mode. Enforcing would have masked ${counted(total(observed.masked), "value")} and made`,
-        ` ${counted(total(observed.denials), "denial")}.`)),
   ];
 }
 
