@@ -11,7 +11,8 @@ ENV PATH=/opt/coatcheck/bin:$PATH COATCHECK_DATA_DIR=/data
 USER 10001
 VOLUME /data
 EXPOSE 8787
+# The empty ProxyHandler keeps an HTTP_PROXY out of the check.
 HEALTHCHECK --interval=10s --start-period=15s \
-    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8787/readyz', timeout=5)"]
+    CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8787/readyz', timeout=5)"]
 ENTRYPOINT ["coatcheck"]
 CMD ["serve", "--host", "0.0.0.0"]
