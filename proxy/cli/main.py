@@ -36,6 +36,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _coatcheck(
+    context: typer.Context,
     _version: Annotated[
         bool,
         typer.Option(
@@ -49,6 +50,12 @@ def _coatcheck(
     coatcheck demo     see what it does, with no key or network
     coatcheck serve    run it, then point OPENAI_BASE_URL at it
     """
+    context.color = _colour()
+
+
+def _colour() -> bool | None:
+    """None leaves it to whether the stream is a terminal."""
+    return False if os.environ.get("NO_COLOR") else None
 
 
 def main() -> None:
@@ -77,5 +84,5 @@ def _place(error: Exception) -> str:
 
 
 def _fail(message: str) -> NoReturn:
-    typer.echo(f"{typer.style('Error:', fg='red')} {message}", err=True)
+    typer.echo(f"{typer.style('Error:', fg='red')} {message}", err=True, color=_colour())
     sys.exit(1)

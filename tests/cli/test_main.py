@@ -71,6 +71,21 @@ def test_an_unexpected_error_tells_its_type_and_place_only(run_failing, error):
     assert err.count("\n") == 1
 
 
+@pytest.mark.parametrize("line", ["policy check default", "scan --policy gone"])
+@pytest.mark.parametrize(
+    ("terminal", "no_colour", "coloured"),
+    [(True, "", True), (True, "1", False), (False, "", False)],
+)
+def test_colour_is_for_terminals_that_want_it(
+    run, monkeypatch, line, terminal, no_colour, coloured
+):
+    monkeypatch.setenv("NO_COLOR", no_colour)
+    for stream in (sys.stdout, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: terminal)
+    _, out, err = run(line)
+    assert ("\x1b[" in out + err) == coloured
+
+
 def test_ctrl_c_is_quiet(run_failing):
     assert run_failing(KeyboardInterrupt()) == (130, "", "")
 
