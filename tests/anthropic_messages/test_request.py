@@ -104,3 +104,10 @@ def test_binding_schemas_admit_tokens_and_the_user_id_is_hashed():
     assert "anyOf" in body["tools"][0]["input_schema"]
     assert "anyOf" in body["output_config"]["format"]["schema"]
     assert body["metadata"]["user_id"].startswith("id_")
+
+
+def test_settings_are_never_taken_for_values():
+    config = {"output_config": {"effort": "xhigh"}}
+    body = {**config, "speed": "fast", "messages": [{"role": "system", **config}]}
+
+    assert sent(body, types={"custom:word": {"terms": ["xhigh", "fast"]}}) == body

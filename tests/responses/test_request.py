@@ -116,3 +116,24 @@ def test_field_rules_reach_a_tools_output():
     output = {"type": "function_call_output", "output": json.dumps({"notes": "likes walnuts"})}
 
     assert "walnuts" not in sent({"input": [output]}, fields={"notes": "text"})
+
+
+def test_settings_are_never_taken_for_values():
+    words = ["xhigh", "flex", "concise", "required", "in_progress", "final_answer", "input_text"]
+    reasoning = {"effort": "xhigh", "summary": "concise"}
+    body = {
+        "reasoning": reasoning,
+        "service_tier": "flex",
+        "tool_choice": "required",
+        "tools": [{"type": "image_generation", "quality": "xhigh"}],
+        "input": [
+            said({"type": "input_text", "text": "Hello"}),
+            {"role": "assistant", "status": "in_progress", "phase": "final_answer"},
+            {"type": "image_generation_call", "quality": "xhigh"},
+            {"type": "configuration_update", "reasoning": reasoning},
+        ],
+    }
+    policy = {"types": {"custom:word": {"terms": words}}, "tokens": {"note": "never"}}
+
+    assert sent(body, **policy) == json.dumps(body)
+    assert not [word for word in words if word in sent({"input": " ".join(words)}, **policy)]

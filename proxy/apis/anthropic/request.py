@@ -17,6 +17,7 @@ from proxy.apis.walk import (
     media_url,
     message,
     schema,
+    setting,
     signed,
     text,
 )
@@ -133,11 +134,16 @@ _ASSISTANT_BLOCK = by(
     },
     otherwise=_BLOCK,
 )
+_FORMAT = fields({"schema": schema(always_binding=True)}, kept="type")
+_OUTPUT_CONFIG = fields({"format": _FORMAT, "effort": setting})
 
 
 def _turn(block: Rule, *, by_model: bool = False) -> Rule:
     content = each(block, otherwise=block)
-    return message(fields({"content": content}, kept="role"), by_model=by_model)
+    return message(
+        fields({"content": content, "output_config": _OUTPUT_CONFIG}, kept="role"),
+        by_model=by_model,
+    )
 
 
 _MESSAGE = by(
@@ -145,8 +151,6 @@ _MESSAGE = by(
     {"assistant": _turn(_ASSISTANT_BLOCK, by_model=True)},
     otherwise=_turn(by("type", {"compaction": _COMPACTION}, otherwise=_BLOCK)),
 )
-_FORMAT = fields({"schema": schema(always_binding=True)}, kept="type")
-_OUTPUT_CONFIG = fields({"format": _FORMAT})
 _TOKEN = fields({}, kept="type token", otherwise=keep)
 _EARLIER_MESSAGE = fields({}, kept="type previous_message_id")
 _SKILL = fields({}, kept="type skill_id version")
@@ -159,7 +163,9 @@ REQUEST = fields(
         "system": message(_content),
         "messages": each(_MESSAGE),
         "tool_choice": fields({}, kept="type name"),
-        "thinking": fields({}, kept="type budget_tokens"),
+        "thinking": fields({"display": setting}, kept="type budget_tokens"),
+        "service_tier": setting,
+        "speed": setting,
         "metadata": fields({"user_id": identifier}),
         "mcp_servers": each(fields({}, kept="type name authorization_token")),
         "container": fields({"skills": each(_SKILL)}, kept="id", otherwise=keep),

@@ -21,8 +21,9 @@ class Responses(Api):
         declared = any("tools" in item for item in objects(body.get("input")))
         prompt.agentic = bool(body.get("tools")) or declared or reasons
         prompt.json_output = member(body, "text", "format", "type") not in (None, "text")
-        if member(body, "tool_choice", "type") in ("function", "custom"):
-            prompt.forced_tool = member(body, "tool_choice", "name")
+        match body.get("tool_choice"):
+            case {"type": "function" | "custom", "name": str(name)}:
+                prompt.forced_tool = name
         return prompt
 
     def add_note(self, body: JsonObject, note: str) -> None:

@@ -3,10 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
+from proxy.apis.choices import one_of
 from proxy.apis.prompt import Form, Prompt
 from proxy.apis.responses.tools import (
     ENVIRONMENT,
+    IMAGE_SETTINGS,
     OUTPUT_FORMAT,
+    REASONING,
     REFERENCE,
     TOOL,
     TOOL_CHOICE,
@@ -25,6 +28,7 @@ from proxy.apis.walk import (
     media_url,
     message,
     metadata,
+    setting,
     text,
 )
 
@@ -39,9 +43,15 @@ _MEDIA = {
     "input_audio": fields({"data": media("audio")}, otherwise=media("audio")),
 }
 _LOGPROB = fields({"top_logprobs": each(fields({}, kept="logprob"))}, kept="logprob")
-# Its `type` is scanned too, because tools return lists of their own records in this place.
+# Any other `type` is scanned, because tools return lists of their own records in this place.
+_PART_TYPE = one_of(
+    "input_text output_text summary_text reasoning_text refusal input_image input_file input_audio "
+    "computer_screenshot"
+)
 _PART = fields(
     {
+        "type": _PART_TYPE,
+        "detail": one_of("auto low high original"),
         "text": text,
         "refusal": text,
         **_MEDIA,
@@ -57,10 +67,15 @@ _CALLER = fields({}, kept="type caller_id")
 _TOOL_ENTRIES = each(fields({"definition": TOOL, "reference": REFERENCE}))
 _ACTION = fields({}, kept="type timeout_ms max_output_length")
 _SAFETY_CHECKS = each(fields({}, kept="id"))
+_ANY_ITEM = {
+    "caller": _CALLER,
+    "status": one_of("in_progress completed incomplete failed"),
+    "phase": one_of("commentary final_answer"),
+}
 
 
 def _item(rules: Mapping[str, Rule], kept: str = "", *, by_model: bool = False) -> Rule:
-    members = fields({**rules, "caller": _CALLER}, kept=f"type id call_id {kept}", otherwise=text)
+    members = fields({**rules, **_ANY_ITEM}, kept=f"type id call_id {kept}", otherwise=text)
     return message(members, by_model=by_model)
 
 
@@ -102,7 +117,7 @@ _ITEM = by(
         "web_search_call": _written({}),
         "file_search_call": _written({"results": each(fields({}, kept="file_id score"))}),
         "code_interpreter_call": _written({"code": text}, "container_id"),
-        "image_generation_call": _written({"result": media("an image")}),
+        "image_generation_call": _written({"result": media("an image"), **IMAGE_SETTINGS}),
         "mcp_call": _written(
             {"arguments": text, "output": text}, "name server_label approval_request_id"
         ),
@@ -120,6 +135,7 @@ _ITEM = by(
                     {"replace": _TOOL_ENTRIES, "add": _TOOL_ENTRIES, "remove": each(REFERENCE)}
                 ),
                 "text": OUTPUT_FORMAT,
+                "reasoning": REASONING,
             }
         ),
         "program": _written({"code": text}, "fingerprint"),
@@ -161,6 +177,9 @@ REQUEST = fields(
         "prompt": message(fields({"variables": _variables}, kept="id version")),
         "input": _input,
         "tool_choice": TOOL_CHOICE,
+        "reasoning": REASONING,
+        "service_tier": setting,
+        "truncation": setting,
         "metadata": metadata,
         "user": identifier,
         "safety_identifier": identifier,

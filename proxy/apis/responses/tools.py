@@ -3,7 +3,18 @@
 from typing import Any
 
 from proxy.apis.prompt import Prompt
-from proxy.apis.walk import by, document, each, fields, keep, media, media_url, schema, text
+from proxy.apis.walk import (
+    by,
+    document,
+    each,
+    fields,
+    keep,
+    media,
+    media_url,
+    schema,
+    setting,
+    text,
+)
 
 _NAMES = each(keep, otherwise=keep)
 _NAME_FILTER = fields({"tool_names": _NAMES}, otherwise=_NAMES)
@@ -24,9 +35,12 @@ OUTPUT_FORMAT = fields(
     {
         "format": fields(
             {"description": text, "schema": schema(always_binding=True)}, kept="type name"
-        )
+        ),
+        "verbosity": setting,
     }
 )
+REASONING = fields(dict.fromkeys(("effort", "summary", "generate_summary", "mode"), setting))
+IMAGE_SETTINGS = dict.fromkeys(("quality", "background", "output_format"), setting)
 REFERENCE = fields({}, kept="type name namespace server_label")
 
 
@@ -63,11 +77,15 @@ TOOL = by(
             {
                 "input_image_mask": fields(
                     {"file_id": media("an image"), "image_url": media_url("an image")}
-                )
+                ),
+                "svg": fields({"reasoning": REASONING}),
+                **IMAGE_SETTINGS,
             },
             kept="type model",
         ),
     },
     otherwise=fields({}, kept="type"),
 )
-TOOL_CHOICE = fields({"tools": each(REFERENCE)}, kept="type name namespace server_label")
+TOOL_CHOICE = fields(
+    {"tools": each(REFERENCE)}, kept="type name namespace server_label", otherwise=setting
+)
