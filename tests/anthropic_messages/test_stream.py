@@ -124,6 +124,11 @@ def test_the_providers_error_ends_the_stream_after_the_held_text():
     assert (tail["delta"]["text"], last["error"]["message"]) == (MAIL[:6], "busy")
 
 
-def test_held_calls_are_bounded():
+@pytest.mark.parametrize("split", [list, lambda text: [text]], ids=["by_character", "whole"])
+def test_held_calls_are_bounded_by_their_own_size(split):
+    def held(size):
+        return list(rewritten(events([tool_use("a", {"b": "x" * size})], split), limit=1000))
+
+    assert held(500)[-1]["type"] == "message_stop"
     with pytest.raises(RefusalError, match="held_tool_call"):
-        list(rewritten(events([tool_use("a", {"b": "x" * 500})]), limit=1000))
+        held(1000)

@@ -76,12 +76,17 @@ class MessageStream(Stream):
         )
         if kind == "ping" or not (starts_call or self._waiting):
             return self._rewrite(event, data)
-        self.hold(len(event.data))
+        # Fragments are kept without their events, so a call weighs the same however it is cut.
+        fragment = member(data, "delta", "partial_json")
+        is_fragment = isinstance(fragment, str) and _index(data) in self._open_calls
+        self.hold(len(fragment if is_fragment else event.data))
         if starts_call:
             call = self._open_calls[_index(data)] = _HeldCall(data)
             self._waiting.append(call)
-        else:
+        elif not is_fragment:
             self._wait(event, data)
+        elif fragment:
+            self._open_calls[_index(data)].fragments.append(fragment)
         return _PING  # keeps the client's read timer alive
 
     def finish(self) -> bytes:
@@ -97,10 +102,6 @@ class MessageStream(Stream):
 
     def _wait(self, event: Event, data: JsonObject) -> None:
         call = self._open_calls.get(_index(data))
-        fragment = member(data, "delta", "partial_json")
-        if call and isinstance(fragment, str):
-            call.fragments.append(fragment)
-            return
         if call and data.get("type") == "content_block_stop":
             call.incomplete = data.get("incomplete") is True
             del self._open_calls[_index(data)]
