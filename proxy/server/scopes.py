@@ -1,7 +1,7 @@
 """Where a request's tokens live: in the request alone, in a session or in a corpus."""
 
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from functools import partial
 
@@ -17,6 +17,7 @@ from proxy.tokens.entry import Entry
 from proxy.tokens.minting import IdStyle, Minter, Signer
 from proxy.tokens.syntax import held_tokens
 from proxy.vault.types import NO_LOG, Cursor, ScopeId
+from proxy.vault.vault import Vault
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.:@=+-]{0,199}")
 _NAME_RULE = "up to 200 letters, digits and _.:@=+-, starting with a letter or digit"
@@ -27,6 +28,7 @@ class Scope:
     """The request scope: nothing is recalled and nothing is stored."""
 
     kind = "request"
+    reserved: Iterable[str] = ()  # short tokens that the client's earlier text already uses
 
     def __init__(self, exchange: Exchange, signer: Signer, style: IdStyle | None = None) -> None:
         self._exchange = exchange
@@ -53,7 +55,16 @@ class Scope:
         if refusal := masking.refusal():
             raise refusal
         minter = Minter(self._signer, self._style, memory.counters, memory.labels)
+        for token in self.reserved:
+            minter.reserve(token)
         return minter, masking, masking.mint(minter, redacted_too=redacted_too)
+
+
+def carried_entries(vault: Vault, corpus: ScopeId, texts: list[str]) -> list[Entry]:
+    """The corpus's entries whose exact tokens these texts hold. Blocks."""
+    ids = {held.token: held.id for text in texts for held in held_tokens(text)}
+    found = vault.lookup(corpus, set(ids.values())) if ids else []
+    return [entry for entry in found if entry.token in ids]
 
 
 class CorpusScope(Scope):
@@ -78,10 +89,7 @@ class CorpusScope(Scope):
         return Masked(shown={entry.token: entry for entry in await self._carried(texts)})
 
     async def _carried(self, texts: list[str]) -> list[Entry]:
-        def look_up() -> list[Entry]:
-            ids = {held.token: held.id for text in texts for held in held_tokens(text)}
-            return [e for e in self._vault.lookup(self._id, set(ids.values())) if e.token in ids]
-
+        look_up = partial(carried_entries, self._vault, self._id, texts)
         any_tokens = any("{{" in text for text in texts)
         return await self._exchange.runtime.stored(look_up) if any_tokens else []
 

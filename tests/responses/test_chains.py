@@ -438,3 +438,31 @@ def test_the_first_stored_form_of_a_trace_still_opens(serve, store):
     assert Trace.opened(pinned).stored().items() >= pinned.items()
     with pytest.raises(openai.BadRequestError, match="later release"):
         proxy.client("a-key").responses.retrieve("resp_x")
+
+
+def test_another_teams_item_is_refused_however_far_back_it_stands(serve, provider, store):
+    proxy = serve(teams=TEAMS)
+    theirs = ask(proxy.client("a-key"), EMAIL).output[0].id
+    items = [{"id": name} for name in (theirs, *map(str, range(40)))]
+
+    with pytest.raises(openai.BadRequestError, match="not this team's"):
+        ask(proxy.client("b-key"), items)
+    too_many = proxy.post({"input": items * 250}, "/v1/responses", key="b-key")
+    assert (too_many.status_code, len(provider.received)) == (413, 1)
+
+
+def test_a_malformed_tool_choice_is_left_for_the_provider_to_judge(serve, store):
+    body = {"input": EMAIL, "tool_choice": {"type": "function", "name": 1.5}}
+
+    assert serve().post(body, "/v1/responses").status_code == 200
+
+
+def test_a_conversation_keeps_the_values_of_a_turn_whose_call_was_refused(serve, store, stream):
+    client = serve({"tokens": {"corpus": "kb"}}, teams=TEAMS).client("a-key")
+    conversation = client.conversations.create().id
+    store.model = lambda context: [call("mail", {"body": tokens_in(context)[0]})]
+    with pytest.raises(openai.APIError, match="withheld"):
+        ask(client, f"Charge {CARD}", stream=stream, conversation=conversation)
+    store.model = responses.recite
+
+    assert ask(client, "Which card?", conversation=conversation).output_text == CARD

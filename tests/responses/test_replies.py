@@ -255,3 +255,16 @@ def test_a_websocket_upgrade_gets_the_status_that_makes_clients_fall_back(serve,
 
     assert (got.status_code, got.json()["error"]["code"]) == (426, "upgrade_refused")
     assert not provider.received
+
+
+def test_a_failed_response_shows_its_text_and_no_call(serve, provider, stream):
+    def fail(received):
+        token = received.token("card")
+        whole = responses.response([message(token), call("mail", {"body": token})])
+        whole["status"] = "failed"
+        return responses.frames(responses.events(whole)) if stream else whole
+
+    provider.answer, proxy = fail, serve()
+    got = streamed(proxy)[-1]["response"] if stream else proxy.post({"input": TEXT}, PATH).json()
+
+    assert [each["content"][0]["text"] for each in got["output"]] == [CARD]

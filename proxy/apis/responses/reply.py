@@ -15,7 +15,7 @@ ECHOED = (
     *("instructions", "tools", "text", "prompt", "metadata"),
     *("user", "safety_identifier", "prompt_cache_key"),
 )
-_UNFINISHED = ("queued", "in_progress")
+_UNFINISHED = ("queued", "in_progress", "failed")
 _CLIENT_RESULTS = (
     *("function_call_output", "custom_tool_call_output", "apply_patch_call_output"),
     *("shell_call_output", "local_shell_call_output"),

@@ -14,10 +14,9 @@ from proxy.boundary.memory import Memory
 from proxy.boundary.survey import Survey
 from proxy.server.exchange import Exchange
 from proxy.server.files.maps import LABELS, Kept, MapRef, MapWriter
-from proxy.server.scopes import corpus_of
+from proxy.server.scopes import carried_entries, corpus_of
 from proxy.tokens.entry import Entry
 from proxy.tokens.minting import IdStyle, Minter, Signer
-from proxy.tokens.syntax import held_tokens
 from proxy.vault.types import ScopeId
 
 T = TypeVar("T")
@@ -120,20 +119,14 @@ class Masker:
         deadline = time.monotonic() + self.exchange.runtime.limits.scan_timeout
         with at_line(job.line):
             survey = Survey(job.prompt, self.exchange.policy, self._cache, deadline=deadline)
-            carried = self._carried(job.prompt)
+            corpus = self._scope
+            carried = carried_entries(self._vault, corpus, job.prompt.texts()) if corpus else []
             memory = Memory(carried)
             masking = Masking(survey, memory)
             if refusal := masking.refusal():
                 raise refusal
         minter = Minter(*self._numbering(job), {}, memory.labels)
         return masking, masking.mint(minter), carried
-
-    def _carried(self, prompt: Prompt) -> list[Entry]:
-        if self._scope is None:
-            return []
-        ids = {held.token: held.id for text in prompt.texts() for held in held_tokens(text)}
-        found = self._vault.lookup(self._scope, set(ids.values())) if ids else []
-        return [entry for entry in found if entry.token in ids]
 
     def _summed(self) -> Masked:
         """What was masked since the last record, as one request."""

@@ -8,8 +8,9 @@ from proxy.errors import RefusalError
 from proxy.server.exchange import Exchange
 from proxy.server.responses.trace import Trace
 
-# A trace covers all the turns before its own, so older items only serve to notice a mixed history.
-_ITEMS_LOOKED_UP = 16
+# A trace covers all the turns before its own, so older reasoning only shows a mixed history.
+_REASONING_LOOKED_UP = 16
+_MOST_STORED_ITEMS = 10_000  # each may be another team's, so each is looked up
 
 
 def new_trace() -> Trace:
@@ -25,7 +26,11 @@ async def ancestry(
     exchange: Exchange, continued: Reference | None, items: list[Reference]
 ) -> Trace:
     """The trace of what is continued, else of the newest of these items that has one."""
-    named = ([continued] if continued else []) + items[:_ITEMS_LOOKED_UP]
+    older = [item for item in items[_REASONING_LOOKED_UP:] if not item.is_reasoning]
+    named = ([continued] if continued else []) + items[:_REASONING_LOOKED_UP] + older
+    if len(named) > _MOST_STORED_ITEMS:
+        problem = f"The request names over {_MOST_STORED_ITEMS} stored items. Use a conversation."
+        raise RefusalError("request_too_large", problem)
     if not named:
         return new_trace()
     found = await exchange.runtime.stored(lambda: [_look_up(exchange, each) for each in named])

@@ -111,6 +111,8 @@ async def _send(
     body.clear()
     async with exchange.call(encoded) as reply:
         del encoded  # a long stream need not keep the request
+        if reply.status < 400:  # a conversation now has this turn, even if its reply is refused
+            await linker.write()
         await replies.restore(exchange, reply, api, stream, restorer, before_send=linker.write)
 
 

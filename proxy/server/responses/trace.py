@@ -20,6 +20,8 @@ class Trace:
     hashed: bool = False  # new values get hash ids, which no unknown token can share
     doubtful: bool = False  # the model may see unknown tokens that share an id with known ones
     held: dict[str, str] = field(default_factory=dict)  # cap by token: shown, but not in the log
+    look_alikes: list[str] = field(default_factory=list)  # in the client's own text
+    links: list[str] = field(default_factory=list)  # digests of those that it sent with a value
     # For restoring the object again:
     pseudonyms: list[str] = field(default_factory=list)
     note: str | None = None

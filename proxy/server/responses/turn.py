@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from proxy.apis.base import Api
 from proxy.apis.jsonio import JsonObject
-from proxy.apis.prompt import Prompt
+from proxy.apis.prompt import Prompt, Slot
 from proxy.boundary.masking import Masked
 from proxy.boundary.restoring import ReplyRestorer
 from proxy.server.exchange import Exchange
-from proxy.server.responses import pseudonyms
+from proxy.server.responses import pseudonyms, wording
 from proxy.server.responses.scope import ChainScope
 from proxy.server.responses.trace import Trace
 from proxy.server.scopes import CorpusScope, Scope, SessionScope, choose_scope
@@ -23,15 +23,19 @@ class Turn:
         self.trace = parent
         self._exchange = exchange
         self._storing = storing
+        self._digest = exchange.signer("links", exchange.caller.name).pseudonym
 
     async def mask(self, api: Api, body: JsonObject) -> ReplyRestorer:
         """Mask the body in place. On return its values are stored and its record is written."""
         exchange, scope = self._exchange, self._choose_scope()
+        scope.reserved = [word.upper() for word in self.trace.look_alikes]
+        slots: list[Slot] = []
 
         def read() -> Prompt:
             prompt = api.read(body)
             prompt.signed.append(self._held_text())
             prompt.agentic |= bool(self.trace.held)
+            slots.extend(prompt.slots)
             return prompt
 
         masked = await scope.mask(read, api)
@@ -41,7 +45,12 @@ class Turn:
         await self._recall_identifiers(masked)
         await exchange.record(masked)
         self._advance(scope, masked)
-        return self._restorer(masked)
+        restorer = self._restorer(masked)
+        if self._storing:
+            self.trace = await exchange.compute(
+                lambda: wording.remember(self.trace, slots, masked, exchange.policy, self._digest)
+            )
+        return restorer
 
     async def recall(self) -> ReplyRestorer:
         """For a stored object that is read again. Only its own scope applies, not the headers'."""
@@ -132,7 +141,7 @@ class Turn:
                 exact_only[token] = masked.shown.pop(token)
         if exact_only:
             masked.session = {**masked.session, **exact_only}
-        return ReplyRestorer(masked, self._exchange.policy)
+        return wording.ChainRestorer(masked, self._exchange.policy, self.trace, self._digest)
 
 
 def _has_counter_id(entry: Entry) -> bool:
