@@ -4,7 +4,7 @@ from typing import Any, Final
 from urllib.parse import parse_qsl, urlencode
 
 from proxy.apis import walk
-from proxy.apis.base import Api, Restorer, restore_text
+from proxy.apis.base import Api, Family, Restorer, restore_text
 from proxy.apis.chat import Chat
 from proxy.apis.completions import Completions
 from proxy.apis.embeddings import Embeddings
@@ -94,6 +94,15 @@ def restore_labels(described: JsonObject, restorer: Restorer) -> None:
         described["metadata"] = {original(name): original(value) for name, value in pairs.items()}
 
 
-def query_after(query: str, last: JsonObject) -> str:
-    """The query for the page of a list that follows this item."""
-    return urlencode(dict(parse_qsl(query)) | {"after": str(last.get("id"))})
+def next_query(query: str, cursor: Any, listed: list[JsonObject], family: Family) -> str:
+    """The query for the page of a list that follows these items. `cursor` is its `next_page`."""
+    asked = dict(parse_qsl(query))
+    if family == "openai":
+        name, value = "after", listed[-1].get("id")
+    elif "before_id" in asked:
+        name, value = "before_id", listed[0].get("id")
+    elif cursor and "after_id" not in asked:
+        name, value = "page", cursor
+    else:
+        name, value = "after_id", listed[-1].get("id")
+    return urlencode(asked | {name: str(value)})

@@ -273,3 +273,26 @@ def test_anthropics_upload_has_no_purpose(serve, provider):
         client.beta.files.upload(file=("a.txt", EMAIL.encode(), "text/plain"))
 
     assert TOKEN.fullmatch(files.parts_of(provider.last)["file"].get_payload())
+
+
+@pytest.mark.parametrize(
+    ("asked", "cursor", "following"),
+    [
+        ("", "page_2", "page=page_2"),
+        ("", None, "after_id=file_1"),
+        ("before_id=file_9", None, "before_id=file_1"),
+    ],
+)
+def test_anthropics_list_goes_on_past_another_teams_page(serve, provider, asked, cursor, following):
+    proxy, version = serve(CORPUS, teams=keyed_teams("a", "b")), {"anthropic-version": "2023-06-01"}
+    provider.answer = lambda _: {"id": "file_1"}
+    proxy.client("a-key").files.create(file=("in.jsonl", GOOD), purpose="batch")
+    provider.answer = lambda got: (
+        {"data": [{"id": "file_2"}], "has_more": False}
+        if got.path.endswith(following)
+        else {"data": [{"id": "file_1"}], "has_more": True, "next_page": cursor}
+    )
+
+    listed = proxy.http.get(f"/v1/files?{asked}", headers={"x-api-key": "b-key", **version})
+
+    assert listed.json()["data"] == [{"id": "file_2"}]

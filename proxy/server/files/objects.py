@@ -71,7 +71,7 @@ async def list_all(kind: Kind, exchange: Exchange) -> None:
         # SDKs go on from the last item of a page, and so stop at one that has been emptied.
         if shown or not (listed and page.get("has_more")):
             break
-        query = batches.query_after(query, listed[-1])
+        query = batches.next_query(query, page.get("next_page"), listed, exchange.family)
     else:
         problem = f"The provider lists over {_MOST_SKIPPED_PAGES} pages of other teams' objects"
         raise RefusalError("invalid_request", f"{problem} in a row; ask with a larger `limit`.")
