@@ -11,16 +11,17 @@ from training import sources
 from training.examples import Example, Stretch
 from training.generate import Generator, german_nouns, ordinary_words
 
-_MESSAGES = {"en": 9000, "de": 2400, "pt": 150, "ru": 150}
-_MESSAGES |= dict.fromkeys(["fr", "es", "it", "nl", "sv", "pl"], 400)
+_MESSAGES = {"en": 9500, "de": 2400, "pt": 150, "ru": 150}
+_MESSAGES |= dict.fromkeys(["fr", "es", "it", "nl", "sv", "pl"], 600)
 _RECORDS = 2200
-_IMITATIONS = 7000
+_IMITATIONS = 8000
 _RARE_WORD_SENTENCES = 1500
 # Corpora are repeated or thinned towards this many sentences, so small ones are heard too.
 _SENTENCES_PER_CORPUS = 3000
 # The corpus whose sentences each language is imitated from: one with a like word order.
 _IMITATED = {"fr": "pt", "es": "pt", "it": "pt", "ro": "pt", "ca": "pt", "nl": "de", "de": "de"}
 _IMITATED |= dict.fromkeys(["sv", "nb", "pl", "cs", "sk", "sh", "fi", "hu", "tr", "ru"], "da")
+_IMITATED |= dict.fromkeys(["sl", "lt", "lv", "el", "bg", "uk"], "da")
 _IMITATED_SHARES = [*_IMITATED, *["fr", "es", "it", "nl", "sv", "pl"] * 2, *["de"] * 5]
 _WORD = re.compile(r"[^\W\d_]+")
 

@@ -7,9 +7,9 @@ import itertools
 import json
 import random
 import re
+import string
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 
 from faker import Faker
 
@@ -17,13 +17,14 @@ from proxy.detect.names.words import common_words
 from training import sources
 from training.examples import Example, Stretch
 from training.lexicon import unaccented
+from training.sources import TEMPLATES
 
-TEMPLATES = Path(__file__).parent / "templates"
 LOCALES = {"en": "en_US", "de": "de_DE", "fr": "fr_FR", "es": "es_ES", "it": "it_IT", "nl": "nl_NL"}
 LOCALES |= {"sv": "sv_SE", "pl": "pl_PL", "pt": "pt_PT", "ru": "ru_RU"}
 _CHOICE = re.compile(r"<([^<>]*)>")
 _SLOT = re.compile(r"\{(\w+)\}")
 _PARTICLES = ["van", "von", "de", "van der", "da", "di", "del", "de la", "al", "bin", "Van", "De"]
+_FAMILY_NAME_FIRST = ["vietnamese", "korean", "chinese", "hu"]
 # Genitives and other endings that a name takes in running text.
 _ENDINGS = {"de": ["s"], "sv": ["s"], "da": ["s"], "nb": ["s"], "fi": ["n", "lle"]}
 _ENDINGS |= {
@@ -94,12 +95,24 @@ class Generator:
         pool = lists.get(language) if rng.random() < 0.7 and language != "en" else None
         name = rng.choice((pool or rng.choice(list(lists.values())))[part])
         if rng.random() < 0.12:
-            # Spliced names stand for those that no list has.
-            name = (
-                name[: rng.randint(2, 5)]
-                + self._name_word(part, language)[-rng.randint(2, 5) :].lower()
-            )
+            name = self._spliced(name, self._name_word(part, language))
         return unaccented(name) if rng.random() < 0.1 else name
+
+    def _spliced(self, head: str, tail: str) -> str:
+        """Stands for a name that no list has."""
+        return head[: self._rng.randint(2, 7)] + tail[-self._rng.randint(2, 7) :].lower()
+
+    def _person_from_afar(self) -> str:
+        """A full name from one culture, in its order, or of words that no list has."""
+        rng, lists = self._rng, sources.names_by_language()
+        culture = rng.choice(_FAMILY_NAME_FIRST if rng.random() < 0.25 else list(lists))
+        given, family = lists[culture]
+        words = [*rng.choices(given, k=rng.choice([1, 1, 1, 2])), rng.choice(family)]
+        if culture in _FAMILY_NAME_FIRST:
+            words = words if rng.random() < 0.3 else [words[-1], *words[:-1]]
+        elif rng.random() < 0.4:
+            words = [self._spliced(word, rng.choice(family)) for word in words]
+        return unaccented(" ".join(words)) if rng.random() < 0.3 else " ".join(words)
 
     def given(self, language: str) -> str:
         name = self._name_word(0, language)
@@ -116,6 +129,8 @@ class Generator:
         return name
 
     def person(self, language: str) -> str:
+        if self._rng.random() < 0.12:
+            return self._person_from_afar()
         given, family = self.given(language), self.family(language)
         other = self.given(language)
         forms = {
@@ -157,6 +172,15 @@ class Generator:
     def _word(self, language: str) -> str:
         return self.frequent(ordinary_words(language), 2.5)
 
+    def _acronym(self) -> str:
+        return "".join(self._rng.choices(string.ascii_uppercase, k=self._rng.randint(3, 5)))
+
+    def _identifier(self) -> str:
+        """As packages, hosts and options are named."""
+        return self._spliced(
+            self._word("en"), self._rng.choice([self._word("en"), self._acronym()])
+        )
+
     def _heading(self, language: str) -> str:
         return " ".join(self._word(language).title() for _ in range(self._rng.randint(1, 3)))
 
@@ -164,7 +188,7 @@ class Generator:
         if language in self._sentences:
             return self._rng.choice(self._sentences[language])
         words = (self.frequent(ordinary_words(language), 9) for _ in range(self._rng.randint(3, 9)))
-        return " ".join(words).capitalize() + "."
+        return " ".join([self._word(language), *words]).capitalize() + "."
 
     def fill(self, slot: str, language: str) -> Stretch:
         faker, rng = self._fakers[language], self._rng
@@ -179,6 +203,8 @@ class Generator:
             "org": (lambda: self.org(language), "org"),
             "word": (lambda: self._word(language), "none"),
             "Word": (lambda: self._word(language).title(), "none"),
+            "acronym": (self._acronym, "none"),
+            "identifier": (self._identifier, "none"),
             "Noun": (lambda: self.frequent(german_nouns(with_surnames=True), 4), "none"),
             "Heading": (lambda: self._heading(language), "none"),
             "sentence": (lambda: self._sentence(language), "none"),
@@ -197,7 +223,7 @@ class Generator:
         if slot in makers:
             make, label = makers[slot]
             return Stretch(make(), label)
-        is_proper = slot in ("product", "assistant", "eponym")
+        is_proper = slot in ("product", "assistant", "eponym", "ailment")
         return Stretch(self._filler(slot), "other" if is_proper else "none")
 
     def _expand(self, template: str, language: str) -> Example:
@@ -219,6 +245,7 @@ class Generator:
             [(key("given_key"), "{given}"), (key("family_key"), "{family}")],
             [(key("plain_key"), "<{Heading}|{Word}|{word}|{product}|{word}_{word}|{Job}>")],
             [(key("plain_key"), "<{Heading}|{Word}|{word}>")],
+            [(self._rng.choice(["name", key("plain_key")]), "<{identifier}|{word}-{identifier}>")],
             [(key("org_key"), "{org}")],
             [(key("place_key"), "{place}")],
             [self._rng.choice([("id", "{number}"), ("email", "{email}"), ("date", "{date}")])],

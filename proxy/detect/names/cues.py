@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import Final
 
+from proxy.detect.names.columns import Column, read_table
 from proxy.detect.names.words import (
     HONORIFICS,
+    NAME_LABEL,
     PARTICLES,
+    VALUE,
+    WORD,
     Span,
     common_words,
+    could_be_name,
     is_common_word,
     word_set,
 )
 from proxy.detect.phrases import PhraseIndex, fold
 
-_KINDS_OF_NAME: Final = (
-    "first|last|given|family|middle|full|sur|maiden|legal|customer|patient|contact|employee|"
-    "holder|guest|passenger|vor|nach|familien"
-)
-_NAME_LABEL: Final = re.compile(rf"(?:{_KINDS_OF_NAME})[ _-]?name$")
 _NAME_OF_THING: Final = re.compile(
     r"(?:service|package|repo|repository|class|type|file|product|company|test|module|host|table)"
     r"[ _-]?full[ _-]?name$"
@@ -28,35 +28,21 @@ _LONGEST_LABEL: Final = 24
 # Starting with plain letters lets the search skip ahead quickly.
 _NAME: Final = re.compile(r"name\b")
 
-_WORD: Final = r"[^\W\d_]{1,40}+(?:(?:-|['’](?!s\b))[^\W\d_]{1,40}+){0,2}"
-_VALUE: Final = rf"{_WORD}(?:\.? {_WORD}){{0,4}}"
 _ASSIGNED: Final = re.compile(
     rf"""\\?["']? {{0,4}}[:=>] {{0,4}}"""
-    rf"""(?:\\?["']({_VALUE})\.?\\?["']|({_VALUE})(?:\.? *\f?\r?$|&\w|</))""",
+    rf"""(?:\\?["']({VALUE})\.?\\?["']|({VALUE})(?:\.? *\f?\r?$|&\w|</))""",
     re.MULTILINE,
 )
-_NEXT_WORD: Final = re.compile(rf"({_WORD})(?!\w)( |(?<=\b\w)\. )?")
+_NEXT_WORD: Final = re.compile(rf"({WORD})(?!\w)( |(?<=\b\w)\. )?")
 _MOST_WORDS: Final = 5
 
-_PLACEHOLDERS: Final = frozenset(["name", "none", "null", "string", "test", "unknown", "user"])
-
 _AFTER_INTRODUCTION: Final = re.compile(":? ")
-_AFTER_SALUTATION: Final = re.compile(rf"\.? ({_WORD}(?: {_WORD}){{0,4}})")
+_AFTER_SALUTATION: Final = re.compile(rf"\.? ({WORD}(?: {WORD}){{0,4}})")
 _AFTER_SIGN_OFF: Final = re.compile(
-    rf",? ?(?:\r?\n){{1,2}}({_WORD}(?: {_WORD}){{0,2}}) *\r?$", re.MULTILINE
+    rf",? ?(?:\r?\n){{1,2}}({WORD}(?: {WORD}){{0,2}}) *\r?$", re.MULTILINE
 )
 # Surnames too, but rarely those of someone who signs or is greeted with one word.
 _ROLES: Final = word_set("sales staff service friend friends guest client manager reader all")
-
-_DELIMITERS: Final = ",;\t|"
-_LONGEST_HEADER: Final = 2000
-_HEADER: Final = re.compile(r"""[\w "#./,;\t|-]+\r?""")
-_CELL: Final = re.compile(rf""" *+"?({_VALUE})\.?"?\s*""")
-
-
-def _could_be_name(value: str) -> bool:
-    words = value.casefold().split()
-    return not common_words().never_names.issuperset(words) and _PLACEHOLDERS.isdisjoint(words)
 
 
 def _assigned(text: str, at: int) -> Iterator[Span]:
@@ -64,7 +50,7 @@ def _assigned(text: str, at: int) -> Iterator[Span]:
     # Without quotes, only capitals tell a name from a variable.
     if match and (match[1] or match[2].istitle()):
         group = 1 if match[1] else 2
-        if _could_be_name(match[group]):
+        if could_be_name(match[group]):
             yield match.span(group)
 
 
@@ -86,40 +72,20 @@ def _introduced(text: str, at: int) -> Iterator[Span]:
         yield start, end
 
 
-def _table(text: str, at: int) -> tuple[list[Span], int]:
-    """The cells under name headings, if `at` is in a table's header, and where reading stopped."""
-    start = text.rfind("\n", max(at - _LONGEST_HEADER, 0), at) + 1
-    end = text.find("\n", at, at + _LONGEST_HEADER)
-    if end < 0 or at - start > _LONGEST_HEADER or not _HEADER.fullmatch(text, start, end):
-        return [], max(end, at + _LONGEST_HEADER * (end < 0))
-    header = text[start:end].lower()
-    delimiter = max(_DELIMITERS, key=header.count)
-    labels = [label.strip(' "\r') for label in header.split(delimiter)]
-    is_name = [_NAME_LABEL.match(label) is not None for label in labels]
-    spans = []
-    while sum(map(bool, labels)) > 1 and any(is_name) and end < len(text):
-        line_end = text.find("\n", end + 1)
-        cells = text[end + 1 : line_end if line_end >= 0 else len(text)].split(delimiter)
-        if len(cells) != len(labels):
-            break
-        for cell, wanted in zip(cells, is_name, strict=True):
-            match = _CELL.fullmatch(text, end + 1, end + 1 + len(cell)) if wanted else None
-            if match and _could_be_name(match[1]):
-                spans.append(match.span(1))
-            end += 1 + len(cell)
-    return spans, end
-
-
-def labelled_names(text: str) -> Iterator[Span]:
+def labelled(text: str) -> tuple[list[Span], list[Column]]:
+    """The values of name keys, and the columns of tables that have a name in their header."""
     folded, read_for_tables = fold(text), 0
+    names: list[Span] = []
+    columns: list[Column] = []
     for label in _NAME.finditer(folded):
         at = label.end()
         key = folded[max(at - _LONGEST_LABEL, 0) : at]
-        if _NAME_LABEL.search(key) and not _NAME_OF_THING.search(key):
-            yield from _assigned(text, at)
-            if at > read_for_tables:
-                cells, read_for_tables = _table(text, at)
-                yield from cells
+        if NAME_LABEL.search(key) and not _NAME_OF_THING.search(key):
+            names += _assigned(text, at)
+        if at > read_for_tables:
+            more, read_for_tables = read_table(text, at)
+            columns += more
+    return names, columns
 
 
 def _is_name_word(word: str) -> bool:

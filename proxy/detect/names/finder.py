@@ -8,7 +8,8 @@ from typing import Final, Literal
 from threadpoolctl import threadpool_limits
 
 from proxy.detect.finding import Finding
-from proxy.detect.names.cues import cued_names, labelled_names
+from proxy.detect.names.columns import with_columns
+from proxy.detect.names.cues import cued_names, labelled
 from proxy.detect.names.figures import classify
 from proxy.detect.names.spans import join_names
 from proxy.detect.names.split import split
@@ -62,13 +63,15 @@ class NameFinder:
     def find(self, text: str, deadline: float | None = None) -> list[Finding]:
         """`person` and `public_figure` findings, in order and without overlaps."""
         text = _EMPHASIS.sub(lambda found: found[0].replace("_", "*"), text)
-        spans = [*labelled_names(text), *cued_names(text)]
+        spans, columns = labelled(text)
+        spans += cued_names(text)
         if not _is_plainly_nameless(text):
             pieces = split(text)
             spans += join_names(text, pieces, self._tagger.person_scores(pieces))
             if self._transformer:
                 spans += self._transformer(text, deadline)
-        return classify(text, _merge(spans)) if spans else []
+        names = with_columns(text, spans, columns) if columns else spans
+        return classify(text, _merge(names)) if names else []
 
 
 @cache

@@ -18,7 +18,7 @@ from proxy.detect.names.words import (
 )
 
 # The least score for a word to start a name. It rises with the share of code around the word.
-_STARTS: Final = 0.12
+_STARTS: Final = 0.1
 _IF_DOUBTFUL: Final = 0.5
 _STARTS_IN_CODE: Final = 0.9
 _NEVER: Final = 1.01
@@ -34,12 +34,15 @@ _ADDRESS_BEFORE: Final = re.compile(r"(?<=\w@)|(?<=[\w~./:][/\\])(?=[a-z])|(?<=\
 _ADDRESS_AFTER: Final = re.compile(
     r"[\w.+-]{0,64}+@[\w-]{1,64}+\.\w|\.(?:com|org|net|[a-z]\w{0,40}+[(.]\S)"
 )
+_VERSIONED: Final = re.compile(r"(?<=\d-)[a-z]|[a-z]++-\d")  # "gpt-6-luna", "sora-2"
 _SENTENCE: Final = 120
 _FOREIGN_WORDS: Final = word_set(
     "le la les des du de un une est et que pour dans el los las en y es por una para con su se "
     "il di che è e per non o os um uma não em der die das und ist nicht ein eine mit zu "
     "het een van niet op voor och att är som på för og er til av det w z na się nie jest że"
 )
+# Surnames too, but then they follow a given name or a title.
+_WEEKDAYS: Final = word_set("Monday Friday Sunday Montag Mittwoch Freitag Sonntag")
 _MOST_BRIDGES: Final = 3
 _SPACES: Final = (" ", "\u00a0")
 _SUFFIX: Final = re.compile(r"(?:,? (?:Jr|Sr|Jnr|Snr|JR|SR)\b\.?|(?<= [JS]r)\.| (?:II|III|IV)\b)?")
@@ -51,9 +54,12 @@ def _least_score(word: str) -> float:
     """What a word's spelling alone asks of its score."""
     if word[:2].isupper():
         return _IF_DOUBTFUL if word.isupper() else _NEVER
+    if word in _WEEKDAYS:
+        return _NEVER
     if word.casefold() in common_words().never_names:
         return _NEVER if word.islower() else _IF_DOUBTFUL
-    return _IF_DOUBTFUL if word.islower() and is_common_word(word) else 0
+    is_odd = len(word) == 2 and not word.isascii()
+    return _IF_DOUBTFUL if is_odd or (word.islower() and is_common_word(word)) else 0
 
 
 def _is_bridge(word: str) -> bool:
@@ -123,6 +129,7 @@ class _Words:
         return bool(
             _ADDRESS_BEFORE.match(self._text, self._starts[at])
             or _ADDRESS_AFTER.match(self._text, self._ends[at])
+            or _VERSIONED.match(self._text, self._starts[at])
         )
 
     def _neighbour(self, at: int, step: int) -> tuple[int, str] | None:

@@ -27,6 +27,15 @@ HONORIFICS: Final = word_set(
     "signor signore signora sig dott dottor dottoressa dhr mevr mevrouw meneer heer pani"
 )
 
+_KINDS_OF_NAME: Final = (
+    "first|last|given|family|middle|full|sur|maiden|legal|customer|patient|contact|employee|"
+    "holder|guest|passenger|vor|nach|familien"
+)
+NAME_LABEL: Final = re.compile(rf"(?:{_KINDS_OF_NAME})[ _-]?name$")
+_PLACEHOLDERS: Final = frozenset(["name", "none", "null", "string", "test", "unknown", "user"])
+
+WORD: Final = r"[^\W\d_]{1,40}+(?:(?:-|['’](?!s\b))[^\W\d_]{1,40}+){0,2}"
+VALUE: Final = rf"{WORD}(?:\.? {WORD}){{0,4}}"
 _LETTER: Final = r"(?:[^\W\d_][\u0300-\u036f]*)"
 _PART: Final = re.compile(rf"{_LETTER}+(?:['’]{_LETTER}{{2,}})?")
 
@@ -48,6 +57,11 @@ def is_common_word(word: str) -> bool:
     folded = word.casefold()
     common = common_words()
     return folded in common.never_names or folded in common.also_names
+
+
+def could_be_name(value: str) -> bool:
+    words = value.casefold().split()
+    return not common_words().never_names.issuperset(words) and _PLACEHOLDERS.isdisjoint(words)
 
 
 def name_parts(name: str) -> list[str]:
