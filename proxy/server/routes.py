@@ -30,7 +30,7 @@ _ROUTES = (
     *responses.ROUTES,
     *files.ROUTES,
 )
-_ID = r"\w[\w.:-]{0,199}"
+_ID = r"\w[\w.:=-]{0,199}"
 _MODEL = r"(?:[\w.:@/+=~-]|%[0-9A-Fa-f]{2}){1,400}"  # such as `org/name:tag`, escaped or not
 _TEAM_PREFIX = re.compile(r"/teams/([^/]+)(/.*)")
 _AZURE_PATH = re.compile(rf"/openai(?:/v1|/deployments/{_ID})?(/.+)", re.ASCII)

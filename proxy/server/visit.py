@@ -128,7 +128,8 @@ class Visit:
             return self._address.route.name
         words = _WORDS_ONLY.match(self._address.path)
         kept = words[0] if words else ""
-        return f"{self._wire.method} {kept}{'' if kept == self._address.path else '/…'}"
+        rest = self._address.path[len(kept) :]
+        return f"{self._wire.method} {kept + (rest and '/…') or '/'}"
 
     def _handler(self, exchange: Exchange) -> Handler:
         address, policy = self._address, exchange.policy

@@ -142,6 +142,7 @@ def test_a_short_or_common_value_that_was_restored_does_not_go_back_in_clear():
 def test_settings_and_property_names_are_not_people():
     tool = {"function": {"parameters": {"properties": {"user_id": {}}}}}
     settings = {"audio": {"voice": "marin"}, "provider": {"order": ["Mistral"]}, "tools": [tool]}
+    settings |= {"reasoning_effort": "xhigh", "reasoning": {"effort": "xhigh"}}
 
     turn = Turn(
         {**settings, "messages": [chat.user('{"name": "user_id"}')]},

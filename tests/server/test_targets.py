@@ -50,3 +50,7 @@ def test_no_path_climbs_out_of_its_route(model):
     assert address.route is None
     with pytest.raises(RefusalError, match=r"`\.\.`"):  # as when it is only observed
         based(Upstream("main", RESOURCE), "openai", address.target)
+
+
+def test_a_gateways_padded_id_has_a_route():
+    assert address_of("GET", "/v1/responses/resp_YWI=").route is not None

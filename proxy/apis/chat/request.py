@@ -133,6 +133,8 @@ REQUEST = fields(
         "messages": each(_MESSAGE),
         "prediction": message(fields({"content": _CONTENT}, kept="type")),
         "audio": fields({"voice": setting, "format": setting}),
+        **dict.fromkeys(("reasoning_effort", "service_tier", "verbosity"), setting),
+        "reasoning": fields({"effort": setting}),
         "provider": fields(dict.fromkeys(("order", "only", "ignore"), setting)),
         "tool_choice": _TOOL_CHOICE,
         "function_call": _NAMED,
