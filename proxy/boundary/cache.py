@@ -15,7 +15,7 @@ class SpanCache:
     """Holds offsets and types under keyed hashes, and drops the least recently used."""
 
     def __init__(self, capacity: int = _CAPACITY) -> None:
-        self._secret = secrets.token_bytes(32)
+        self._keyed = hashlib.sha256(secrets.token_bytes(32))
         self._spans: OrderedDict[bytes, tuple[Span, ...]] = OrderedDict()
         self._room = self._capacity = capacity
         self._lock = threading.Lock()
@@ -24,8 +24,9 @@ class SpanCache:
         self, context: str, text: str, locate: Callable[[], tuple[Span, ...]]
     ) -> tuple[Span, ...]:
         """`context` names all else that the result depends on, and whom it may be shared with."""
-        material = f"{len(context)}:{context}{text}".encode("utf-8", "surrogatepass")
-        key = hashlib.sha256(self._secret + material).digest()
+        digest = self._keyed.copy()
+        digest.update(f"{len(context)}:{context}{text}".encode("utf-8", "surrogatepass"))
+        key = digest.digest()
         with self._lock:
             if (spans := self._spans.get(key)) is not None:
                 self._spans.move_to_end(key)

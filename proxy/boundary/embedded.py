@@ -28,6 +28,7 @@ ESCAPE = re.compile(  # of one character
     r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
     r'|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]'
 )
+_DECODER = json.JSONDecoder(strict=False)
 _ESCAPED = dict(zip("nrtbf/", "\n\r\t\b\f/", strict=True))
 
 
@@ -137,15 +138,17 @@ class JsonLexer:
             return None
         content = string[1]
         if "\\" in content:
-            content = json.loads(f'"{content}"', strict=False)
+            content = _DECODER.raw_decode(raw, at - 1)[0]
             if '"' in content and _holds_json(content):
                 return None
         start = self._size + 1
         if len(content) < len(string[1]):
             shift = self._shifts[-1]
-            for unit in ESCAPE.finditer(string[1]):
-                self._shifts.append(self._shifts[-1] + len(unit[0]) - 1)
-                self._shifted_at.append(start + unit.end() - (self._shifts[-1] - shift))
+            origin = start + shift
+            for first, last in map(re.Match.span, ESCAPE.finditer(string[1])):
+                shift += last - first - 1
+                self._shifts.append(shift)
+                self._shifted_at.append(origin + last - shift)
         self._changed_at += (start, start + len(content))
         self._depths += (1, 0)
         self._levels[0].last = '"'

@@ -39,6 +39,9 @@ class View:
             return False
         return True
 
+    def raw_offset(self, at: int) -> int:
+        return self._lexed[0].raw_offset(at)
+
     def spans(self, start: int, end: int, type_name: str) -> Iterator[Span]:
         """A finding as raw spans that leave the JSON around it valid."""
         lexer, text = self._lexed

@@ -56,6 +56,7 @@ class Masking:
         self._numbered: list[list[Mention]] = []  # by page, in the order that they get ids
         self.mentions: list[list[Mention]] = []  # by page, in the order of the text
         self._spread()
+        self._actions = {t: model_action(self._policy, t) for t in set(self._types.values())}
 
     def _spread(self) -> None:
         """A value gets its id at the page where it first could be known, so ids never shift."""
@@ -64,11 +65,9 @@ class Masking:
         indexes = self._memory.indexes() + ([index_of(known.values())] if known else [])
         late: dict[int, list[Mention]] = defaultdict(list)
         for number, page in enumerate(pages):
-            spread = [
-                hit for hit in hits(page, number, indexes) if is_hidden(self._policy, hit.mention)
-            ]
+            spread = hits(page, number, indexes)
             early = final = page.found
-            if spread:
+            if spread and (spread := [h for h in spread if is_hidden(self._policy, h.mention)]):
                 early = final = self._with(page, [hit.mention for hit in spread])
                 if (latest := max(hit.page for hit in spread)) > number:
                     early = self._with(page, [hit.mention for hit in spread if hit.page <= number])
@@ -79,24 +78,27 @@ class Masking:
             self._numbered.append(early + late.pop(number, []))
             self.mentions.append(final)
         for _, value, types in chain.from_iterable(self._numbered):
-            earlier = known.get(value), self._memory.by_value.get(value)
-            self._types[value] = types.union(
-                self._types.get(value, ()), *[other.types for other in earlier if other]
-            )
+            if value not in self._types:
+                for earlier in (known.get(value), self._memory.by_value.get(value)):
+                    if earlier and earlier.types != types:
+                        types |= earlier.types
+                self._types[value] = types
+            elif types != self._types[value]:
+                self._types[value] |= types
 
     @staticmethod
     def _with(page: Page, more: list[Mention]) -> list[Mention]:
         return list(merged((*page.found, *more), page.text))
 
     def _action(self, value: str) -> str:
-        return model_action(self._policy, self._types[value])
+        return self._actions[self._types[value]]
 
     def refusal(self) -> RefusalError | None:
         """Why the request may not be sent at all, if it holds a type set to `block`."""
-        present = frozenset[str]().union(*self._types.values())
-        names = sorted(n for n in present if self._policy.model_action(frozenset((n,))) == "block")
-        if not names:
+        if "block" not in self._actions.values():
             return None
+        present = frozenset[str]().union(*self._actions)
+        names = sorted(n for n in present if self._policy.model_action(frozenset((n,))) == "block")
         where = self._policy.where("types", names[0], "model") or self._policy.name
         refusal = RefusalError(
             "blocked_by_policy",

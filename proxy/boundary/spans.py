@@ -20,7 +20,8 @@ class Span(NamedTuple):
     field: str = ""  # the key or column whose rule chose it
 
     def value(self, text: str) -> str:
-        return unescape(text[self.start : self.end], self.depth)
+        raw = text[self.start : self.end]
+        return unescape(raw, self.depth) if self.depth else raw
 
     def edit(self, stand_in: str) -> Edit:
         """The edit that puts a token or a mark here."""

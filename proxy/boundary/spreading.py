@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -21,6 +22,7 @@ _SHORTEST_UNSPACED = 2  # a Chinese, Japanese or Korean name has two or three ch
 _UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7a3]+")
 _LONGEST_NAME = 100
 _GROUPED_NUMBER = re.compile(r"\+?[\d ()./-]{8,40}")
+_NOT_DIGITS = re.compile(r"\D+")
 _NEEDS_ESCAPING = re.compile(r"[^ -~]|[\"'\\$`]")
 _UNREAD_ESCAPE = re.compile(r"\\[^nt\"]")  # the raw text's index knows only the others
 _URL_ESCAPES = [quote(chr(code), safe="") for code in range(128)]
@@ -68,18 +70,21 @@ def _spreads(phrase: str) -> bool:
 
 def index_of(values: Iterable[Known]) -> PhraseIndex[Known]:
     whole: list[tuple[str, Known]] = []
+    parts: set[str] = set()
     for known in values:
         value = known.value.strip()
         if not _spreads(value):
             if len(value) > (2 if value.isdigit() else 1) and known.type != WITHHELD:
                 whole.append((value, known._replace(only_restored=True)))
             continue
-        whole += ((form, known) for form in (value, *escaped_forms(value)))
-        if _GROUPED_NUMBER.fullmatch(value) and len(digits := re.sub(r"\D", "", value)) >= 9:
+        whole += zip((value, *escaped_forms(value)), repeat(known))
+        if _GROUPED_NUMBER.fullmatch(value) and len(digits := _NOT_DIGITS.sub("", value)) >= 9:
             whole.append((digits, known))
         if known.type == "person" and len(value) <= _LONGEST_NAME:
-            parts = filter(_spreads, name_parts(value))
-            whole += ((part, Known(part, "person", _PERSON, known.page)) for part in parts)
+            for part in name_parts(value):
+                if part not in parts and _spreads(part):
+                    parts.add(part)
+                    whole.append((part, Known(part, "person", _PERSON, known.page)))
     return PhraseIndex(whole)
 
 
@@ -88,16 +93,18 @@ def hits(page: Page, number: int, indexes: Sequence[PhraseIndex[Known]]) -> list
     if not indexes:
         return []
     text = page.text
-    found = _occurrences(page, number, text, indexes)
-    unread = "\\" in text and _UNREAD_ESCAPE.search(text)
-    if not unread and not any(_is_news(page, s, e, k) for s, e, k in found):
-        return []
+    found = None
+    if "\\" not in text or not _UNREAD_ESCAPE.search(text):
+        found = _occurrences(page, number, text, indexes)
+        if not found or not any(_is_news(page, *occurrence) for occurrence in found):
+            return []
     view = View(text)
-    if view.text != text:
+    if found is None or view.text != text:
         found = _occurrences(page, number, view.text, indexes)
     return [
         Hit(Mention(span, _value(page, span, known), known.types), known.page)
         for start, end, known in found
+        if not _is_accounted_for(page, view.raw_offset(start), view.raw_offset(end), known)
         for span in _spans(page, view, start, end, known)
     ]
 
@@ -106,16 +113,19 @@ def _occurrences(
     page: Page, number: int, text: str, indexes: Sequence[PhraseIndex[Known]]
 ) -> list[tuple[int, int, Known]]:
     slot = page.slot
-    is_schema = slot.form is Form.DOCUMENT and slot.message is None
-
-    def counts(start: int, end: int, known: Known) -> bool:
-        if known.only_restored:
-            return slot.by_model and known.page < number and text[start:end] == known.value
-        # A record's `name` may well be `user_id`, which in a schema is the name of a property.
-        is_word = is_schema and known.type in ("person", "text")
-        return not (is_word and _IDENTIFIER.fullmatch(text, start, end))
-
-    return [hit for index in indexes for hit in index.find(text) if counts(*hit)]
+    is_schema = slot.message is None and slot.form is Form.DOCUMENT
+    found = []
+    for index in indexes:
+        for start, end, known in index.find(text):
+            if known.only_restored:
+                counts = slot.by_model and known.page < number and text[start:end] == known.value
+            else:
+                # A record's `name` may well be `user_id`, which in a schema names a property.
+                is_word = is_schema and known.type in ("person", "text")
+                counts = not (is_word and _IDENTIFIER.fullmatch(text, start, end))
+            if counts:
+                found.append((start, end, known))
+    return found
 
 
 def _spans(page: Page, view: View, start: int, end: int, known: Known) -> Iterator[Span]:
@@ -125,10 +135,17 @@ def _spans(page: Page, view: View, start: int, end: int, known: Known) -> Iterat
                 yield span
 
 
+def _is_accounted_for(page: Page, start: int, end: int, known: Known) -> bool | None:
+    """Whether the page's own finding here covers the value too; None if it has none here."""
+    if (at := covering(page.found, start, end)) is None:
+        return None
+    outer = page.found[at]
+    return known.types <= outer.types or explains(outer.span, known.types)
+
+
 def _is_news(page: Page, start: int, end: int, known: Known) -> bool:
-    if (at := covering(page.found, start, end)) is not None:
-        outer = page.found[at]
-        return not known.types <= outer.types and not explains(outer.span, known.types)
+    if (accounted := _is_accounted_for(page, start, end, known)) is not None:
+        return not accounted
     if (at := covering(page.allowed, start, end)) is not None:
         shield = page.allowed[at].span
         return shield[:2] == (start, end) or not explains(shield, known.types)

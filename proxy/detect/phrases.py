@@ -11,7 +11,8 @@ T = TypeVar("T")
 _SHARD = 12_000  # building one automaton takes time quadratic in the number of similar phrases
 _WRITTEN_BREAKS = ("\\n", "\\t", "%20")  # as in logs and URLs: no part of the next word
 
-_SURROGATE_OR_ODD_SPACE = re.compile("[\ud800-\udfff\u00a0\u2007\u2009\u202f]")
+_ODD_SPACES = "\u00a0\u2007\u2009\u202f"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 # Thai to Myanmar, Khmer, and Chinese, Japanese and Korean: a word can end without a space.
 _UNSPACED = re.compile(
     "[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\U00020000-\U0003ffff]"
@@ -22,14 +23,18 @@ def fold(text: str) -> str:
     """Lower-case `text` without moving any offset."""
     if text.isascii():
         return text.lower()
-    return _SURROGATE_OR_ODD_SPACE.sub(" ", text).replace("İ", "i").lower().replace("ς", "σ")
+    for space in _ODD_SPACES:
+        text = text.replace(space, " ")
+    return text.replace("İ", "i").lower().replace("ς", "σ")
+
+
+def _encodable(text: str) -> str:
+    return _SURROGATE.sub(" ", text)
 
 
 def _splits_word(text: str, at: int) -> bool:
-    if at == 0 or at == len(text):
-        return False
     pair = text[at - 1 : at + 1]
-    return pair.isalnum() and (pair.isascii() or not _UNSPACED.search(pair))
+    return len(pair) == 2 and pair.isalnum() and (pair.isascii() or not _UNSPACED.search(pair))
 
 
 class PhraseIndex(Generic[T]):
@@ -39,7 +44,8 @@ class PhraseIndex(Generic[T]):
         labels: dict[str, T] = {}
         for phrase, label in phrases:
             if phrase:
-                labels.setdefault(fold(phrase), label)
+                key = phrase.lower() if phrase.isascii() else _encodable(fold(phrase))
+                labels.setdefault(key, label)
         keys, values = list(labels), list(labels.values())
         self._shards = [
             (_automaton(keys[at : at + _SHARD]), values[at : at + _SHARD])
@@ -49,6 +55,12 @@ class PhraseIndex(Generic[T]):
     def find(self, text: str) -> list[tuple[int, int, T]]:
         """Every whole-word occurrence, overlapping ones too, as start, end and label."""
         folded = fold(text) if self._shards else ""
+        try:
+            return self._find(folded)
+        except UnicodeEncodeError:
+            return self._find(_encodable(folded))
+
+    def _find(self, folded: str) -> list[tuple[int, int, T]]:
         return [
             (start, end, labels[index])
             for automaton, labels in self._shards

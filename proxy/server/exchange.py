@@ -82,7 +82,7 @@ class Exchange:
         return Survey(prompt, self.policy, self.runtime.spans, owner, deadline)
 
     def signer(self, *identity: str) -> Signer:
-        return Signer(self.runtime.state.keys.cap, self.caller.team.name, *identity)
+        return self.runtime.signer(self.caller.team.name, *identity)
 
     async def record(self, masked: Masked) -> None:
         """Write the request's audit record, which must precede its leaving."""

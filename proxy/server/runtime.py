@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from functools import lru_cache, partial
 from typing import Protocol, TypeVar
 
 from proxy.audit.record import Record
@@ -20,11 +21,13 @@ from proxy.server.policies import PolicyStore, Reload
 from proxy.server.rates import Rates
 from proxy.server.state import State
 from proxy.server.upstream import Upstreams
+from proxy.tokens.minting import Signer
 
 T = TypeVar("T")
 
 _POLICY_SECONDS, _SWEEP_SECONDS = 0.5, 30.0
 _LARGE = 1024 * 1024
+_SIGNERS = 1024
 
 
 class Abortable(Protocol):
@@ -41,6 +44,7 @@ class Runtime:
         self.state = state
         self.rates = rates
         self.callers = Callers(config.teams, state.keys.cap)
+        self.signer = lru_cache(_SIGNERS)(partial(Signer, state.keys.cap))
         self.metrics = Metrics()
         self.spans = SpanCache()
         self.copies = Copies()

@@ -23,11 +23,13 @@ class Signer:
     """Keyed digests under one scope's identity."""
 
     def __init__(self, cap_key: bytes, *identity: str) -> None:
-        self._key = hmac.digest(cap_key, json.dumps(identity).encode(), "sha256")
+        key = hmac.digest(cap_key, json.dumps(identity).encode(), "sha256")
+        self._mac = hmac.new(key, digestmod="sha256")
 
     def _digest(self, purpose: str, value: str) -> str:
-        message = f"{purpose}\0{value}".encode("utf-8", "surrogatepass")
-        return hmac.digest(self._key, message, "sha256").hex()
+        mac = self._mac.copy()
+        mac.update(f"{purpose}\0{value}".encode("utf-8", "surrogatepass"))
+        return mac.hexdigest()
 
     def cap(self, type_name: str, value: str) -> str:
         return self._digest(f"cap {type_name}", value)[:CAP_LENGTH]

@@ -1,0 +1,30 @@
+from proxy.server import copies
+from proxy.server.copies import Copies
+from proxy.tokens.entry import Entry
+from proxy.vault.types import ScopeId
+
+A, B, C = (ScopeId("team", "session", name) for name in "abc")
+
+
+def test_a_copy_that_grows_pushes_out_the_least_recently_used():
+    held = Copies(capacity=20_000)
+    first, second = held.of(A), held.of(B)
+    held.of(A)
+
+    held.of(C).memory.add([Entry("x" * 200, "text", "t_001", "", "token", frozenset())])
+    held.weigh(C)
+
+    assert held.of(A) is first
+    assert held.of(B) is not second
+
+
+def test_idle_copies_are_dropped(monkeypatch):
+    held = Copies()
+    held.of(A)
+    held.drop_idle()
+    assert len(held) == 1
+
+    monkeypatch.setattr(copies, "_IDLE_SECONDS", -1)
+    held.drop_idle()
+
+    assert len(held) == 0
