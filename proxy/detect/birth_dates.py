@@ -32,15 +32,22 @@ _SHORT_DATE = re.compile(
     rf"|[0-3]?\d/[0-3]?\d)(?!\w|,? 1\d{{3}}|/)"
 )
 _LEAD_IN = re.compile(r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?(?:the |in |im |den )?")
+_CONSTRUCTED = re.compile(r"(?:new )?[a-z.]{0,20}(?:date|time|\.of)\((\d{4}, ?\d\d?, ?\d\d?)\b")
+# German and Dutch put the verb last: "am 2. März 1984 in Ulm geboren".
+_BEFORE_VERB = re.compile(
+    rf"\b(?:am|op) ({_FULL_DATE.pattern})(?: (?:in|te) [a-z -]{{2,30}})? geboren"
+)
 _MONTH_BEFORE = re.compile(rf"\b{_MONTH}{_GAP}\Z")
 _OTHER_EVENT = re.compile(
-    r"\b(?:died|party|since|until|created|updated|joined|moved|and)\b[^\d]*\Z"
+    r"\b(?:died|party|since|until|created|updated|joined|moved|rate|and)\b[^\d]*\Z"
 )
 
 
 def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
     text = page.lower
     if beside:
+        if call := _CONSTRUCTED.match(text, at):
+            return Finding(*call.span(1), "dob")
         lead_in = _LEAD_IN.match(text, at)
         at = lead_in.end() if lead_in else at
         found = _FULL_DATE.match(text, at) or _SHORT_DATE.match(text, at)
@@ -52,13 +59,21 @@ def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
     return Finding(*found.span(), "dob") if found else None
 
 
+def _before_verb(page: Page, at: int, beside: bool) -> Finding | None:
+    found = list(_BEFORE_VERB.finditer(page.lower, max(0, at - 80), at)) if beside else None
+    return Finding(*found[-1].span(1), "dob") if found else None
+
+
 LABELS = (
     Label(
         "date of birth, dob, d o b, birth date, birth day, birth, bday, born, geburtsdatum, "
         "geburtstag, geboren, geb, date de naissance, naissance, ne le, nee le, nacimiento, "
         "nacido, nacida, naci, nascimento, nascido, nascida, nascita, nato il, nata il, nato a, "
-        "nata a, geboortedatum, urodzenia, urodzony, urodzona, urodzilem, urodzilam, fodelsedatum, "
+        "nata a, geboortedatum, urodzenia, urodzony, urodzona, urodzilem sie, urodzilam sie, "
+        "data ur, nasci, nasceu, nacio, fecha nac, geburtsdat, gebdat, fodelsedatum, "
         "fodd, foddes, fodselsdato, fodt, narozeni, narodenia, rodenja, syntymaaika, rozdenia",
         _after_label,
+        "生年月日 誕生日 出生 生日 생년월일 생일 الميلاد לידה जन्म",
     ),
+    Label("geboren", _before_verb),
 )

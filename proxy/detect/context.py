@@ -8,7 +8,7 @@ _HEX_GROUP = re.compile(r"(?<!\S)(?=\d)(?!\d{4})[0-9a-f]{4}(?!\S)")
 _OTHER_LABEL = re.compile(
     r"(?:(?<![a-z])(?:id|ref|po|pid|sku|part|case|job|run|port|line|row"
     r"|code|key|sum|max|min|of|than"
-    r"|return|ean|upc|doi)|order|invoice|ticket|tracking|serial|account|acct|reference|transaction"
+    r"|tid|uid|merge|commit|seq|cycles|thread|return|ean|upc|doi)|order|invoice|ticket|tracking|serial|account|acct|reference|transaction"
     r"|isbn|issn|build|version|seed|size|bytes|offset|count|total|amount|stamp|time|inode|hash|crc"
     r"|checksum|routing|item|model|batch|value|confirmation|booking|shipment|bestell|rechnungs?"
     r"|kunden|auftrags?|artikel)(?:[ _-]?(?:number|nummer|num|no|nr|id))?(?: is| was)?"

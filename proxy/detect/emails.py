@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from proxy.detect.finding import Finding
 from proxy.detect.page import Page
 from proxy.detect.rule import Rule
+from proxy.detect.secrets.judge import looks_random
 
 _LONGEST_LOCAL_PART = 256  # four times the standard's limit
 _LOCAL = r"[a-z0-9_][\w.+'-]*"
@@ -13,11 +14,12 @@ _AT = r" ?[\[({<] ?(?:at|@) ?[\])}>] ?"
 _DOT = r"(?: ?[\[({<] ?(?:dot|\.) ?[\])}>] ?| dot )"
 _PROVIDER = r"(?:gmail|googlemail|yahoo|hotmail|outlook|icloud|protonmail|aol|gmx)"
 _TRIGGER = (
-    rf'(?i)(?:{_LOCAL}|"[\w .]+")@(?:(?:[a-z0-9][\w-]*\.)+(?:xn--[a-z0-9-]+|[a-z]{{2,}})'
+    rf'(?i)(?:{_LOCAL}|"[\w .]+")\\?@(?:(?:[a-z0-9][\w-]*\.)+(?:xn--[a-z0-9-]+|[a-z]{{2,}})'
     rf"|\[[\d.]+\]|{_PROVIDER}\b)"
     rf"|{_LOCAL}(?:{_DOT}[\w-]+)*(?:{_AT}(?:[a-z0-9-]+(?:\.|{_DOT}))+[a-z]{{2,}}"
     rf"|(?: at | ?@ ?)(?:(?:[a-z0-9-]+{_DOT})+(?:com|org|net|edu|gov|io|[cdfinu][aeklrst])"
     rf"|{_PROVIDER}(?:\.[a-z]{{2,3}})+)\b)"
+    rf"|{_LOCAL}\.\w+ @ [a-z0-9-]+\.(?:com|org|edu|gov)\b"
 )
 # Files, systemd units, SSH algorithms, versions and matrix products have the same shape.
 _NOT_A_MAILBOX = re.compile(
@@ -43,6 +45,10 @@ def _trimmed(text: str, start: int, at: int, end: int) -> tuple[int, int]:
     return start, run_on.start(1) if run_on else end
 
 
+def _is_token_in_url(text: str, start: int, at: int) -> bool:
+    return at - start >= 20 and text.endswith("://", 0, start) and looks_random(text[start:at])
+
+
 def _read(page: Page, start: int, end: int) -> Iterator[Finding]:
     text = page.lower
     at = text.find("@", start, end)
@@ -52,8 +58,12 @@ def _read(page: Page, start: int, end: int) -> Iterator[Finding]:
             start = dots + 2  # after an ellipsis
         if text[start] in "bfnru" and text[start + 1] == "'" and text.startswith("'", end):
             start += 2  # after the prefix of a string literal
+        while text[start] == "_" and text.startswith("_", end) and start < at - 1:
+            start += 1  # Markdown's emphasis
         if (
-            _NOT_A_MAILBOX.search(text[start:end])
+            text[max(0, start - 1) : at] == "%s"
+            or _is_token_in_url(page.ascii, start, at)
+            or _NOT_A_MAILBOX.search(text[start:end])
             or _URL_USER.search(text, max(0, start - 80), start)
             or ("*" in text[at - 3 : at] and _PARTIAL_MASK.search(text, max(0, at - 40), at))
         ):

@@ -33,6 +33,7 @@ _TAX = "tax id, tax identification, taxpayer id, taxpayer identification, tax nu
 
 SCHEMES = (
     Scheme("ssn, social security, soc sec, ss no, my social", r"\d{9}", "us.ssn", type="ssn"),
+    Scheme("ss", r"\d{9}", type="ssn"),
     Scheme("itin", r"9\d{8}", "us.itin"),
     Scheme("ein, employer identification", r"\d{9}", "us.ein"),
     Scheme("national insurance, nino, ni", r"[a-z]{2}\d{6}[a-z]?", written=_NINO),
@@ -56,10 +57,10 @@ SCHEMES = (
         r"[12] ?\d\d ?[01]\d ?\d[\dab] ?\d{3} ?\d{3} ?\d\d",
     ),
     Scheme("numero fiscal", r"\d{13}", "fr.nif"),
-    Scheme("dni, nif", r"\d{7,9}[a-z]?", "es.dni", r"\d\d\.?\d{3}\.?\d{3}-?[a-z]"),
-    Scheme("nie, nif", r"[xyz]\d{7}[a-z]", "es.nie", r"[xyz]-?\d{7}-?[a-z]"),
+    Scheme("d n i, nif", r"\d{7,9}[a-z]?", "es.dni", r"\d\d\.?\d{3}\.?\d{3}-?[a-z]"),
+    Scheme("n i e, nif", r"[xyz]\d{7}[a-z]", "es.nie", r"[xyz]-?\d{7}-?[a-z]"),
     Scheme(
-        "codice fiscale, fiscal code, tax code, cf",
+        "codice fiscale, fiscal code, tax code, cod fisc, c f",
         r"[a-z]{6}\w\w[a-z]\w\w[a-z]\w{3}[a-z]",
         "it.codicefiscale",
         _FISCAL_CODE,
@@ -67,9 +68,9 @@ SCHEMES = (
     Scheme("bsn, burgerservicenummer, sofinummer, citizen service", r"\d{8,9}", "nl.bsn"),
     Scheme("pesel", r"\d{11}", "pl.pesel"),
     Scheme("nip", r"\d{10}", "pl.nip"),
-    Scheme("cpf", r"\d{11}", "br.cpf", r"\d{3}\.\d{3}\.\d{3}-\d\d"),
+    Scheme("cpf", r"\d{11}", "br.cpf", r"(?:\d{3}\.\d{3}\.\d{3}|\d{9})-\d\d"),
     Scheme("rg", r"\d{8}[\dx]"),
-    Scheme("dl", r"[a-z]\d{7,14}"),
+    Scheme("dl", r"[a-z]\d{7,14}|\d{7,9}"),
     Scheme("aadhaar, aadhar, adhaar, uidai", r"\d{12}", "in_.aadhaar", r"[2-9]\d{3} \d{4} \d{4}"),
     Scheme("pan, permanent account", r"[a-z]{5}\d{4}[a-z]", "in_.pan", r"[a-z]{3}p[a-z]\d{4}[a-z]"),
     Scheme("social insurance, sin number, sin no, my sin", r"\d{9}", "ca.sin"),
@@ -110,23 +111,40 @@ _DOCUMENTS = (
     "carte d identite, carta d identita, dowod osobisty, cedula, nric, voter id, green card, "
     "residence permit, seguridad social, nass, nuss, nhc, historia clinica, tarjeta sanitaria, "
     "tessera sanitaria, dowodu osobistego, numer dowodu, permiso de conducir, carnet de conducir, "
+    "driver lic, driver s lic, med rec, mr no, mr number, krankenversicherungsnummer, cni, "
+    "identiteitskaart, carteira de motorista, prawa jazdy, paspoortnummer, state id, "
+    "numer dowodu osobistego, "
     "korkort, documento de identidad, registro geral, social security, ssn, " + _TAX
+)
+_CASELESS_DOCUMENTS = (
+    "护照 護照 身份证 身份證 身分證 驾驶证 病历号 旅券 パスポート 免許証 マイナンバー "
+    "여권 주민등록 운전면허 جواز الهوية דרכון זהות आधार पासपोर्ट"
 )
 _SEPARATOR = re.compile(r"[ ./_-]")
 # Letters belong to an id only where they touch digits or stand as a short group between them.
 _GROUPS = re.compile(r"[a-z0-9]{1,24}(?:(?: ?[./_-] ?|  ?)[a-z0-9]{1,24}){0,17}")
 _GROUP = re.compile(r"[a-z0-9]+")
 _DOCUMENT = re.compile(
-    r"(?:[A-Z]{1,5}-|[A-Z]{1,2} |[a-z]{1,4}-)?[A-Za-z]{0,9}\d[A-Za-z0-9]*+"
+    r"(?:[A-Z]{1,5}-|[A-Z]{1,5} |[a-z]{1,4}-)?[A-Za-z]{0,9}\d[A-Za-z0-9]*+"
     r"(?:[./-][A-Za-z0-9]{1,12}\b| [A-Z]{0,2}\d[A-Z0-9]{1,11}\b(?![:/.-]\d)){0,6}"
 )
-_DATE_OR_VERSION = re.compile(r"\d{1,4}([./-])\d\d?\1\d{1,4}$|(?:19|20)\d\d[ /-]+(?:19|20)?\d\d$")
+_DATE_OR_VERSION = re.compile(
+    r"(?:\d\d?|\d{4})([./-])\d\d?\1\d{1,4}$|(?:19|20)\d\d[ /-]+(?:19|20)?\d\d$"
+)
 _WRITTEN = [(re.compile(scheme.written), scheme) for scheme in SCHEMES if scheme.written]
 _IMPOSSIBLE_SSN = re.compile(r"000|666|\d{3}.00|.*0000$")
 
 
 def _is_valid(scheme: Scheme, value: str) -> bool:
-    return not scheme.check or bool(import_module(f"stdnum.{scheme.check}").is_valid(value.upper()))
+    number = value.upper().replace(".", "")
+    return not scheme.check or bool(import_module(f"stdnum.{scheme.check}").is_valid(number))
+
+
+def is_written_id(value: str) -> bool:
+    """Whether the form of this lower-case value says that it is an id."""
+    return bool(re.fullmatch(r"\d{3}-\d\d-\d{4}", value)) or any(
+        form.fullmatch(value) and _is_valid(scheme, value) for form, scheme in _WRITTEN
+    )
 
 
 def _after_label(scheme: Scheme, page: Page, at: int, beside: bool) -> Finding | None:
@@ -163,6 +181,7 @@ def _document(page: Page, at: int, beside: bool) -> Finding | None:
         fits = 5 <= size <= 24 and (digits > 3 or (digits > 1 and size > 8 and found[0].isupper()))
     else:
         fits = 7 <= size <= 18 and digits > 4 and not follows_other_label(page.lower, at)
+        fits = fits and not found[0].endswith("0000")  # a round sum
     return Finding(at, found.end(), "national_id") if fits else None
 
 
@@ -179,14 +198,15 @@ def _read_written(page: Page, start: int, end: int) -> Iterator[Finding]:
         return  # part of a longer number
     if re.fullmatch("[0-9a-f]+", value) and not value.isdigit() and page.ascii[start:end] == value:
         return  # a short hash
-    if any(form.fullmatch(value) and _is_valid(scheme, value) for form, scheme in _WRITTEN):
+    if is_written_id(value):
         yield Finding(start, end, "national_id")
 
 
 def _read_ssn(page: Page, start: int, end: int) -> Iterator[Finding]:
     text = page.lower
     value = text[start:end]
-    if _IMPOSSIBLE_SSN.match(value) or not stands_alone(text, start, end):
+    is_numbered = text[start - 1 : start] == "#"
+    if _IMPOSSIBLE_SSN.match(value) or not (is_numbered or stands_alone(text, start, end)):
         return
     if "-" in value:
         if re.search(
@@ -194,16 +214,16 @@ def _read_ssn(page: Page, start: int, end: int) -> Iterator[Finding]:
             text[max(0, start - 20) : start],
         ):
             return
-    elif re.search(r"\d\W{1,2}$", text[max(0, start - 3) : start]) or re.match(
-        r" \d", text[end : end + 2]
-    ):
+    elif re.search(
+        r"(?<!\d{3})\d\W{1,2}$|\d[^\w,;\n]{1,2}$", text[max(0, start - 6) : start]
+    ) or re.match(r" \d", text[end : end + 2]):
         return
     yield Finding(start, end, "ssn")
 
 
 LABELS = (
     *(Label(scheme.labels, partial(_after_label, scheme)) for scheme in SCHEMES),
-    Label(_DOCUMENTS, _document),
+    Label(_DOCUMENTS, _document, _CASELESS_DOCUMENTS),
 )
 RULES = (
     Rule(r"\b\d{3}(?: ?- ?\d\d ?- ?| \d\d |\.\d\d\.)\d{4}\b", _read_ssn),

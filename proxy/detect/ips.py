@@ -12,9 +12,10 @@ _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
 _DOT = r"(?:\.|\[\.\])"
 # A fifth number is a port where tcpdump and netstat write it.
 _V4 = re.compile(rf"({_OCTET}(?:{_DOT}{_OCTET}){{3}})(?:\.(?:\d{{4,5}}|443|80|22|53))?")
-_NOBODY = re.compile(r"(?:0+|127|255|22[4-9]|23\d)\D|\d\.0\.0\.0")
+_NOBODY = re.compile(r"(?:0+|127|255|22[4-9]|23\d)\D|\d\.0\.0\.0|169\.254\.169\.254")
 _VERSION_BEFORE = re.compile(
-    r"(?:(?:version|(?<![a-z])(?:ver|rev|v|oid|rfc ?\d+|section|sec|chapter|clause|paragraph"
+    r"(?:(?:version|(?<![a-z])(?:ver|rev|v|oid(?:_\w+)?|objectidentifier|doi"
+    r"|rfc ?\d+|section|sec|chapter|clause|paragraph"
     r"|table|figure|step|release|build|firmware|kernel|(?:upgraded?|updated?"
     r"|bump|patch)(?: \S+)? to))s?_*"
     r"(?:\W{1,6}(?:is|was|to|number))?[^a-z0-9\n]{0,8}"
@@ -22,9 +23,13 @@ _VERSION_BEFORE = re.compile(
 )
 _VERSION_AFTER = re.compile(
     r"[a-z]|[-+~](?:rc|alpha|beta|dev|snapshot|dfsg|deb|py|cp|\d{1,2}(?![\d.]))"
-    r"|\.(?:tar|zip|jar|whl|dist|post|dev|final|release|orig)"
+    r"|\.(?:tar|zip|jar|whl|dist|post|dev|final|release|orig|v\d)"
 )
-_ADDRESS_BEFORE = re.compile(r"(?:ip|ipv4|addr|address|host|server|dns|from|ping|://|@)\W{0,6}\Z")
+_ADDRESS_BEFORE = re.compile(
+    r"(?:(?:ip|ipv4|addr|address|host|server|dns|from|ping|://|@)\W{0,6}"
+    r"|(?:\bip|address|host|gateway)(?: is| was| at) "
+    r"|(?:client|peer|src|dst|ssh|connect\w* to)\W{1,4})\Z"
+)
 _HEX = "[0-9a-f]{1,4}"
 _V6_TRIGGER = (
     rf"(?i)(?:\b{_HEX}(?:(?::{_HEX}){{7,}}|(?::{_HEX})*::(?:{_HEX}(?::{_HEX})*)?)"
@@ -52,13 +57,14 @@ def _reads_as_version(value: str, before: str) -> bool:
     """Small numbers, as in a section number or "libfoo-1.2.13.4"."""
     numbers = [int(number) for number in re.findall(r"\d+", value)]
     if len(set(numbers)) == 1 or numbers in ([1, 2, 3, 4], [8, 8, 4, 4]):
-        return before.endswith(("-", "_"))
+        return before.endswith(("-", "_", "// "))
     if numbers[0] == 10 or numbers[0] > 30:
         return False
     return (
         before.endswith(("-", "_"))
         or (numbers[0] < 10 and max(numbers) < 30)
-        or (before.endswith("[") and max(numbers) < 30)
+        or (before.endswith(("[", "// ", "per ")) and max(numbers) < 30)
+        or (numbers[2:] == [0, 0] and numbers[1] < 20)
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from proxy.detect.finding import Finding
-from proxy.detect.page import Page
+from proxy.detect.page import FOREIGN, Page
 from proxy.detect.rule import Rule
 
 # Given the page, a position, and whether the label stands right beside it.
@@ -16,16 +16,18 @@ class Label(NamedTuple):
     """`words` are lower-case ASCII phrases, separated by commas.
 
     A space in a phrase also matches `_`, `-`, `.`, `'` or nothing, so that keys match in any style.
+    `caseless` has words in scripts without letter case, separated by spaces.
     """
 
     words: str
     read: ValueReader
+    caseless: str = ""
 
 
 _FILLER = (
     "numbers?|nums?|nbr|nos?|nr|nummer|numero|numer|n|id|code|card|value|is|was|are|ist|lautet|est|es"
     "|ar|er|e|to|at|on|as|me|us|him|her|them|my|mich|uns|unter|am|au|le|el|il|em|al|op|de|new|now"
-    "|home|work|office|primary|main|direct|cell|mobile|phone|raw|full|reads|it's"
+    "|home|work|office|primary|main|direct|cell|mobile|phone|raw|full|reads|it's|(?<=')s"
     "|[12](?=[\\\\\"']*[:=])"
 )
 _PUNCTUATION = r"""[\s_"'\\:=#.*|>\[,?`\x7f/-]"""
@@ -47,6 +49,13 @@ _NOT_LETTER = re.compile("[^a-z]")
 _KEY_ENDING = re.compile(r"(?:number|num|nummer|numero|nr|no|id|\d|s)$")
 _COMPOUND = re.compile("[A-Za-z-]+")
 _JOINT = "[ _.'-]?"
+_WORD = re.compile("[a-z]+")
+# `Page.ascii` cannot spell a caseless label, so any long number or date after one is a hit.
+_AFTER_CASELESS = (
+    r"""\x7f(?:[ \\"':=#*]*\(?\+?[A-Za-z]{0,3}(?:\d(?:[ ()./-]*\d){5}|\d{4}\x7f\d\d?\x7f\d)"""
+    r"""|[\\"']* ?:[ \\"']*\d{4})"""
+)
+_VALUE_START = re.compile(r"[(+\w]")
 
 
 class Labels:
@@ -54,6 +63,9 @@ class Labels:
 
     def __init__(self, labels: Sequence[Label]) -> None:
         self._readers: dict[str, list[ValueReader]] = {}
+        self._caseless = {word: label.read for label in labels for word in label.caseless.split()}
+        # "Number", "is" and the like may follow, in the same script.
+        self._caseless_before = re.compile(rf"({'|'.join(self._caseless)})[^\d\n,.。、]{{0,10}}\Z")
         phrases: set[str] = set()
         for label in labels:
             for phrase in map(str.strip, label.words.split(",")):
@@ -69,7 +81,7 @@ class Labels:
         )
 
     def rule(self) -> Rule:
-        return Rule(self.pattern, self._read)
+        return Rule(f"{self.pattern}|{_AFTER_CASELESS}", self._read)
 
     def readers(self, page: Page, start: int, end: int) -> tuple[Sequence[ValueReader], int]:
         """The readers for the label in a hit of `pattern`, and where the label ends."""
@@ -97,12 +109,39 @@ class Labels:
         return word[0].lower().replace("-", "") in self._readers
 
     def _read(self, page: Page, start: int, end: int) -> Iterator[Finding]:
+        is_caseless = page.lower[start] == FOREIGN
+        return (self._read_caseless if is_caseless else self._read_spelled)(page, start, end)
+
+    def _read_caseless(self, page: Page, start: int, end: int) -> Iterator[Finding]:
+        value = _VALUE_START.search(page.lower, start, end)
+        assert value  # the trigger has a digit
+        label = self._caseless_before.search(page.text, max(0, start - 24), start + 1)
+        if label and (found := self._caseless[label[1]](page, value.start(), True)):
+            yield found
+        elif word := self._spelled_value_label(page, value.start()):
+            yield from self._read_spelled(page, *word.span())
+
+    def _spelled_value_label(self, page: Page, at: int) -> re.Match[str] | None:
+        """A short label that the caseless trigger took for the letters of a value: "号DOB1984"."""
+        word = _WORD.match(page.lower, at, at + 3)
+        return word if word and word[0] in self._readers else None
+
+    def _nearby(self, readers: Sequence[ValueReader], page: Page, end: int) -> Finding | None:
+        """The next value in the sentence. A closer label decides its type: "contact SSN …"."""
+        nearby = _NEARBY.match(page.lower, end)
+        if not nearby or not (found := first_value(readers, page, nearby.end(), False)):
+            return None
+        words = reversed(_WORD.findall(nearby[0]))
+        closer = [read for word in words for read in self._readers.get(word, ())]
+        rival = first_value(closer, page, nearby.end(), False)
+        return rival if rival and rival.end >= found.end else found
+
+    def _read_spelled(self, page: Page, start: int, end: int) -> Iterator[Finding]:
         text = page.lower
         readers, end = self.readers(page, start, end)
         gap = _GAP.match(text, end)
         found = first_value(readers, page, gap.end(), True) if gap else None
-        if not found and (nearby := _NEARBY.match(text, end)):
-            found = first_value(readers, page, nearby.end(), False)
+        found = found or self._nearby(readers, page, end)
         if not found and text[start - 1 : start] in (" ", "("):
             found = _value_before(readers, page, start)
         while found:

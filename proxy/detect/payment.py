@@ -14,7 +14,7 @@ _ISSUED = re.compile(
     r"|3[0689]\d{12,14}|35\d{14,17}|(?:2131|1800)\d{11}|(?:5[06-8]|6\d)\d{12,17}|9792\d{12}"
 )
 _DOUBLED = str.maketrans("0123456789", "0246813579")
-_SEPARATOR = r"(?:[ \t]*[-._/][ \t]*|[ \t]+|[ \f]*\r?\n *|\+)"
+_SEPARATOR = r"(?:[ \t]*[-._/][ \t]*|[ \t]+|[ \f]*\r?\n *|[+\x7f])"
 _NOT_DIGIT = re.compile(r"\D")
 _GROUP = re.compile(r"\d+")
 _USUAL_GROUPS = tuple(
@@ -22,7 +22,9 @@ _USUAL_GROUPS = tuple(
     for sizes in ((4, 4, 4, 4), (4, 4, 4, 4, 3), (4, 6, 5), (4, 6, 4), (4, 4, 4, 3))
 )
 _LONG_GROUP = re.compile(r"(?<!\d)(?<!\d\.)\d{13,19}(?!\d|\.\d{1,4}(?!\d))")
-_INSIDE_IDENTIFIER = re.compile(r"(?:\d[a-z]{1,8}|\b0x[a-f]*|\b[a-f]+|[0-9a-f]{4}-|\d\.|\+)\Z")
+_INSIDE_IDENTIFIER = re.compile(r"(?:\d[a-z]{1,8}|\b0x[a-f]*|\b[a-f]+|[0-9a-f]{4}-|[\d[]\.|\+)\Z")
+_WIDE_BEFORE = re.compile(r"(?<!\d)(\d{17,20})[\s,\[\]]{1,60}\Z")
+_WIDE_AFTER = re.compile(r"[\s,\[\]]{1,60}(\d{17,20})")
 _GOES_ON = re.compile(r"(?!exp|cv[cv])[a-z]|-[0-9a-f]*[a-f][0-9a-f]*\b")
 _OTHER_NUMBER = re.compile(
     r"(?:time|stamp|_at|_ms|_ns|_us|size|seed|offset|bytes|imei|isbn|ean|gtin|hash|nonce"
@@ -32,7 +34,8 @@ _LABELLED_RUN = re.compile(rf"\d{{1,19}}+(?:{_SEPARATOR}\d{{1,15}}+){{0,18}}")
 _LABELLED_IBAN = re.compile(
     r"[a-z]{2} ?\d\d(?:[ -]?[a-z]{4})?(?:[ -]?[a-z]{0,3}\d[a-z0-9]{0,30}+){1,9}"
 )
-_SHORT_CODE = re.compile(r"\d{3,8}(?!\w|[ ./-]\d)")
+_RUNS_ON = re.compile("(?!bic|swift)[a-z]")
+_SHORT_CODE = re.compile(r"\d{3,8}(?!\w|[ ./-]\d| [*+<] ?[\d<])")
 
 _IBAN_LENGTHS = {
     country: length
@@ -66,7 +69,7 @@ def _cards_in_run(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     run = text[start:end]
     # Numbers side by side, such as two decimals or a column of figures, are not one odd grouping.
     if len(run) < 60 and _is_card(run) and len(set(run) - set("0123456789 ")) < 2:
-        plain = not set(run) & set(".\n+/")
+        plain = not set(run) & set(".\n+/\x7f")
         if run.isdigit() or (plain and len(digits_of(run)) in (15, 16)):
             yield start, end
             return
@@ -78,9 +81,21 @@ def _cards_in_run(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     while misses < 6 and (first := _GROUP.search(text, at, end)):
         fits = (shape.match(text, first.start(), end) for shape in _USUAL_GROUPS)
         card = next((fit for fit in fits if fit and _is_card(fit[0])), None)
+        if card and card[0].count("\n") > 1 and card[0] != run:
+            card = None  # a column of figures
         if card:
             yield card.span()
         at, misses = (card.end(), 0) if card else (first.end(), misses + 1)
+
+
+def _is_wide_integer(text: str, start: int, end: int) -> bool:
+    """Whether the number is a 64-bit integer in an id or a list. A tenth of them pass Luhn."""
+    if end - start < 17 or not text[start:end].isdigit():
+        return False
+    if text.endswith(("_", "_-"), 0, start):
+        return True
+    found = (_WIDE_BEFORE.search(text, max(0, start - 80), start), _WIDE_AFTER.match(text, end))
+    return any(other and not _is_card(other[1]) for other in found)
 
 
 def _read_cards(page: Page, start: int, end: int) -> Iterator[Finding]:
@@ -90,6 +105,8 @@ def _read_cards(page: Page, start: int, end: int) -> Iterator[Finding]:
     for first, last in _cards_in_run(text, start, end):
         before = text[max(0, first - 24) : first]
         if _OTHER_NUMBER.search(before) or _GOES_ON.match(text, last, last + 16):
+            continue
+        if _is_wide_integer(text, first, last):
             continue
         if not _INSIDE_IDENTIFIER.search(before) or before.endswith((" cc", "card+", "+card+")):
             yield Finding(first, last, "card")
@@ -110,10 +127,10 @@ def _read_iban(page: Page, start: int, end: int) -> Iterator[Finding]:
     if not (found := _iban_at(text, start)):
         return
     compact = re.sub(r"\W", "", found[0])
-    if text[found.end() : found.end() + 1].isalpha() and not text.startswith("bic", found.end()):
+    if _RUNS_ON.match(text, found.end()):
         return
     number = "".join(str(int(char, 36)) for char in compact[4:] + compact[:4])
-    if int(number) % 97 == 1 and len(digits_of(compact)) >= 0.55 * len(compact):
+    if int(number) % 97 == 1 and len(digits_of(compact)) >= 0.5 * len(compact):
         yield Finding(start, found.end(), "iban")
 
 
@@ -142,7 +159,7 @@ def _card_after_label(page: Page, at: int, beside: bool) -> Finding | None:
 def _iban_after_label(page: Page, at: int, beside: bool) -> Finding | None:
     found = _LABELLED_IBAN.match(page.lower, at) if beside else None
     exact = _iban_at(page.lower, at)
-    if exact and not page.lower[exact.end() : exact.end() + 1].isalpha():
+    if exact and not _RUNS_ON.match(page.lower, exact.end()):
         found = exact
     return Finding(*found.span(), "iban") if found and len(digits_of(found[0])) > 9 else None
 
@@ -160,12 +177,14 @@ LABELS = (
         "american express, diners, jcb, unionpay, kreditkarte, kreditkarten, karte, karten, carte, "
         "tarjeta, cartao, carta, kaart, karta, karty",
         _card_after_label,
+        "卡号 卡號 信用卡 カード番号 카드번호 البطاقة",
     ),
     Label("iban", _iban_after_label),
     Label(
         "cvv, cvc, security code, pin code, pin number, pin, "
         "prufnummer, geheimzahl, verification code, one time code, otp",
         _code_after_label,
+        "验证码 驗證碼 暗証番号 認証コード 인증번호",
     ),
 )
 RULES = (

@@ -9,6 +9,7 @@ from phonenumbers import COUNTRY_CODE_TO_REGION_CODE, PhoneMetadata
 
 from proxy.detect.context import follows_other_label, stands_alone
 from proxy.detect.finding import Finding
+from proxy.detect.identity import is_written_id
 from proxy.detect.labels import Label
 from proxy.detect.page import Page
 from proxy.detect.payment import digits_of
@@ -23,8 +24,10 @@ _OTHER_SHAPE = re.compile(
     r"(?:19|20)\d\d([-/.])[01]?\d\1[0-3]?\d(?!\d)"
     r"|[0-3]?\d([-/.])[0-3]?\d\2(?:(?:19|20)\d\d\b|\d\d(?: |$))"
     r"|(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d$|\d{1,3}(?:\.\d{1,3}){3}(?:/\d+)?$"
-    r"|\d\d?\.\d\d?\.\d\d? \("
+    r"|\d\d?\.\d\d?\.\d\d? \(|\d\d[01]\d[0-3]\d [0-2]\d[0-5]\d[0-5]\d\b"
 )
+# Code points, and the page and year of a citation.
+_LISTING = re.compile(r"(?:00\d\d[ .]\d{4}|\d{4}[ .]0\d{3})(?:[ .]\d{4})+$|\d+ \((?:19|20)\d\d$")
 _DECIMAL = re.compile(r"\+?\d+\.\d+$")
 _TIMESTAMP = re.compile(r"1[4-9]\d{8}(?:\d{3})?$|20[0-3]\d[01]\d[0-3]\d")
 _NORTH_AMERICAN = (
@@ -34,6 +37,9 @@ _NORTH_AMERICAN = (
 )
 _IN_PROSE = re.compile(r"(?:[a-z]{2}[,:]? |\x7f ?|[a-z] [(<]|[a-z]{2} - )\Z")
 _IN_TABLE_BEFORE = re.compile(r"\d[ \t]{1,2}\Z")
+_COUNTED = re.compile(
+    r";| (?:bytes|bits|[kmg]b|[mnu]s|seconds|rows|records|times|people|dollars)\b"
+)
 _INTEGER_LIMITS = ("214748364", "429496729", "2654435", "3735928559")
 
 
@@ -130,7 +136,7 @@ def _read_international(page: Page, start: int, end: int) -> Iterator[Finding]:
         is_sum = value.isdigit() and (text[start + 1] == " " or len(value) < 10)
         if is_sum or re.search(r"[\d)\]]e?\Z|\.\w+\Z", text[max(0, start - 4) : start]):
             return
-    elif value.isdigit() or not _is_isolated(text, start, number.end()):
+    elif value.isdigit() or _LISTING.match(value) or not _is_isolated(text, start, number.end()):
         return
     exit_code = 0 if plus else 3 if value.startswith("011") else 2
     found = _international(text, start, exit_code)
@@ -169,7 +175,7 @@ def _read_north_american(page: Page, start: int, end: int) -> Iterator[Finding]:
         return
     if value.isdigit():
         prose = _IN_PROSE.search(text, max(0, start - 5), start)
-        if not prose or value.startswith(_INTEGER_LIMITS) or text.startswith(";", end):
+        if not prose or value.startswith(_INTEGER_LIMITS) or _COUNTED.match(text, end):
             return
     elif "(" in value or value.count("-") > 1 or value.count(".") > 1:
         yield found
@@ -215,8 +221,23 @@ def _is_written_as_phone(text: str, value: str, start: int) -> bool:
         return len(value) > 8 and bool(quoted or _IN_PROSE.search(text, max(0, start - 5), start))
     if _OTHER_SHAPE.match(value) or _DECIMAL.match(value) or re.fullmatch(r"\d{5}-\d{4}", value):
         return False
+    in_path = "/" in value and (value.count("/") > 2 or text[start - 1 : start] == "/")
+    if in_path or _LISTING.match(value):
+        return False
     sizes = [len(group) for group in _GROUP.findall(value)]
     return sizes[0] > 1 and sizes.count(1) < 2 and (len(sizes) < 6 or "+" in value)
+
+
+def _is_figure(text: str, start: int, end: int, beside: bool) -> bool:
+    """Whether bare digits are an amount or a time, unlike those of "call 39150128"."""
+    value = text[start:end]
+    if not value.isdigit():
+        return False
+    is_dialled = beside and _IN_PROSE.search(text, max(0, start - 3), start) and value[-3:] != "000"
+    return bool(
+        _TIMESTAMP.match(value)
+        or (len(value) < 9 and (not is_dialled or _COUNTED.match(text, end)))
+    )
 
 
 def _after_label(least: int, page: Page, at: int, beside: bool) -> Finding | None:
@@ -228,8 +249,13 @@ def _after_label(least: int, page: Page, at: int, beside: bool) -> Finding | Non
         if not least <= len(digits) <= 15 + 2 * value.startswith("00") or _OTHER_SHAPE.match(value):
             continue
         if not beside or least > 6:
-            is_figure = value.isdigit() and (len(value) < 9 or _TIMESTAMP.match(value))
-            if is_figure or _DECIMAL.match(value) or follows_other_label(text, at):
+            if (
+                _is_figure(text, at, end, beside)
+                or _DECIMAL.match(value)
+                or follows_other_label(text, at)
+            ):
+                return None
+            if not value.isdigit() and is_written_id(value):
                 return None
             if not beside and (len(digits) < 8 or value.startswith(_INTEGER_LIMITS)):
                 return None
@@ -242,9 +268,11 @@ LABELS = (
     Label(
         "phone, telephone, tel, telefon, telefono, telefone, telefoon, telefonu, tlf, tfno, tele, "
         "cellphone, mobile, mobil, mobiel, movil, celular, cellulare, handy, fax, telefax, "
+        "fone, kom, telemovel, "
         "puhelin, gsm, komorka, rufnummer, festnetz, landline, whatsapp, msisdn, "
-        "hotline, helpline, pager, caller id",
+        "hotline, helpline, pager, caller id, contact number, contact no, wa me",
         partial(_after_label, 6),
+        "电话 電話 手机 手機 携帯 传真 전화 휴대폰 연락처 هاتف جوال טלפון फ़ोन फोन मोबाइल โทร",
     ),
     Label(
         "call, called, calling, cell, mob, ph, dial, ring, text me, text us, text him, text her, "

@@ -37,7 +37,9 @@ def _cells(text: str, start: int, end: int, mark: str) -> list[tuple[int, int]]:
 
 def _secret(name: str, mark: str, page: Page, at: int, beside: bool) -> Finding | None:
     value = re.compile(rf'[^\s"{mark}]*').match(page.ascii, at)
-    return Finding(*value.span(), "secret") if value and secret_field(name, value[0]) else None
+    if not value or re.match(r" [a-z]+ ", page.ascii[value.end() : value.end() + 16]):
+        return None  # a sentence that happens to have commas
+    return Finding(*value.span(), "secret") if secret_field(name, value[0]) else None
 
 
 def _line_end(text: str, at: int) -> int:
@@ -88,6 +90,6 @@ class Tables:
         for index, name in enumerate(names):
             if readers := self._labels.readers_of_key(name[:60]):
                 columns[index] = readers
-            elif kind_of(name[:60]) in (Kind.PASSWORD, Kind.TOKEN):
+            elif name.count(" ") < 4 and kind_of(name[:60]) in (Kind.PASSWORD, Kind.TOKEN):
                 columns[index] = [partial(_secret, name, mark)]
         return columns

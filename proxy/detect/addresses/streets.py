@@ -34,9 +34,11 @@ _SUFFIX = f"(?:{STREET}|{STREET_IF_CAPITALISED})"
 _COMPASS = r"(?: (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?!'))?"
 
 _ENGLISH = re.compile(
-    rf"(?<![\w.$/:])(?:{_HOUSE}|One),? (?P<name>(?:{_WORD} ){{1,4}}?)(?P<suffix>(?i:{_SUFFIX}))"
+    rf"(?<![\w.$/])(?<!\d:|U\+)(?:{_HOUSE}|One),? (?P<name>(?:{_WORD} ){{1,4}}?)"
+    rf"(?P<suffix>(?i:{_SUFFIX}))"
     rf"\b(?: (?i:{STREET})\b)?(?![-'_(]\w){_COMPASS}"
-    rf"|\b{_HOUSE} (?:[NSEW]\.? )?(?P<known>Broadway)\b"
+    rf"|\b{_HOUSE} (?:[NSEW]\.? )?"
+    r"(?:(?P<known>Broadway)|Avenue of the (?P<of>[A-Z][a-z]+))\b"
 )
 _COMPOUND = re.compile(
     rf"(?<![\w.-])(?:(?:Alte|Neue|Gro(?:s|ss)e|Kleine|Lange|Obere|Untere|Nieuwe|Oude)r? )?"
@@ -44,8 +46,9 @@ _COMPOUND = re.compile(
     rf"(?i:{STREET_ENDING}|(?P<weak>{STREET_ENDING_WITH_TOWN}))(?:\. ?| ){_HOUSE_LAST}"
 )
 _OPENING = rf"(?P<opening>(?i:{STREET_OPENING})\.?|[CR][./]|c/) ?(?<=[ ./])"
+_DATE_AS_NAME = rf"(?:{PARTICLE} )?\d\d?(?:er|\.)? {_NAME}(?: 1[789]\d\d(?=,))?"
 _ROMANCE = re.compile(
-    rf"(?P<first>{_HOUSE},? )?\b{_OPENING}(?:(?P<name>(?:\d\d? )?{_NAME})(?<!\.)"
+    rf"(?P<first>{_HOUSE},? )?\b{_OPENING}(?:(?P<name>{_DATE_AS_NAME}|{_NAME})(?<!\.)"
     rf"|(?:{PARTICLE} ){{0,2}}(?:\d\d? )?[a-z'-]{{3,20}}(?: [a-z'-]{{2,20}}(?=,? \d|,))?)"
     rf"(?P<last>,? (?:{_HOUSE_LAST}(?<!\d{{5}})|(?i:s/n)\b))?"
 )
@@ -59,7 +62,7 @@ _LOWER_CASE_STREET = re.compile(
 )
 _BOX = (
     r"(?i)\b(?:p\.? ?o\.? ?box|post office box|postfach|postbus|postboks|postbox|boite postale"
-    r"|apartado(?: de correos)?|caixa postal|casella postale) #?\d+(?: \d\d\b)*"
+    r"|apartado(?: de correos)?|caixa postal|casella postale)  ?#?\d+(?: \d\d\b)*"
     r"|\b(?:(?:psc|unit|cmr) \d+,? box \d+|us(?:s|ns|nv|cgc) [a-z]+)[\s,]+[adf]po,? a[aep] \d{5}"
 )
 # A flat, a building or a second number that stands before the street.
@@ -77,7 +80,7 @@ _UNNUMBERED_BEFORE = re.compile(
 _POSTCODE = re.compile(rf"(?i){POSTCODE}\b(?![-.]\d)")
 _NOT_A_STREET = re.compile(
     rf"(?i)\b(?:{MONTH}|apt|suite|may|copyright|version|page|chapter|section|step|table|figure|item|room|rfc"
-    r"|python|windows|test|issue|port|inc|ltd|gmbh|foundation|corporation)\b"
+    r"|python|windows|test|issue|port|inc|ltd|gmbh|foundation|corporation|[gt]b|google|hard|flash|usb)\b"
 )
 
 
@@ -85,7 +88,7 @@ def _is_name(words: str) -> bool:
     """Whether these can be a street's name. "The" and initials can, if they are capitalised."""
     return not any(
         word.lower() in NOT_A_NAME and not (word == "The" or word.isupper() or word in ("Am", "An"))
-        for word in words.split()
+        for word in words.replace(",", " ").split()
     )
 
 
@@ -98,8 +101,8 @@ def _read_english(page: Page, start: int, end: int) -> Iterator[Finding]:
     found = _ENGLISH.search(page.ascii, start, end + 24)
     if not found:
         return
-    name, suffix = found["name"] or found["known"], found["suffix"] or "Street"
-    if not _is_name(name):
+    name, suffix = found["name"] or found["known"] or found["of"], found["suffix"] or "Street"
+    if not _is_name(name) or name in ("lane ", "way "):
         return
     # "Court" in "12 Court View Road" is part of the name.
     more = re.compile(rf" (?=[A-Z])(?i:{_SUFFIX})\b").match(page.ascii, found.end())
@@ -118,7 +121,7 @@ def _read_english(page: Page, start: int, end: int) -> Iterator[Finding]:
 
 def _read_compound(page: Page, start: int, end: int) -> Iterator[Finding]:
     for found in _COMPOUND.finditer(page.ascii, max(0, start - 60), end + 16):
-        if found.end() < end:
+        if found.end() <= start:
             continue
         first, words = found.start(), found["name"].split()
         if len(words) > 1 and not words[0].endswith(("er", ".")):
@@ -140,11 +143,15 @@ def _read_romance(page: Page, start: int, end: int) -> Iterator[Finding]:
     has_number = found["first"] or found["last"]
     if re.fullmatch(OPENING_IN_LOWER_CASE, opening.lower()):
         is_clear = has_number
-    elif opening.lower() in ("place", "route", "al", "c", "r", "cours", "largo", "av"):
+    elif opening.lower() in ("place", "route", "pl", "al", "c", "r", "cours", "largo", "av"):
         is_clear = found["first"] and found["name"] and found["name"][0].islower()
+        is_clear = is_clear or (found["opening"] == "Av." and found["name"] and found["last"])
+    elif opening in ("via", "str"):  # in lower case, mostly English or code
+        is_clear = found["last"] and tail.has_town and page.lower.endswith(" in ", 0, start)
     else:
         is_clear = has_number and found["name"] and (opening[0].isupper() or found["first"])
-    if is_clear or (tail.has_postcode and tail.has_town and (has_number or opening[0].isupper())):
+    is_named = has_number or opening[0].isupper() or found["name"]
+    if is_clear or (is_named and tail.has_postcode and tail.has_town):
         yield _address(page, start, tail.end)
 
 
@@ -160,7 +167,7 @@ def _read_before_tail(page: Page, start: int, end: int) -> Iterator[Finding]:
             continue
         tail = read_tail(page, street.end())
         if tail.end >= end - 1 and tail.has_town and (tail.has_postcode or tail.has_unit):
-            article = re.match("(?:de[rmn]|la|el) ", street[0])
+            article = re.match(f"(?:{PARTICLE} )+", street[0])
             yield _address(page, street.start() + (article.end() if article else 0), tail.end)
             return
 
@@ -177,7 +184,7 @@ def _read_postcode(page: Page, start: int, end: int) -> Iterator[Finding]:
     ):
         if not re.fullmatch(r"[0-9A-F ]+", text[start:end]) or town:
             street = _UNNUMBERED_BEFORE.search(text, max(0, start - 120), start)
-            yield Finding(street.start() if street else start, end, "address")
+            yield _address(page, street.start(), end) if street else Finding(start, end, "address")
     elif town and ("," in town[0] or text[start : start + 2] not in "ID IN OK OR PR ME HI"):
         if "," in town[0] and text.startswith(("ID", "PR"), start):
             return
@@ -189,6 +196,8 @@ def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
         return None
     street = _ANY_STREET_AFTER_LABEL.match(page.ascii, at, at + 120)
     if street and (_NOT_A_STREET.search(street[0]) or not _is_name(street[0])):
+        return None
+    if street and re.match(r"The \d", street[0]):
         return None
     found = street or _LOWER_CASE_STREET.match(page.ascii, at, at + 120)
     if not found or not _is_name(found[0]) or not re.search("[a-z]{2}|[A-Z]{4}", found[0]):
@@ -217,6 +226,7 @@ LABELS = (
     Label(
         "zip, zip code, post code, postal code, plz, postleitzahl, code postal, codigo postal, cep",
         _postcode_after_label,
+        "邮编 邮政编码 郵遞區號 우편번호",
     ),
 )
 RULES = (
@@ -228,7 +238,8 @@ RULES = (
     ),
     Rule(
         rf"\b{_HOUSE},? (?i:{STREET_OPENING})\.? \w|\b(?i:{OPENING_IN_LOWER_CASE})(?:\. ?| )\w"
-        rf"|\b(?:(?:(?i:{STREET_OPENING})\.?|R\.) |[Cc]/ ?)(?:{PARTICLE} )*(?:[dl]')?[A-Z][a-z]",
+        rf"|\b(?:(?:(?i:{STREET_OPENING})\.?|R\.) |[Cc]/ ?)(?:{PARTICLE} )*"
+        r"(?:\d\d?\.? |[dl]')?[A-Z][a-z]",
         _read_romance,
     ),
     Rule(_BOX, _read_box),

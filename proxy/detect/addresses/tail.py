@@ -17,15 +17,15 @@ UNIT_AND_NUMBER = (
     rf"|(?-i:[A-Z]))|# ?\d{{1,5}}[a-z]?"
     r"|\d{1,3}(?:st|nd|rd|th|\.|e|eme|o)? (?:floor|fl|og|stock|etage|andar|piso)"
     r"|\d\d?(?:\.?o|\.|a)[ ,-]{0,2}(?:izq|izda|izquierda|dcha|der|derecha|esq|dto|th|tv|mf)"
-    r"|\d\d?\.?o(?:[ -]?[a-z])?|m\. ?\d{1,4}"
+    r"|\d\d?\.?o(?:[ -]?[a-z]|[ ,]{1,2}\d\d?\.?a)?|m\. ?\d{1,4}"
     r"|p\.? ?o\.? box \d{1,6})\b"
 )
 _PART = re.compile(
-    r"(?P<gap>\.?(?:[ ,]{0,4}(?:[\f\r]{0,3}\n[^\w\n]{0,12}){1,2}"
-    r"|,? ?<br ?/?>\s{0,12}|, {0,3}| [-|] | {1,2}))"
+    r"(?P<gap>\.?(?:[ ,]{0,4}(?:[\f\r]{0,3}\n[^\w\n+]{0,12}){1,2}"
+    r"|,? ?<br ?/?>\s{0,12}| ?, {0,3}| [-|/\x7f] | {1,2}))"
     rf"(?:(?P<unit>{UNIT_AND_NUMBER})|(?P<postcode>{POSTCODE})(?!\w"
     rf"|[-.:/]\d)|(?P<country>{COUNTRY})\b"
-    r"|(?P<word>\(?(?:st\.|[a-z]\.[a-z]\.|[a-z]+(?:['-][a-z]+)*)\)?)(?![\w:@=]|\.[a-z]))",
+    r"|(?P<word>\(?(?:st\.|[a-z]\.[a-z]\.|[a-z]+(?:['/-][a-z]+)*)\)?)(?![\w:@=]|\.[a-z]))",
     re.IGNORECASE,
 )
 _DISTRICT = re.compile(r" \d\d?(?=[,.]?(?:[\r\n\f\"]|\Z)|[,.] [A-Za-z])")  # "Praha 1"
@@ -46,6 +46,8 @@ def read_tail(page: Page, at: int) -> Tail:
     """Words join the address if a postcode or country comes after them, or they read as a town."""
     tail = Tail(at)
     words: list[re.Match[str]] = []
+    is_named = False  # a town in lower case has come before the postcode
+    opens_line = False  # the postcode does, so what came before was only a district
     for _ in range(_MOST_PARTS):
         part = _PART.match(page.ascii, at)
         if not part or _ends_address(part, tail, words):
@@ -62,8 +64,13 @@ def read_tail(page: Page, at: int) -> Tail:
             tail.has_postcode or bool(part["postcode"]),
             tail.has_town or any(word["word"][0].isupper() for word in words),
         )
+        is_named = is_named or bool(part["postcode"] and any(len(w["word"]) > 2 for w in words))
+        opens_line = bool(part["postcode"] and re.search("[,\n]", part["gap"]))
         words = []
-    town = _town_end(words, tail)
+    if not words or (is_named and words[0]["word"].islower()):
+        return tail
+    town_follows = opens_line and words[0]["gap"] == " " and words[0]["word"].istitle()
+    town = _town_end(words, tail._replace(has_town=False) if town_follows else tail)
     if town and tail.has_postcode and (district := _DISTRICT.match(page.ascii, town)):
         town = district.end()
     return tail._replace(end=town, has_town=True) if town else tail
@@ -89,14 +96,13 @@ def _ends_address(part: re.Match[str], tail: Tail, words: list[re.Match[str]]) -
 def _town_end(words: list[re.Match[str]], tail: Tail) -> int | None:
     """Where the town ends among words that nothing firmer follows."""
     end, lines = None, 0
+    most_lines = 2 if tail.has_unit else int(tail.has_postcode)
     for index, part in enumerate(words):
         word, gap = part["word"], part["gap"]
         lines += "\n" in gap
         if index == 0 and not _may_open_town(part, tail):
             break
-        if lines > 2 * tail.has_unit or (
-            index and tail.has_postcode and gap != " " and len(word) > 2
-        ):
+        if lines > most_lines or (index and tail.has_postcode and gap != " " and len(word) > 2):
             break
         if word.lstrip("(")[0].isupper() or (index == 0 and tail.has_postcode):
             is_bracket = word[0] == "(" and word[-1] == ")"

@@ -21,6 +21,7 @@ STREET_IF_CAPITALISED = _any(
 STREET_ENDING = _any(
     "strase strasse str weg platz gasse allee damm ufer chaussee steig "
     "pfad straat laan plein gracht "
+    "baan "
     "kade dijk singel steeg dreef gatan gata vagen vej veien vegen vei gade torget vegur straeti "
     "katu kuja utca u\\. utja ulica ulice cesta namesti caddesi sokak"
 )
@@ -29,11 +30,13 @@ STREET_ENDING_WITH_TOWN = _any("ring markt graben wall hof berg tie gate ter ut 
 STREET_OPENING = _any(
     "rue avenue av avda boulevard bd blvd bulevar chemin impasse allee quai cours place route via "
     "viale piazza piazzale corso vicolo strada largo calle avenida paseo plaza carrer carretera "
-    "camino ronda rambla passeig rua travessa praca alameda estrada rodovia ul ulica ulitsa ulica "
-    "aleja aleje al prospekt"
+    "camino ronda rambla passeig rua travessa praca alameda estrada rodovia ul ulica ulitsa ulicy "
+    "contrada rotonda borgo lungomare callejon cuesta pasaje glorieta travesia urbanizacion "
+    "plac pl aleja aleje alei al osiedle prospekt str calea bulevardul "
+    "strase_der strase_des strasse_der strasse_des platz_der platz_des"
 )
 OPENING_IN_LOWER_CASE = _any(
-    "rue chemin impasse quai calle avenida rua travessa ul ulica piazza viale"
+    "rue chemin impasse quai calle avenida rua travessa ul ulica ulicy piazza viale"
 )
 PARTICLE = _any(
     "de del della delle dei degli di da do dos das du des la le les las "
@@ -42,7 +45,8 @@ PARTICLE = _any(
 )
 UNIT = _any(
     "apartment apt apto appt app suite ste unit flat floor fl room rm building bldg wohnung whg "
-    "etage piso planta bloco bat batiment lok lokal stiege top scala interno kv"
+    "etage piso planta bloco bat batiment lok lokal stiege top scala interno kv "
+    "puerta escalera appartamento piano sala conj"
 )
 US_STATE = _any(
     "AL AK AZ AR CA CO CT DE DC FL GA HI ID IL IN IA KS KY LA ME MD MA MI "

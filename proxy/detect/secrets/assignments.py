@@ -9,6 +9,7 @@ from proxy.detect.rule import Rule
 from proxy.detect.secrets.judge import (
     PASSWORD_WORDS,
     Kind,
+    is_scrambled,
     is_secret,
     kind_of,
     looks_random,
@@ -20,9 +21,12 @@ from proxy.detect.secrets.values import Span, bare_value, quoted_value
 _COMMON = r"token|key|auth|pass|pwd?|creds?|credentials?|sig|signature|jwt|sess(?:ion)?_?id"
 _TRIGGER = (
     rf"(?i:{PASSWORD_WORDS}|secret|api[ _-]?key|requirepass|masterauth|storepass|keypass|bindpw)"
-    r"|_(?:TOKEN|KEY|PASS|PWD?|PAT|AUTH)\b|(?i:[_.-](?:pass|pwd?)\b|\b(?:psk|pwd)\b)"
+    r"|_(?:TOKEN|KEY|PASS|PWD?|PAT|AUTH|SALT|PEPPER)\b|(?i:[_.-](?:pass|pwd?)\b|\b(?:psk|pwd)\b)"
     rf"""|(?i:(?:{_COMMON})(?:[_-]\w+)?[\\"'*\]]*(?: ?[:=>(]+| +[:=]+| is:?|: \w+ =|)"""
     r"""[ \t\\"'`*]*(?:[:=> "'][a-z_!@#$%^+/.~-]*\d|[:= "'][a-z]{20}))"""
+)
+_AFTER_CASELESS = (
+    r"""\x7f(?:[\\"']* ?[:=][ \\"']*[!-~]{4}| ?(?:[A-Za-z!@#$_-]+\d[\w!@#$]|\d[\w!@#$]{5}))"""
 )
 # A value is judged by its beginning, and read to its end only if it is a secret.
 _JUDGED = 256
@@ -59,6 +63,15 @@ _CODE_WORD = re.compile(
     r"|\w*(?:Str|String|Type|Field|Input|Bytes|Ref|Config|Options|Error|Callback|Key|Token|Info))",
     re.IGNORECASE,
 )
+_LIST = re.compile(r"""[\[,-]\s{0,40}(?:\\*["'])?([\w+/=-]{20,512})(?:\\*["'])?\s{0,40}""")
+_CASELESS_NAME = re.compile(
+    r"(?:密码|密碼|口令|密钥|パスワード|비밀번호|المرور|סיסמה|पासवर्ड)(?:是|为|為|は|는|가)?\Z"
+)
+_CASELESS_VALUE = re.compile(r"""[ \\"':=]*([^\s\x7f"',\\]+)(?<!\.)""")
+_DEFAULT = re.compile(r":?[-=]([^\s{}]{1,200})\}")  # `${DB_PASSWORD:-…}`
+_TECHNICAL = re.compile(
+    r"(?i)(?:sha|md|utf|base|aes|pbkdf|pkcs|rfc|argon)[-#]?\d|\d+-|(?:\d:)?\d+\.\d+[.+~-]"
+)
 _LINE_END = re.compile(r"[ \t]*(?:[\r\n\f]|\Z|#)")
 _DESCRIPTION = re.compile(
     r"\w+(?:ed|ing|ly|ble|ive|ent|ect|lid|ory|ary|less|ious)|wrong|weak"
@@ -85,7 +98,13 @@ def _read(page: Page, start: int, end: int) -> Iterator[Finding]:
     before = text[max(0, first - 40) : first]
     if name.lower() in ("key", "token") and (qualifier := _QUALIFIER.search(before)):
         name = qualifier[0] + name
+    if name[-1] in "sS" and link["sign"] and _LIST.match(text, link.end()):
+        yield from _listed(text, link.end(), name[:-1])
     kind = kind_of(name)
+    if kind and before.endswith("${") and (default := _DEFAULT.match(text, last)):
+        if is_secret(kind, default[1], name):
+            yield Finding(*default.span(1), "secret")
+        return
     if kind is None or before.endswith(("{{", "${")) or name.startswith("--no-"):
         return
     if link["call"] and not (
@@ -101,6 +120,23 @@ def _read(page: Page, start: int, end: int) -> Iterator[Finding]:
             whole = quoted_value(page, link.end(), len(text))
             span = whole or bare_value(page, link, before, len(text))
         yield Finding(*span, "secret")
+
+
+def _listed(text: str, at: int, name: str) -> Iterator[Finding]:
+    """The generated values in a list such as `"api_keys": ["…", "…"]`."""
+    if kind_of(name) in (None, Kind.KEY):
+        return
+    while (item := _LIST.match(text, at)) and is_secret(Kind.KEY, item[1], name.upper()):
+        yield Finding(*item.span(1), "secret")
+        at = item.end()
+
+
+def _read_caseless(page: Page, start: int, end: int) -> Iterator[Finding]:
+    """A password after its name in a script that `Page.ascii` cannot spell."""
+    if _CASELESS_NAME.search(page.text, max(0, start - 16), start + 1):
+        found = _CASELESS_VALUE.match(page.ascii, start + 1)
+        if found and is_secret(Kind.PASSWORD, found[1], ""):
+            yield Finding(*found.span(1), "secret")
 
 
 def _has_default(call: str, before: str) -> bool:
@@ -123,6 +159,8 @@ def _value(page: Page, link: re.Match[str], kind: Kind, name: str, before: str) 
         return None
     span = bare_value(page, link, before, _JUDGED)
     value = text[span[0] : span[1]]
+    if kind is Kind.PASSWORD and not value.startswith("-") and is_scrambled(value):
+        return span
     if link["space"] and (name.startswith("-") or _DIRECTIVE.search(before)):
         found = not value.startswith(("-", "[")) and not (value.isupper() and value.isalpha())
         found = found and not (value.isalpha() and _is_plain_word(text, span))
@@ -135,7 +173,9 @@ def _value(page: Page, link: re.Match[str], kind: Kind, name: str, before: str) 
 
 def _is_plain_word(text: str, span: Span) -> bool:
     """A word after a flag that goes on as a sentence: "use --password to log in"."""
-    return bool(re.match(r" [a-z]", text[span[1] : span[1] + 2])) or span[1] - span[0] < 5
+    is_about_flag = text.startswith(("option", "argument", "parameter", "flags"), span[0])
+    goes_on = re.match(r" [a-z]", text[span[1] : span[1] + 2])
+    return is_about_flag or bool(goes_on) or span[1] - span[0] < 5
 
 
 def _is_spoken(text: str, span: Span, kind: Kind, link: re.Match[str], before: str) -> bool:
@@ -147,8 +187,7 @@ def _is_spoken(text: str, span: Span, kind: Kind, link: re.Match[str], before: s
     if value.isdigit():
         return len(value) > 3 and (not link["space"] or len(value) > 5)
     if re.search(r"[A-Za-z].*[\d!@#$%^&*]|[\d!@#$%^&].*[A-Za-z]{3}", value.rstrip("!*")):
-        technical = re.match(r"(?i)(?:sha|md|utf|base|aes|pbkdf|pkcs|rfc|argon)[-#]?\d|\d+-", value)
-        return len(value) > 5 and not technical
+        return len(value) > 5 and not _TECHNICAL.match(value)
     # A plain word counts only where someone states their password and stops.
     stated = link["told"] and re.search(
         r"(?i)\b(?:my|our|his|her|mein|wi-?fi|admin) (\w+ )?\Z", before
@@ -163,7 +202,7 @@ def _is_literal(text: str, span: Span, name: str, link: re.Match[str], before: s
     tight = link[0] == "="
     if tight and (name.isupper() or name.startswith("-") or before.endswith(("?", "&", ";"))):
         return not re.match(r"[\w.]+[(\[](?:[\"')]|\w*[)\]]?$)|[a-z_]+\.[\w.]*[A-Za-z_]$", value)
-    if re.match(r"(?:null|true|false|undefined);|[A-Z][a-z]+\.", text[span[0] : span[1] + 1]):
+    if re.match(r"(?:null|true|false|undefined);|[A-Z][a-z]+\.(?!\d)", text[span[0] : span[1] + 1]):
         return False
     if _EXPRESSION.match(value) and not re.search(r"\d.*[!#$%@^]|[!#$%@^].*\d", value):
         return False
@@ -176,9 +215,16 @@ def _is_literal(text: str, span: Span, name: str, link: re.Match[str], before: s
     if re.search(r"\.[A-Za-z_]\w*[A-Za-z_]$|::|->|^[*&_]", value) or _CODE_WORD.fullmatch(value):
         return False
     in_code = text[span[1] : span[1] + 1] in (",", ")", ";") or name.startswith(("self.", "this."))
-    if re.search(r"\d\d|\d[A-Za-z]|!$", value) or (value[-1].isdigit() and not in_code):
+    is_numbered = value[-1].isdigit() and (not in_code or _is_numbered_word(value, link))
+    if re.search(r"\d\d|\d[A-Za-z]|!$", value) or is_numbered:
         return "_" not in value or not (in_code or names_a_secret(value.rstrip("0123456789")))
     return not in_code and _is_plain_setting(text, span, name, link, before)
+
+
+def _is_numbered_word(value: str, link: re.Match[str]) -> bool:
+    """As in "password: hunter2, user: me", where a variable would be named for what it holds."""
+    word = value[:-1]
+    return link["sign"] == ":" and len(word) > 5 and word.isalpha() and not names_a_secret(word)
 
 
 def _is_plain_setting(text: str, span: Span, name: str, link: re.Match[str], before: str) -> bool:
@@ -198,4 +244,7 @@ def _is_plain_setting(text: str, span: Span, name: str, link: re.Match[str], bef
     return not (is_variable and (names_a_secret(value) or link["sign"] == "="))
 
 
-RULES = (Rule(_TRIGGER, _read),)
+RULES = (
+    Rule(_TRIGGER, _read),
+    Rule(_AFTER_CASELESS, _read_caseless),
+)

@@ -58,15 +58,18 @@ _KEY_BODY = re.compile(
 _KEY_END = re.compile(_ARMOUR.replace("{}", "END"), re.IGNORECASE)
 
 
+def _is_key_body(key: str) -> bool:
+    """Generated, or made up as someone would for a first try."""
+    return looks_random(key[3:]) or "abcdefg" in key.lower() or "1234567" in key
+
+
 def _read_key(page: Page, start: int, end: int) -> Iterator[Finding]:
     text = page.ascii
     start += text.startswith("_", start)
     found = _KEY.match(text, start, end + 256)
     if not found or is_sample_key(found[0]):
         return
-    if found["ambiguous"] and (
-        text[start - 1 : start] in ("-", "_") or not looks_random(found[0][3:])
-    ):
+    if found["ambiguous"] and (text[start - 1 : start] in ("-", "_") or not _is_key_body(found[0])):
         return
     if start > 60 and _INSIDE_BASE64.fullmatch(text, start - 61, start):
         return

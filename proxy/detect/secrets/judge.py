@@ -21,7 +21,8 @@ PASSWORD_WORDS = (
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SUFFIX = (
     "(?: (?:value|val|str|string|text|plain|plaintext|raw|b|base|hex|data|hash|confirm|confirmation"
-    "|again|old|new|prod|production|dev|staging|test|live|v|primary|secondary|admin|root|db))*"
+    "|again|old|new|prod|production|dev|staging|test|live|v|primary|secondary|admin|root|db"
+    "|replica|backup|local|stage|qa|uat|sandbox|ro|rw|readonly|current|previous))*"
 )
 _NOT_SECRET = re.compile(
     r"\b(?:page|next|prev|continuation|pagination|cursor|sync|cancel|cancellation|idempotency|eos"
@@ -45,10 +46,17 @@ _KINDS = (
         r"|application|client|subscription|consumer|service|role|admin|hmac|aes|crypto|storage"
         r"|functions|recovery|activation|product|write) ?key",
     ),
-    (Kind.KEY, r"key|\bsig|amz signature|session ?id|sessid"),
+    (Kind.KEY, r"key|\bsig|salt|pepper|amz signature|session ?id|sessid"),
 )
 _NAMES = tuple((kind, re.compile(f"(?:{words}){_SUFFIX}$")) for kind, words in _KINDS)
-_ANY_NAME = re.compile(f"(?i){PASSWORD_WORDS}|pass|pw|secret|token|key|cred|auth|psk|jwt|bearer")
+# A setting may go on to say what its secret is for, as in `API_KEY_BILLING`.
+_SETTING_WITH_PURPOSE = re.compile(r"(?:PASSWORD|SECRET|TOKEN|API_?KEY)(?:_[A-Z0-9]+){1,2}$")
+_ABOUT_A_SECRET = re.compile(
+    r"_(?:IDS?|NAME|ARN|SHA\d*|FINGERPRINT|REF|PATH|ADDRESS|CHARS|ALPHABET)$"
+)
+_ANY_NAME = re.compile(
+    f"(?i){PASSWORD_WORDS}|pass|pw|secret|token|key|cred|auth|psk|jwt|bearer|_salt|_pepper"
+)
 
 _PLACEHOLDER = re.compile(
     r"""
@@ -59,20 +67,28 @@ _PLACEHOLDER = re.compile(
         |[a-z]*(?:key|token|password|secret|me))|.*[-_ ]here|.*(?:placeholder|redacted).*
         |change[-_ ]?(?:me|it|this)|todo|tbd|n/a|none|null|nil|undefined|true|false|yes|no|on|off
         |empty|unset|not[-_ ](?:set|needed|used|required)|hidden|masked|filtered|required|optional
-        |string|str|text|dummy|example|default|unknown|value|auto|inherit|include|same-origin|omit)
+        |string|str|text|dummy|example|default|unknown|value|auto|inherit|include|same-origin|omit
+        |define|undef|files|compat|[a-z]{2,6}[-_]|\d\*<.*)
     """,
     re.VERBOSE,
 )
 _POINTER = re.compile(
     r"(?:https?|file|op|vault)://[^@]*|arn:aws.*|(?:env|vault|ssm|file):[\w/.#-]+|os\.environ/\w+"
     r"|(?:~|\.\.?|[A-Z]:)?(?:[/\\][a-z_.][\w.-]*){2,}/?|/[a-z]+"
+    r"|projects/[\w-]+/secrets/[\w/-]+"
+    r"|(?=\w*(?:Secret|Key|Auth|Token))[A-Z][A-Za-z]{0,4}\d(?:[A-Z][a-z]{2,})+"  # a class
     r"|[\w./-]+\.(?:pem|key|txt|json|ya?ml)"
     r"|[A-Z][A-Z0-9]*(?:_[A-Z]+\d?)+|[~^>=]*\d+\.\d+\.[\dx]+(?:-[a-z.\d]+)?"
 )
-_SAMPLE_KEY = re.compile(r"(?i)[-_](?:your|insert|replace)[-_]|[-_]here$|placeholder|redacted")
+_SAMPLE_KEY = re.compile(
+    r"(?i)[-_](?:your|insert|replace)[-_]|[-_]here$|placeholder|redacted|^.{2,14}?x{16,}$"
+)
 _CHARACTER_RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 _STRONG_MARK = re.compile(r"[\d!@#$%^&*+=~]")
 _SENTENCE = re.compile(r"[A-Z\x7f]\S*(?: +\S+)+|\S+(?: +\S+)+[.:?]\s*|.*: |\S*(?: \S+){8,}")
+_SCRAMBLED = re.compile(
+    r"(?![\w$]{4,}\(\w*\)+$)(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[\w!@#$%^&*()+-]{10,}"
+)
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token) +")
 
 
@@ -82,11 +98,12 @@ def kind_of(name: str) -> Kind | None:
     for kind, pattern in _NAMES:
         if pattern.search(words):
             return None if _NOT_SECRET.search(words) else kind
-    return None
+    is_setting = _SETTING_WITH_PURPOSE.search(name) and not _ABOUT_A_SECRET.search(name)
+    return Kind.KEY if is_setting and not _NOT_SECRET.search(words) else None
 
 
 def is_placeholder(value: str) -> bool:
-    return len(value) < 200 and bool(_PLACEHOLDER.fullmatch(value))
+    return len(value) < 200 and bool(_PLACEHOLDER.fullmatch(value)) and not is_scrambled(value)
 
 
 def is_sample_key(value: str) -> bool:
@@ -106,6 +123,14 @@ def looks_random(value: str) -> bool:
         return not unbroken.isalpha()
     wordy = sum(len(run) for run in runs if len(run) > 3 and re.search("[aeiou].*[g-z]", run, re.I))
     return len(numbers) < len(runs) and len(runs) > 3 and wordy < 0.55 * sum(map(len, runs))
+
+
+def is_scrambled(value: str) -> bool:
+    """Whether `value` is a generated password, whose brackets and signs are then not code."""
+    if len(value) > 64 or not _SCRAMBLED.fullmatch(value):
+        return False
+    runs = _CHARACTER_RUN.findall(value)
+    return len(runs) > 3 and sum(map(len, runs)) < 2.6 * len(runs)
 
 
 def names_a_secret(value: str) -> bool:
@@ -134,7 +159,7 @@ def is_secret(kind: Kind, value: str, name: str) -> bool:
 
 def _is_generated_key(value: str, name: str) -> bool:
     """A bare `key` is often a lookup key, so hashes, UUIDs and paths count only in a setting."""
-    if not re.fullmatch(r"[\w+/=:-]+", value):
+    if not re.fullmatch(r"[\w+/=:-]+", value) or (value.islower() and value.count("_") > 2):
         return False
     return name.isupper() or "sess" in name.lower() or not re.fullmatch(r"[a-z0-9_/:-]+", value)
 

@@ -11,6 +11,7 @@ from proxy.detect.secrets.judge import Kind, is_placeholder, is_secret, looks_ra
 _USER_INFO = re.compile(
     r"""://([^\s/:"'<>]*)(?::([^\s"<>`]+?))?@(?=[\w\[{$/-][^\s@/?"',;]*+(?!@)|\s)"""
 )
+_GO_DSN = re.compile(r"""\b(\w+):(?!//)([^\s"'`:]+)\Z""")
 _SAMPLE_PASSWORD = re.compile(
     r"(?i)pass(?:word|wd)?|pwd?|secret|token|x-oauth-basic|\d{1,5}[/?#].*"
 )
@@ -38,6 +39,12 @@ _COMMANDS = (
     ("openssl", rf"{_OPTIONS}(?:-pass(?:in|out|word)? pass:|-k ){_ARGUMENT}"),
     ("htpasswd", rf" -\w*b\w* (?:\S+ ){{1,2}}{_ARGUMENT}"),
     ("echo", r""" ["']?\w+:([^\s"']+)["']? ?\| ?(?:sudo )?chpasswd"""),
+    ("echo|printf", rf" (?:-n )?{_ARGUMENT} ?\| ?(?:sudo -S|[^\n|]{{0,200}}--(?:password-)?stdin)"),
+    ("net user", r""" [^\s/]+ "?([^\s"/*]+)"? /"""),
+    ("smbclient|rpcclient", rf"""{_OPTIONS}-U ?["']?[^\s%]+%([^\s"']+)"""),
+    ("ssh-keygen", rf"{_OPTIONS}-N {_ARGUMENT}"),
+    ("gh secret set", rf"{_OPTIONS}(?:-b ?|--body[ =]){_ARGUMENT}"),
+    ("""type=["']password["']""", r"""[^<>]{0,200}? value=["']([^"'<>]+)"""),
     ("sqlplus", r" (?:-\w )?\w+/([^\s@]+)"),
     (
         "curl",
@@ -47,8 +54,8 @@ _COMMANDS = (
     ("(?i:identified)", r"""(?i: (?:with \w+ )?by )(?:'([^'\n]+)'|"([^"\n]+)"|(\w*\d\w*))"""),
     ("ConvertTo-SecureString", rf" (?:-String )?{_ARGUMENT}"),
     (
-        r"auth ?= ?\(|BasicAuth\(|login\(|NetworkCredential\(",
-        r"""\s*(?:"[^"\n]*"|'[^'\n]*'|\w+), ?(?:'([^'\n]+)'|"([^"\n]+)")\s*\)""",
+        r"auth ?= ?\(|BasicAuth\(|login\(|NetworkCredential\(|getConnection\(",
+        r"""\s*(?:(?:"[^"\n]*"|'[^'\n]*'|\w+), ?){1,2}(?:'([^'\n]+)'|"([^"\n]+)")\s*\)""",
     ),
 )
 _COMMAND = re.compile("|".join(f"(?:{start}){rest}" for start, rest in _COMMANDS))
@@ -57,7 +64,10 @@ _COMMAND_TRIGGER = rf"""\b(?:(?:{_PROGRAMS}) |(?:HTTP)?(?:{_COMMANDS[-1][0]}))""
 
 
 def _read_url(page: Page, start: int, end: int) -> Iterator[Finding]:
-    found = _USER_INFO.match(page.ascii, start, start + 2000)
+    if page.ascii[start] == "@":
+        found = _GO_DSN.search(page.ascii, max(0, start - 120), start)
+    else:
+        found = _USER_INFO.match(page.ascii, start, start + 2000)
     if not found:
         return
     password = found[2]
@@ -106,8 +116,8 @@ def _read_command(page: Page, start: int, end: int) -> Iterator[Finding]:
 
 
 RULES = (
-    Rule(r"""://[^\s/@"]*(?::[^\s@":]*)?@""", _read_url),
+    Rule(r"""://[^\s/@"]*(?::[^\s@":]*)?@|@tcp\(""", _read_url),
     Rule(r"""(?i)authorization[\\"'\]]* ?[:=,]|\bbearer [\w.~+/-]{6}""", _read_authorization),
-    Rule(r"""(?i)\bcookie[\\"']*:[ \\"']+\w""", _read_cookies),
+    Rule(r"""(?i)\bcookie[\\"']*:[ \\"']+\w| (?:-b|--cookie) ["']?\w""", _read_cookies),
     Rule(_COMMAND_TRIGGER, _read_command),
 )

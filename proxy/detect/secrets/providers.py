@@ -13,7 +13,7 @@ KEY_FORMATS = (
     ("Alibaba Cloud", "LTAI", f"{_B62}{{12,}}"),
     ("Anthropic", "sk-ant-", f"{_URL}{{16,}}"),
     ("Atlassian", "ATATT3|ATCTT3|ATBB", f"{_B64}{{24,}}"),
-    ("AWS", "AKIA|ASIA|ABIA|ACCA", r"[A-Z0-9]{16,}"),
+    ("AWS", "AKIA|ASIA|ABIA|ACCA", r"(?![A-Z]{17,}\b)[A-Z0-9]{16,}"),
     ("AWS Bedrock", "ABSK|bedrock-api-key-", f"{_B64}{{60,}}"),
     ("AWS session", "IQoJb3JpZ2lu|FwoGZXIvYXdz|FQoGZXIvYXdz", f"{_B64}{{40,}}"),
     ("Brevo", "xkeysib-|xsmtpsib-", f"{_URL}{{40,}}"),

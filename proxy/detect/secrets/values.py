@@ -3,6 +3,7 @@
 import re
 
 from proxy.detect.page import ESCAPE, Page
+from proxy.detect.secrets.judge import is_scrambled
 
 Span = tuple[int, int]
 
@@ -32,7 +33,7 @@ def quoted_value(page: Page, at: int, reach: int) -> Span | None:
     start, end = body.span()
     # The quote closed a string such as "password=" + value.
     if re.match(r"\s*[+,%)]\s|[)\];,]+(?:\s|$)|\s|\.format|\+\w+\+", body[0][:20]):
-        return start, start
+        return start, end if is_scrambled(body[0]) else start
     return start, end
 
 
@@ -51,6 +52,8 @@ def bare_value(page: Page, link: re.Match[str], before: str, reach: int) -> Span
     is_yaml = whole_line and link["sign"] == ":" and re.search(r"[\d@!$]", text[start:end])
     if is_yaml and (words := _REST_OF_SCALAR.match(text, end)) and text[end - 1] not in ",;":
         return start, words.end()
+    if "(" not in before and is_scrambled(text[start:end]):
+        return start, end
     return start, start + len(_trimmed(text[start:end], whole_line))
 
 

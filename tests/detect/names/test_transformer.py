@@ -122,6 +122,11 @@ def test_a_name_is_found_across_every_window_edge(tmp_path):
         assert transformer.find(text) == [(4 * count, 4 * count + 10)]
 
 
+def test_a_passed_deadline_stops_the_transformer(tmp_path):
+    with pytest.raises(TimeoutError):
+        Transformer.load(lamp_model(tmp_path)).find("lamp", deadline=0)
+
+
 def test_a_model_is_converted_once(tmp_path, cache, monkeypatch):
     folder = lamp_model(tmp_path)
     Transformer.load(folder)
