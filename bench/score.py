@@ -35,7 +35,7 @@ PRESIDIO_ENTITIES = [
 ]
 PASSAGE_LENGTH = 2000
 MOST_PASSAGES = 100
-CODE_SUFFIXES = [".py", ".js", ".rs", ".go", ".h", ".yaml", ".md", ".log"]
+CODE_SUFFIXES = [".py", ".js", ".rs", ".go", ".h", ".yaml .yml", ".json", ".md", ".log"]
 MOST_FILES = 150
 CREDIT = re.compile(r"copyright|\(c\)|author|thank|credit|contribut|\w@\w", re.IGNORECASE)
 
@@ -160,18 +160,23 @@ def report_cpu(sets: dict[str, list[Labelled]], presidio: Find | None) -> None:
 
 
 def report_code(folders: list[Path]) -> None:
-    """Count the names found in source code and logs, leaving out lines that give credit."""
-    find, rows = load_name_finder("fast").find, []
+    """Count the findings in source code and logs, leaving out lines that give credit."""
+    find_names, find_all, rows = load_name_finder("fast").find, Detector().find, []
     paths = [path for folder in folders for path in sorted(folder.rglob("*")) if path.is_file()]
     random.Random(0).shuffle(paths)
-    for suffix in CODE_SUFFIXES:
-        chosen = [path for path in paths if path.suffix == suffix][:MOST_FILES]
+    for suffixes in CODE_SUFFIXES:
+        chosen = [path for path in paths if path.suffix in suffixes.split()][:MOST_FILES]
         files = [path.read_text(encoding="utf-8", errors="replace")[:WINDOW] for path in chosen]
         texts = ["\n".join(filterfalse(CREDIT.search, text.split("\n"))) for text in files]
         if size := sum(map(len, texts)) / 1000:
-            rate = 100 * sum(len(find(text)) for text in texts) / size
-            rows.append([suffix, f"{size:.0f}", f"{rate:.1f}", f"{cpu_per_kb(find, texts):.2f}"])
-    print_table(["Files", "KB", "Names per 100 KB", "CPU, ms per KB"], rows)
+            found = Counter(finding.type for text in texts for finding in find_all(text))
+            counts = (found["person"] + found["public_figure"], found.total())
+            rates = (f"{100 * count / size:.1f}" for count in counts)
+            costs = (f"{cpu_per_kb(find, texts):.2f}" for find in (find_names, find_all))
+            by_type = ", ".join(f"{kind} {count}" for kind, count in found.most_common())
+            rows.append([suffixes, f"{size:.0f}", *rates, *costs, by_type])
+    per_100_kb = ["Names per 100 KB", "All findings per 100 KB"]
+    print_table(["Files", "KB", *per_100_kb, "Names, ms per KB", "All, ms per KB", "Found"], rows)
 
 
 def main() -> None:
