@@ -13,6 +13,7 @@ CARD = "4111111111111111"
 TURN = Turn(f"ann.lee@oakfield.example {CARD}", types={"card": {"display": "redact"}})
 MAIL, CARD_TOKEN = (entry.token for entry in TURN.entries)
 FRAMING = ["data:", "data: ", "event: ", "id:", ":", "\n", "\n\n", "\r\n", "\r", "\ufeff", "\u2028"]
+FRAMING += ["data: {}\n\n"]
 TEXTS = [
     MAIL,
     MAIL[:9],

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from proxy.errors import RefusalError
 
 _LINE_END = re.compile(rb"\r\n|\n|\r")
+# Most chunks are exactly one event.
+_LONE_EVENT = re.compile(rb"(?:event: ([^\r\n]*+)\n)?data: (\{[^\r\n]*+)\n\n")
 _BOM = b"\xef\xbb\xbf"
 
 
@@ -34,10 +36,13 @@ class Parser:
         self._name = b""
         self._first_line = True
         self._after_cr = False
+        self._at_rest = False  # between two events
 
     def feed(self, chunk: bytes) -> list[Event | Comment]:
         if not chunk:
             return []
+        if self._at_rest and len(chunk) <= self._limit and (lone := _LONE_EVENT.fullmatch(chunk)):
+            return [Event(lone[2], lone[1] or b"")]
         start = 1 if self._after_cr and chunk.startswith(b"\n") else 0
         self._after_cr = chunk.endswith(b"\r")
         *lines, rest = _LINE_END.split(chunk[start:])
@@ -49,6 +54,7 @@ class Parser:
         self._line += rest
         items = [item for line in lines if (item := self._read(line))]
         self._check(len(self._line))
+        self._at_rest = chunk.endswith(b"\n\n")
         return items
 
     def _read(self, line: bytes) -> Event | Comment | None:

@@ -10,6 +10,7 @@ from proxy.tokens.resolving import Match
 from proxy.tokens.scanning import LOOK_BEHIND, Scanner
 
 _AFTER_KEY = re.compile(r'"\s*:\s*\Z')
+_BATCH = 256
 
 
 class Placed(NamedTuple):
@@ -39,6 +40,7 @@ class Channel:
         self._is_json = is_json
         self._lexer = JsonLexer(is_json=is_json)
         self._links = LinkTracker(whole=is_link)
+        self._passed = ""  # plain text that has been sent, and will be read in one go
         self._raw = ""  # held back
         self._view = ""  # the same, decoded, after `_behind` characters that have been sent
         self._behind = 0
@@ -50,11 +52,17 @@ class Channel:
     def feed(self, text: str) -> str:
         if self._raw or not self._scanner.is_plain(text):
             return joined(self.pieces(text, final=False))
+        self._passed += text
+        if len(self._passed) > _BATCH:
+            self._catch_up()
+        return text
+
+    def _catch_up(self) -> None:
+        text, self._passed = self._passed, ""
         self._lexer.feed(text, final=False)
         self._links.feed(text)
         self._view += text
         self._release(len(self._view), len(text))
-        return text
 
     def flush(self, text: str = "") -> str:
         return joined(self.pieces(text, final=True))
@@ -64,6 +72,8 @@ class Channel:
         return max(0, at + self._growth[bisect_right(self._edited_at, at) - 1])
 
     def pieces(self, text: str, *, final: bool) -> list[Piece]:
+        if self._passed:
+            self._catch_up()
         self._raw += text
         self._view += self._lexer.feed(text, final=final)
         matches, certain = self._scanner.scan(self._view, self._behind, final=final)

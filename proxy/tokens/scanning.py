@@ -1,6 +1,7 @@
 """Finds the tokens in a reply's text, and the tail that could still become one."""
 
 import re
+from itertools import accumulate
 
 from proxy.tokens.parsing import (
     Candidate,
@@ -26,6 +27,11 @@ _LABEL = re.compile(r"(name|email|phone)[\"'* ]{0,3}[:=|][\"'* ]{0,4}\Z", re.IGN
 LOOK_BEHIND = 16  # characters before a token that the scanner may read
 _ID_START = re.compile(r"([a-z]{1,3})(?:_[0-9a-f]{0,12}|[0-9]{0,10})")
 _FAMILY_BY_PREFIX = {prefix: name for name, prefix in ID_PREFIXES.items()}
+_FAMILIES_BY_START = {
+    start: [name for name, other in ID_PREFIXES.items() if other.startswith(start)]
+    for prefix in ID_PREFIXES.values()
+    for start in accumulate(prefix)
+}
 
 
 class Scanner:
@@ -100,9 +106,11 @@ class Scanner:
         return lone_cap or word in self._families or self._starts_id(word)
 
     def _could_open(self, word: str) -> bool:
-        if self._resolver.could_open(word) or self._starts_id(word):
+        if self._resolver.could_open(word):
             return True
-        if any(ID_PREFIXES[name].startswith(word) for name in self._families):
+        if word.isalpha():
+            return not self._families.isdisjoint(_FAMILIES_BY_START.get(word, ()))
+        if self._starts_id(word):
             return True
         stems = self._resolver.short_stems if self._resolver.short else ()
         return "_" in word and word.upper().rstrip("0123456789").removesuffix("_") in stems

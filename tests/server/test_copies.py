@@ -7,7 +7,7 @@ A, B, C = (ScopeId("team", "session", name) for name in "abc")
 
 
 def test_a_copy_that_grows_pushes_out_the_least_recently_used():
-    held = Copies(capacity=20_000)
+    held = Copies(capacity=18_000)
     first, second = held.of(A), held.of(B)
     held.of(A)
 
