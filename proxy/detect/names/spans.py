@@ -35,6 +35,12 @@ _ADDRESS_AFTER: Final = re.compile(
     r"[\w.+-]{0,64}+@[\w-]{1,64}+\.\w|\.(?:com|org|net|[a-z]\w{0,40}+[(.]\S)"
 )
 _VERSIONED: Final = re.compile(r"(?<=\d-)[a-z]|[a-z]++-\d")  # "gpt-6-luna", "sora-2"
+# Prompts open with verbs that news never does: "Shorten this", "Refactor the".
+_COMMAND: Final = re.compile(
+    r"(?:^|(?<=[.!?:*-] ))[A-Z][a-z]++ (?:th(?:e|is|ese|ose|em)|my|our|it|me|an?|all|each)\b"
+    r"(?! is | was |['’])",
+    re.MULTILINE,
+)
 _SENTENCE: Final = 120
 _FOREIGN_WORDS: Final = word_set(
     "le la les des du de un une est et que pour dans el los las en y es por una para con su se "
@@ -100,6 +106,9 @@ class _Words:
         if score < _least_score(word) or self._is_in_address(at):
             return False
         if self._is_plain_foreign_word(at):
+            return False
+        could_be_verb = score < _IF_DOUBTFUL or is_common_word(word)
+        if could_be_verb and _COMMAND.match(self._text, self._starts[at]):
             return False
         if self._could_be_variable(at):
             in_code = _NEVER
