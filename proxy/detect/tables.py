@@ -22,6 +22,7 @@ _CELLS = {
     mark: re.compile(rf'[ ]*(?:"([^"]*)"[ ]*|([^{mark}]*))(?:[{mark}]|$)') for mark in ",;\t|"
 }
 _LONGEST_HEADER = 1500
+_MOST_WORDS = 6  # in a heading, on average
 
 Columns = dict[int, Sequence[ValueReader]]
 
@@ -64,6 +65,9 @@ class Tables:
         if ", " in header and header.startswith("  "):
             return  # an indented sentence or argument list
         mark = max(_CELLS, key=header.count)
+        commas = header.count(", ")
+        if commas == header.count(mark) and len(header.split()) > _MOST_WORDS * (commas + 1):
+            return  # prose
         names = [text[first:last] for first, last in _cells(text, start, at, mark)]
         columns = self._columns(names, mark)
         misses = 0

@@ -44,17 +44,17 @@ class Account:
             record.tokens = [(label, self._fingerprint(v)) for label, v in (*named, *unnamed)]
             record.masked = dict(masked.counts)
             if masked.changed_history:
-                self._metrics.history_changes.labels(self._team).inc()
+                self._metrics.history_changes(self._team).inc()
         return record
 
     async def request(self, record: Record, *others: Record) -> None:
         record.added_ms = round((time.perf_counter() - self._arrived) * 1000, 3)
         await self._trail.write([record, *others])
         self.recorded = True
-        self._metrics.added.labels(self._team).observe(time.perf_counter() - self._arrived)
+        self._metrics.added(self._team).observe(time.perf_counter() - self._arrived)
         for name, count in record.masked.items():
             label = family(name) if self.has_request_types else name
-            self._metrics.findings.labels(self._team, label).inc(count)
+            self._metrics.findings(self._team, label).inc(count)
 
     async def refused(self, refusal: RefusalError, masked: Masked | None = None) -> None:
         """The request was refused before it left or, in observe mode, would have been."""
@@ -69,7 +69,7 @@ class Account:
         record = self._record("denial")
         record.destination, record.action, record.code = "model", "block", refusal.code
         record.types, record.fingerprint = types, value and self._fingerprint(value)
-        self._metrics.denials.labels(self._team, refusal.code).inc()
+        self._metrics.denials(self._team, refusal.code).inc()
         return record
 
     async def decisions(self, decisions: Iterable[Decision]) -> None:
@@ -82,14 +82,15 @@ class Account:
         if entry := decision.entry:
             record.types = tuple(sorted(entry.types))
             record.fingerprint = self._fingerprint(entry.value)
-        metrics = self._metrics
-        counter, labels = {
-            "restore": (metrics.restores, [decision.action]),
-            "denial": (metrics.denials, [decision.code]),
-            "repair": (metrics.repairs, [decision.action]),
-            "unresolved": (metrics.unresolved, []),
-        }[decision.kind]
-        counter.labels(self._team, *labels).inc()
+        match decision.kind:
+            case "restore":
+                self._metrics.restores(self._team, decision.action).inc()
+            case "denial":
+                self._metrics.denials(self._team, decision.code).inc()
+            case "repair":
+                self._metrics.repairs(self._team, decision.action).inc()
+            case "unresolved":
+                self._metrics.unresolved(self._team).inc()
         return record
 
     def _record(self, kind: str) -> Record:

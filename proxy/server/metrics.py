@@ -1,6 +1,8 @@
 """Prometheus metrics. Every label comes from the config or a fixed list, never from a request."""
 
 import os
+from collections.abc import Callable
+from functools import cache
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
@@ -13,8 +15,10 @@ class Metrics:
     def __init__(self) -> None:
         self._registry = registry = CollectorRegistry()
 
-        def counter(name: str, meaning: str, *labels: str) -> Counter:
-            return Counter(f"coatcheck_{name}", meaning, ("team", *labels), registry=registry)
+        def counter(name: str, meaning: str, *labels: str) -> Callable[..., Counter]:
+            """Gives the series for a team and its labels; `labels()` alone is slow."""
+            family = Counter(f"coatcheck_{name}", meaning, ("team", *labels), registry=registry)
+            return cache(family.labels)
 
         self.requests = counter("requests", "Requests that have ended.", "route", "status")
         self.errors = counter("errors", "Requests or streams that Coatcheck ended.", "code")
@@ -27,13 +31,14 @@ class Metrics:
             "history_changes", "Requests in which a later finding changed an earlier message."
         )
         self.policy_loads = counter("policy_loads", "Policies loaded or rejected.", "result")
-        self.added = Histogram(
+        added = Histogram(
             "coatcheck_added_seconds",
             "Time from a request's last byte to its leaving for the provider.",
             ("team",),
             buckets=_SECONDS,
             registry=registry,
         )
+        self.added = cache(added.labels)
         self.open_requests = Gauge(
             "coatcheck_open_requests",
             "Requests and streams under way.",

@@ -105,7 +105,7 @@ class Runtime:
         records = []
         for team, policy, error in loads:
             result = "rejected" if error else "loaded"
-            self.metrics.policy_loads.labels(team, result).inc()
+            self.metrics.policy_loads(team, result).inc()
             if error:
                 event = "policy rejected; the last good one stays in force"
                 log(logging.ERROR, event, team=team, policy=policy.name, problem=error)

@@ -55,7 +55,7 @@ class Visit:
             await self._refuse(refusal)
         route, status = self._address.route, self._wire.status or _CLIENT_GONE
         name, code = route.name if route else "other", refusal.code if refusal else None
-        self._runtime.metrics.requests.labels(self._team, name, status).inc()
+        self._runtime.metrics.requests(self._team, name, status).inc()
         took = round((time.perf_counter() - started) * 1000, 1)
         fields = {"team": self._team, "route": name, "status": status, "code": code, "ms": took}
         log(logging.INFO, "request", error=None, request_id=self._id, **fields)
@@ -155,7 +155,7 @@ class Visit:
 
     async def _refuse(self, refusal: RefusalError) -> None:
         wire, exchange = self._wire, self._exchange
-        self._runtime.metrics.errors.labels(self._team, refusal.code).inc()
+        self._runtime.metrics.errors(self._team, refusal.code).inc()
         if exchange and not exchange.account.recorded and refusal.code != "storage_unavailable":
             with suppress(StorageError):  # nothing has left, so the first cause is the one to tell
                 await exchange.account.refused(refusal)
