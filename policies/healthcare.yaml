@@ -33,6 +33,7 @@ fields:
   zip: address
   mrn: custom:mrn
   medical_record_number: custom:mrn
+  identifier.value: custom:mrn # in FHIR
   member_id: custom:member_id
   psychotherapy_notes: withhold
 
@@ -50,5 +51,8 @@ tests:
   - text: '{"family": "Holt", "birthDate": "1984-03-09", "condition": "asthma"}'
     hidden: [Holt, "1984-03-09"]
     visible: [asthma]
+  - text: '{"resourceType": "Patient", "identifier": [{"use": "usual", "value": "12345"}]}'
+    hidden: ["12345"]
+    visible: [usual]
   - {tool: lookup_patient, arguments: {id: "MRN: 00482913"}, expect: allow}
   - {tool: web_search, arguments: {query: "MRN: 00482913"}, expect: block}

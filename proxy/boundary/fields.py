@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from proxy.boundary.arrays import array_cells
 from proxy.boundary.embedded import escape, unescape
+from proxy.boundary.forms import is_stand_in
 from proxy.boundary.spans import WITHHELD, Edit, Span, spliced
 from proxy.boundary.structure import Node, Path, nodes, raw_offsets
 from proxy.boundary.tables import Table, tables
@@ -54,10 +56,21 @@ def field_spans(text: str, policy: Policy, path: Path = (), depth: int = 0) -> I
             for span in spans:
                 start, end = node.start + to_raw(span.start), node.start + to_raw(span.end)
                 yield span._replace(start=start, end=end)
+    yield from _column_spans(text, policy, path, depth)
+
+
+def _column_spans(text: str, policy: Policy, path: Path, depth: int) -> Iterator[Span]:
+    for node, column in array_cells(text, path):
+        if rule := policy.field_rule((*node.path, column)):
+            kind = _type_of(rule)
+            whole = node.kind == "container" and kind not in ("text", WITHHELD)
+            member = node._replace(member_start=node.start)
+            yield from _node_span(text, member, "text" if whole else kind, column, depth)
     for table, rules in _tables(text, policy, path):
         for row in table.rows:
             for cell, column, name in zip(row, table.columns, rules, strict=False):
-                if name and cell.value_start < cell.value_end:
+                value = text[cell.value_start : cell.value_end]
+                if name and value and (name == "withhold" or not is_stand_in(value, name)):
                     yield Span(
                         cell.value_start, cell.value_end, _type_of(name), depth, field=column
                     )
@@ -74,10 +87,8 @@ def _node_span(text: str, node: Node, type_name: str, key: str, depth: int) -> I
     else:
         value = text[node.start : node.end]
         # A bare word without a digit is null, a boolean or, in source code, a variable.
-        wanted, empty = (
-            True,
-            not value.strip() or (node.kind == "word" and not _DIGIT.search(value)),
-        )
+        no_value = node.kind == "word" and not _DIGIT.search(value)
+        wanted, empty = True, no_value or not value.strip() or is_stand_in(value, type_name)
     if wanted and (not empty or type_name == WITHHELD):
         bare = node.kind in ("word", "container")
         yield Span(node.start, node.end, type_name, depth + (node.kind == "string"), bare, key)

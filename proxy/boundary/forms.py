@@ -2,6 +2,7 @@
 
 import re
 
+from proxy.policy.typenames import BUILT_IN_TYPES
 from proxy.tokens.entry import Entry
 from proxy.tokens.syntax import shout
 
@@ -9,6 +10,17 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _WORD = re.compile(r"[^\W\d_][^\s]*")
 _IPV4 = re.compile(r"(\d{1,3}\.\d{1,3})\.\d{1,3}\.\d{1,3}")
 _EMAIL = re.compile(r"(\w)[^@]*@([\w.-]+)")
+_PARTIAL = re.compile(
+    r"\*{4} ?[^\W_]{4}|\*{3}-\*\*-\d{4}|\w\*{3}@[\w.-]+"
+    r"|\d{4}-\*\*-\*\*|\d{1,3}\.\d{1,3}\.\*\.\*"
+)
+
+
+def is_stand_in(text: str, type_name: str) -> bool:
+    """Whether a field of this type holds only a partial or redacted form."""
+    if text.startswith("["):  # anything else in brackets may be a value
+        return text in {redacted(name) for name in (type_name, *BUILT_IN_TYPES)}
+    return _PARTIAL.fullmatch(text) is not None
 
 
 def redacted(type_name: str) -> str:

@@ -17,8 +17,6 @@ _START = re.compile(
     rf"""[{{\[](?=(?:\s*+{_SCALAR}\s*+[,:])*+\s*+["'{{\[])"""
     r"""|\{(?=\s*+\d++[\t→:]\s*+")"""  # in a file with line numbers
     r'|(?="[\w .-]{1,64}+"[ \t]*+:)'  # a member by itself, as a search or a chunk shows it
-    r"""|\{(?=\s*+\d++[\t→:]\s*+")"""  # in a file with line numbers
-    r'|(?="[\w .-]{1,64}+"[ \t]*+:)'  # a member by itself, as a search or a chunk shows it
     r"""|\A\s*+(?="[{\[]|"(?:[^"\\\n]++|\\.)*+"\s*+\Z)"""
 )
 # A string may hold raw line breaks, but one before a new record means that it was cut off.

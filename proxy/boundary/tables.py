@@ -18,6 +18,18 @@ _LINE_NUMBER = re.compile(r" *\d+[\t→:]")  # as an agent's tool for reading fi
 _CODE = re.compile(r"[{}=]|^\s*\[|\([^)]*$|^[^(]*\)")
 _RULER = re.compile(r"[\s>|:+]*+-[\s|:+-]*+")
 _ONE_COLUMN = re.compile(r"\ufeff?([^\r\n]{1,64}+)(?:[\r\n]++[^\r\n|\t;,:?!{]{1,80}+){2,}+\s*+")
+# Heads one record that is written downwards, in Markdown or in psql's expanded display.
+_RECORD_HEAD = re.compile(
+    r"[ \t>]*+\|?[ *]*+(?:field|key|property|attribute|item)?[ *]*+\|[ *]*+(?:value|details?)?"
+    r"[ *]*+\|?[ \t]*+\r?\n[ \t>|:]*+-[ |:-]*+(?=\r?\n)|-\[ RECORD \d++ \][-+]*+",
+    re.IGNORECASE,
+)
+_RECORD_LINE = re.compile(
+    r"\r?\n(?:[ \t>]*+\|(?=[^|\r\n]*+\|))?(?P<key>[^|\r\n]++)\|"
+    r"(?P<cell>(?:[^|\r\n\\]++|\\.?|\|(?![ \t]*+\r?$))*+)\|?"
+    r"[ \t]*+",
+    re.MULTILINE,
+)
 _DECORATION = " \t\ufeff*`"
 _PATIENCE = 4  # lines in a row that do not fit, before a table counts as ended
 
@@ -49,11 +61,35 @@ def tables(text: str, of_interest: Interest) -> Iterator[Table]:
     at = 0
     while line := _LINE_WITH_DELIMITER.search(text, at):
         at = line.end()
+        if "|" in line[0] and (start := _record_start(text, line.start(), of_interest)):
+            name = ""
+            while field := _RECORD_LINE.match(text, start):
+                start = field.end()
+                at = max(at, start)
+                name = field["key"].strip(_DECORATION + ":") or name  # a value may run on
+                if name and of_interest(name):
+                    yield Table([name], [_cell(field, "key")], [[_cell(field, "cell")]], [])
+            continue
         for delimiter in _DELIMITERS:
             if delimiter in line[0] and (table := _Reader(text, delimiter, of_interest).read(line)):
                 yield table
                 at = max(at, table.rows[-1][-1].end)
                 break
+
+
+def _record_start(text: str, line: int, of_interest: Interest) -> int | None:
+    """Where a record's fields begin, if this line or the one before it heads one."""
+    previous = text.rfind("\n", 0, max(line - 1, 0)) + 1
+    for at in (line, previous):
+        if (head := _RECORD_HEAD.match(text, at)) and head.end() >= line - 2:
+            by_column = any(map(of_interest, re.findall("[A-Za-z]+", head[0])))
+            return None if by_column and not head[0].startswith("-[") else head.end()
+    return None
+
+
+def _cell(match: re.Match[str], group: str | int) -> Cell:
+    start = match.end(group) - len(match[group].lstrip())
+    return Cell(*match.span(group), start, start + len(match[group].strip()))
 
 
 class _Reader:
@@ -136,8 +172,7 @@ class _Reader:
             if match["quoted"] is not None:
                 cells.append(Cell(*match.span(), *match.span("quoted")))
             else:
-                start = match.end() - len(match[0].lstrip())
-                cells.append(Cell(*match.span(), start, start + len(match[0].strip())))
+                cells.append(_cell(match, 0))
             if not self._text.startswith(self._delimiter, match.end(), end):
                 break
             at = match.end() + 1

@@ -151,3 +151,57 @@ def test_a_table_of_two_columns_keeps_its_shape():
 
 def test_a_fragment_loses_its_withheld_member():
     assert masked('"pin": 12, "a": 1, "pin": 3') == '"a": 1'
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            '{"columns": ["id", "first_name", "pin"], "rows": [[1, "Zy", 77], [2, "Qo"]]}',
+            '{"columns": ["id", "first_name", "pin"], "rows": [[1, "_", "[WITHHELD]"], [2, "_"]]}',
+        ),
+        (
+            '{"r": {"data": [[["a"], "x"]], "headers": ["notes", "b"]}}',
+            '{"r": {"data": [["_", "x"]], "headers": ["notes", "b"]}}',
+        ),
+        (
+            '{"values": [["First Name", "plan"], ["Zy", "gold"]]}',
+            '{"values": [["First Name", "plan"], ["_", "gold"]]}',
+        ),
+        ("[['a', 'notes'], [1, 'gout']]", "[['a', 'notes'], [1, '_']]"),
+        ('{"required": ["notes"], "at": [[1, 2]]}', '{"required": ["notes"], "at": [[1, 2]]}'),
+    ],
+)
+def test_rows_that_are_json_arrays_are_masked_by_their_header(text, expected):
+    assert masked(text) == expected
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "record",
+    [
+        "| Field | Value |\n|---|---|\n| **Notes** | %s |\n| plan | gold |\n| pin | %s |\n\nOk?",
+        "See:\n\n| | |\n|:-|:-|\n| first_name: | %s |\n| pin | %s |",
+        "-[ RECORD 1 ]--+---\nnotes | %s\nplan  | gold\n-[ RECORD 2 ]--+---\npin   | %s\n",
+    ],
+)
+def test_a_record_written_downwards_is_masked_by_its_first_column(record, newline):
+    record = record.replace("\n", newline)
+
+    assert masked(record % ("Zy | Qo", "K-55")) == record % ("_", "[WITHHELD]")
+
+
+@pytest.mark.parametrize("form", ["**** 1111", "***-**-9999", "m***@corp.example", "[CARD]"])
+def test_a_partial_or_redacted_form_in_a_field_stays_text(form):
+    for text in (json.dumps({"notes": form}), f"id,notes\n1,{form}"):
+        assert masked(text) == text
+    assert masked(json.dumps({"notes": f"{form} is stolen"})) == '{"notes": "_"}'
+    assert masked('{"notes": "[GOUT]"}') == '{"notes": "_"}'
+
+
+def test_a_downward_record_loses_neither_a_column_rule_nor_a_second_line():
+    table = "| Item | Details |\n|---|---|\n| a | %s |"
+    record = "-[ RECORD 1 ]---\nnotes | %s\n      | %s\nplan  | gold"
+
+    assert TOKEN.sub("_", Turn(table % "gout", fields={"details": "text"}).text) == table % "_"
+    assert masked(record % ("gout", "flu")) == record % ("_", "_")
