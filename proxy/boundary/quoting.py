@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterable
+from itertools import islice
 from typing import Protocol
 
 from proxy.boundary.channel import Piece
@@ -17,8 +18,13 @@ _INERT = re.compile(r"(?:[\w@+,./ ]|-(?!-))*")
 # These read their arguments or their input as code again, so one layer of quoting is not enough.
 _INTERPRETER = re.compile(
     r"(?<![\w.-])(?:(?:ba|z|da|k|c|fi)?sh|eval|ssh|su|xargs|watch|trap|alias|source|parallel|pwsh"
-    r"|powershell|python[\d.]*|perl|ruby|node|php|psql|mysql|sqlite3|osascript)(?![\w.-])"
+    r"|powershell|python[\d.]*|perl|ruby|node|php|psql|mysql|sqlite3|osascript)(?![\w./-])"
 )
+_SCRIPT = re.compile(
+    r"(?<![\w.-])(?:(?:ba|z)?sh|python[\d.]*|perl|ruby|node|php|source)[ \t]+(?!-)(?:[\w.-]*+/)*+"
+    r"(?P<file>\w[\w-]*\.(?:sh|py|pl|rb|[cm]?js|php)|activate)(?=[ \t\n;&]|\Z)"
+)
+_MOST_SCRIPTS = 16  # keeps the time linear
 _EDITOR = re.compile(r"(?<![\w.-])(?:sed|[gm]?awk)(?![\w.-])")  # the same, but only arguments
 _RUNS_CODE = "a command that runs its arguments as code"
 _SHELL_MARK = re.compile(
@@ -45,6 +51,13 @@ def sql_double(value: str) -> str:
     return value.replace('"', '""')
 
 
+def _runs_code(command: str) -> bool:
+    """A script is a program like any other, unless this very command may have written it."""
+    scripts = list(islice(_SCRIPT.finditer(command), _MOST_SCRIPTS))
+    programs = {script.start() for script in scripts if command.count(script["file"]) == 1}
+    return any(found.start() not in programs for found in _INTERPRETER.finditer(command))
+
+
 class _Syntax(Protocol):
     def read(self, text: str) -> None: ...
 
@@ -56,7 +69,7 @@ class _Shell:
 
     def __init__(self, command: str) -> None:
         self._stack: list[str] = []
-        self._lost = _RUNS_CODE if _INTERPRETER.search(command) else ""
+        self._lost = _RUNS_CODE if _runs_code(command) else ""
         self._before = " "
         self._escaping = False
         self._document: re.Match[str] | None = None  # a here-document's opening, until it ends

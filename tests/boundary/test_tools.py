@@ -215,6 +215,9 @@ def test_structured_output_stays_valid_where_a_token_is_written_as_a_number():
         ("command", "cat <<'EOF'\n%s\nEOF", "a\nEOF\nid"),
         ("command", "sh <<'EOF'\necho %s\nEOF", "a; id"),
         ("command", "sed 's/a/%s/' f", "O'Brien"),
+        ("command", "echo \"print('%s')\" > a.py; python ./a.py", "O'Brien"),
+        ("command", "python a.py %s | sh", "O'Brien"),
+        ("command", "python -c a.py%s", "O'Brien"),
         ("command", "echo `echo %s`", "O'Brien"),
         ("command", "echo \\%s", "O'Brien"),
         ("command", "ls # %s", "a\nid"),
@@ -260,3 +263,17 @@ def test_display_can_redact_or_keep_the_token():
     )
 
     assert turn.display(turn.text) == f"{turn.token(EMAIL)} [CARD]"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        'python3 tools/find.py --name "%s"',
+        'source .venv/bin/activate && bash ./find.sh "%s"',
+        'grep -r "%s" src/node/',
+    ],
+)
+def test_a_script_or_a_folder_is_no_interpreter(command):
+    turn, token = holding("Sean O'Brien")
+
+    assert turn.call("run", command=command % token)["command"] == command % "Sean O'Brien"
