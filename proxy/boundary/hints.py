@@ -44,6 +44,7 @@ def legends(
     """By message: each fact, once, where it is first stated. Later turns change no legend."""
     told: set[tuple[str, str]] = set()
     owners: dict[str, set[str]] = defaultdict(set)
+    genders: dict[str, str] = {}
     facts: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for page, mentions in pages:
         people = [m for m in mentions if m.span.type == "person" and tokens[m.value][0] != "["]
@@ -54,8 +55,12 @@ def legends(
                 owners[part.lower()].add(tokens[person.value])
         for span, value, _ in people:
             stated = _stated(page.text[max(0, span.start - _LOOK_BEHIND) : span.start])
+            if gender := stated.get("gender"):
+                genders.setdefault(tokens[value], gender)
             if len(wholes := owners.get(value.lower(), ())) == 1:
-                stated["part_of"] = next(iter(wholes))
+                whole = next(iter(wholes))
+                if not gender or genders.get(whole, gender) == gender:  # else a relative
+                    stated["part_of"] = whole
             for hint, fact in stated.items():
                 if hint in wanted and (value, hint) not in told:
                     told.add((value, hint))
