@@ -7,7 +7,7 @@ from functools import partial
 from typing import Annotated, Any, Final, Literal, Self
 
 from phonenumbers import SUPPORTED_REGIONS
-from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
 from proxy.detect.custom import check_pattern
 from proxy.policy import values
@@ -31,6 +31,8 @@ Attachments = Literal["block", "allow"]
 
 HOST: Final = re.compile(r"[\w-]+(\.[\w-]+)*")
 _ROUTE = re.compile(r"(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|\*)\s+(/[^\s?#]*)", re.IGNORECASE)
+_SLASHED = re.compile(r"/(?:[^/\\]|\\.)+/[gimsu]*")
+_REGEX_FOR_GLOB = re.compile(r"^\^|\$$|(?:^|[_-])\.[*+]|\\")
 _NOTES: Final = ("auto", "always", "never")
 
 
@@ -58,6 +60,11 @@ def _note(value: object) -> str:
 
 def _pattern(value: object) -> str:
     pattern = text(value)
+    if _SLASHED.fullmatch(pattern):
+        raise ValueError(
+            r"leave out the slashes around a pattern, and write (?i) before it to ignore case;"
+            r" if the first slash is meant, write \/"
+        )
     check_pattern(pattern)
     return pattern
 
@@ -101,10 +108,34 @@ def _field_name(name: str) -> str:
     return name
 
 
+def _field_action(value: object) -> str:
+    if isinstance(value, dict):
+        raise ValueError("expected a type; write a nested field as a dotted path: user.name")
+    return type_name(value, also=(WITHHOLD,))
+
+
 def _tool_name(name: str) -> str:
     if "," in name or "|" in name:
         raise ValueError("a rule is for one tool or glob; give each its own line")
+    if _REGEX_FOR_GLOB.search(name):
+        raise ValueError("a tool's rule takes a glob, not a regular expression: write send_*")
     return text(name)
+
+
+def _argument_name(value: object) -> str:
+    """A name that can never match would leave its argument unguarded."""
+    name = text(value)
+    if re.search(r"[*,]|\[\d+\]|^\$\.", name.replace("[*]", "")):
+        raise ValueError(
+            "expected one argument's name or dotted path, with no wildcard or index: items.card"
+        )
+    return name
+
+
+def _allowed(entries: tuple[str, ...]) -> tuple[str, ...]:
+    if any(re.match(r"\*?@[\w-]+\.|\*\.\w|[^@\s]+@\*", entry) for entry in entries):
+        raise ValueError("`allow` takes whole values, with no wildcard or domain; list each one")
+    return entries
 
 
 def _type_schema(*also: str) -> dict[str, Any]:
@@ -120,7 +151,7 @@ TypeList = Names[
 ]
 FieldAction = Annotated[
     str,
-    BeforeValidator(partial(type_name, also=(WITHHOLD,))),
+    BeforeValidator(_field_action),
     WithJsonSchema(_type_schema(WITHHOLD)),
 ]
 
@@ -158,10 +189,14 @@ class Tool(Section):
     """The types that a tool gets."""
 
     restore: TypeList = ()
-    arguments: Map[TypeList] = Field(default_factory=dict)
+    arguments: Annotated[dict[str, TypeList], _keyed_by(_argument_name)] = Field(
+        default_factory=dict
+    )
     denied: Annotated[Denied, choice(Denied)] = "block"
-    syntax: Map[Annotated[Syntax, choice(Syntax)]] = Field(default_factory=dict)
-    query_arguments: Names[Text] = ()
+    syntax: Annotated[dict[str, Annotated[Syntax, choice(Syntax)]], _keyed_by(_argument_name)] = (
+        Field(default_factory=dict)
+    )
+    query_arguments: Names[Annotated[str, BeforeValidator(_argument_name)]] = ()
 
 
 class PolicyTest(Section):
@@ -204,7 +239,7 @@ class PolicyFile(Section):
     detect: Detect = Detect()
     tokens: Tokens = Tokens()
     types: Annotated[dict[str, TypeRule], _keyed_by(type_name)] = Field(default_factory=dict)
-    allow: Phrases = Field((), repr=False)
+    allow: Annotated[Phrases, AfterValidator(_allowed)] = Field((), repr=False)
     fields: Annotated[dict[str, FieldAction], _keyed_by(_field_name)] = Field(default_factory=dict)
     tools: Annotated[dict[str, Tool], _keyed_by(_tool_name)] = Field(default_factory=dict)
     attachments: Annotated[Attachments, choice(Attachments)] = "block"
