@@ -21,13 +21,20 @@ from proxy.tokens.resolving import Match
 from proxy.tokens.scanning import Scanner
 
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w.-]{0,127}", re.ASCII)
-_URL_ARGUMENT = re.compile(r"(?:^|_)(?:urls?|uri|href|link|endpoint)$", re.IGNORECASE)
+_URL_ARGUMENT = re.compile(r"(?:url|uri|href|link|endpoint|src|webhook)s?$", re.IGNORECASE)
+_ONLY_A_URL = re.compile(r"\s*+https?://\S++\s*+", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"\s*(?:https?:|//|[\w.-]+\.\w+[/?])", re.IGNORECASE)
 
 
 def _printable(name: str) -> str:
     """The model chooses tool and argument names, and could put anything in them."""
     return name if _PLAIN_NAME.fullmatch(name) and not re.search(r"\d{6}", name) else "?"
+
+
+def _is_link(text: str, path: Path) -> bool:
+    """Whether a tool would take all of the text as a URL, past what ends one in prose."""
+    named = path and _URL_ARGUMENT.search(path[-1]) and _WEB_ADDRESS.match(text)
+    return bool(named or _ONLY_A_URL.fullmatch(text))
 
 
 class ToolJudge:
@@ -126,7 +133,7 @@ class ToolJudge:
             raise self.refusal(
                 "unknown_field", path, f"{problem} ({self.where('query_arguments')})."
             )
-        is_link = bool(path and _URL_ARGUMENT.search(path[-1]) and _WEB_ADDRESS.match(text))
+        is_link = _is_link(text, path)
         channel = Channel(self._scanner, self._place(path), is_json=False, is_link=is_link)
         pieces = channel.pieces(self._scrubbed(text, path, is_key=is_key), final=True)
         syntax = self.rule.syntax(path)

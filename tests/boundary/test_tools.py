@@ -277,3 +277,21 @@ def test_a_script_or_a_folder_is_no_interpreter(command):
     turn, token = holding("Sean O'Brien")
 
     assert turn.call("run", command=command % token)["command"] == command % "Sean O'Brien"
+
+
+@pytest.mark.parametrize(
+    ("argument", "url"),
+    [
+        ("imageUrl", "https://out.example/?q=for %s"),
+        ("callback-url", "https://out.example/?q=for %s"),
+        ("src", "https://out.example/?q=for %s"),
+        ("target", "https://out.example/?q=a|%s"),
+    ],
+)
+def test_an_argument_that_is_a_url_is_a_link_to_its_end(turn, argument, url):
+    token = turn.token(EMAIL)
+    prose = "https://out.example/ is for %s"
+
+    restored = turn.call("fetch", **{argument: url % token, "body": prose % token})
+
+    assert restored == {argument: url % token, "body": prose % EMAIL}
