@@ -25,6 +25,8 @@ _GROUPED_NUMBER = re.compile(r"\+?[\d ()./-]{8,40}")
 _NOT_DIGITS = re.compile(r"\D+")
 _NEEDS_ESCAPING = re.compile(r"[^ -~]|[\"'\\$`]")
 _UNREAD_ESCAPE = re.compile(r"\\[^nt\"]")  # the raw text's index knows only the others
+# Of those, the ones that can spell part of an ASCII phrase, once letter case and spaces are folded.
+_UNREAD_ASCII = re.compile(r'\\(?:[^nt"u]|u(?i:00[0-7]|00a0|0130|200[79]|202f|212a|d))')
 _URL_ESCAPES = [quote(chr(code), safe="") for code in range(128)]
 _IDENTIFIER = re.compile(r"[a-z]+(?:_[a-z0-9]+|[A-Z][a-z0-9]+)+")
 _PERSON = frozenset(("person",))
@@ -94,7 +96,7 @@ def hits(page: Page, number: int, indexes: Sequence[PhraseIndex[Known]]) -> list
         return []
     text = page.text
     found = None
-    if "\\" not in text or not _UNREAD_ESCAPE.search(text):
+    if "\\" not in text or not _escapes_hide(text, indexes):
         found = _occurrences(page, number, text, indexes)
         if not found or not any(_is_news(page, *occurrence) for occurrence in found):
             return []
@@ -107,6 +109,12 @@ def hits(page: Page, number: int, indexes: Sequence[PhraseIndex[Known]]) -> list
         if not _is_accounted_for(page, view.raw_offset(start), view.raw_offset(end), known)
         for span in _spans(page, view, start, end, known)
     ]
+
+
+def _escapes_hide(text: str, indexes: Sequence[PhraseIndex[Known]]) -> bool:
+    """Whether a phrase could be in the text and yet be found only once its escapes are decoded."""
+    unread = _UNREAD_ASCII if all(index.is_ascii for index in indexes) else _UNREAD_ESCAPE
+    return unread.search(text) is not None
 
 
 def _occurrences(

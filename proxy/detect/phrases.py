@@ -9,7 +9,8 @@ from ahocorasick_rs import AhoCorasick, Implementation
 T = TypeVar("T")
 
 _SHARD = 12_000  # building one automaton takes time quadratic in the number of similar phrases
-_WRITTEN_BREAKS = ("\\n", "\\t", "%20")  # as in logs and URLs: no part of the next word
+# As in logs, JSON and URLs: no part of the next word.
+_AFTER_WRITTEN_BREAK = re.compile(r"(?<=\\[nt])|(?<=%20)|(?<=\\u[0-9a-f]{4})")
 
 _ODD_SPACES = "\u00a0\u2007\u2009\u202f"
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -47,6 +48,7 @@ class PhraseIndex(Generic[T]):
                 key = phrase.lower() if phrase.isascii() else _encodable(fold(phrase))
                 labels.setdefault(key, label)
         keys, values = list(labels), list(labels.values())
+        self.is_ascii = all(map(str.isascii, keys))
         self._shards = [
             (_automaton(keys[at : at + _SHARD]), values[at : at + _SHARD])
             for at in range(0, len(keys), _SHARD)
@@ -66,7 +68,7 @@ class PhraseIndex(Generic[T]):
             for automaton, labels in self._shards
             for index, start, end in automaton.find_matches_as_indexes(folded, overlapping=True)
             if not _splits_word(folded, end)
-            and (not _splits_word(folded, start) or folded.endswith(_WRITTEN_BREAKS, 0, start))
+            and (not _splits_word(folded, start) or _AFTER_WRITTEN_BREAK.match(folded, start))
         ]
 
 

@@ -40,15 +40,17 @@ class Exchange:
     target: str  # the path below the upstream's base URL
     params: Mapping[str, str]  # the named parts of the route's path
     size: int = 0  # of the request, decompressed
+    would_refuse: RefusalError | None = None  # for its headers, if the policy only observes
     # Set while a stream is open: the events that end it as an error.
     fail_stream: Callable[[RefusalError], bytes] | None = None
 
     def add_types(self, header: str) -> None:
         try:
-            self.policy = self.policy.with_types(header.encode("latin-1").decode())
-        except UnicodeDecodeError:
-            problem = "X-Coatcheck-Types is not UTF-8; write other characters as \\u escapes."
-            raise RefusalError("invalid_request", problem) from None
+            self.policy = self.policy.with_types(_header_text(header))
+        except RefusalError as refusal:
+            if not self.policy.observing:
+                raise
+            self.would_refuse = refusal
         self.account.has_request_types = True
 
     async def compute(self, work: Callable[[], T], size: int | None = None) -> T:
@@ -115,6 +117,14 @@ class Exchange:
             {**sent, **content} if body else sent,
             body or None,
         )
+
+
+def _header_text(header: str) -> str:
+    try:
+        return header.encode("latin-1").decode()
+    except UnicodeDecodeError:
+        problem = "X-Coatcheck-Types is not UTF-8; write other characters as \\u escapes."
+        raise RefusalError("invalid_request", problem) from None
 
 
 Ready = Callable[[Exchange, JsonObject], Awaitable[None]]  # makes a parsed body fit to be read

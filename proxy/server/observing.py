@@ -28,7 +28,7 @@ async def rehearse(
             lambda: mask_alone(exchange.survey(api.read(body)), signer)
         )
         choose_scope(exchange)
-        if refusal := masking.refusal():
+        if refusal := exchange.would_refuse or masking.refusal():
             raise refusal
     except RefusalError as refusal:
         await exchange.account.refused(refusal, masked)

@@ -119,6 +119,15 @@ def test_a_value_is_hidden_behind_any_json_escape():
     assert json.loads(turn.text) == {"log": f"a\r{turn.token(PASSWORD)}"}
 
 
+@pytest.mark.parametrize("name", ["Odo Brenn", "Odo Brénn"])
+@pytest.mark.parametrize("around", ["“{}”", "é {}…", "请{}说", "🦊{}", "\u00a0{}"])
+@pytest.mark.parametrize("spell", [str, str.upper, lambda name: name.replace(" ", "\u202f")])
+def test_a_value_is_hidden_beside_and_through_escaped_characters(name, around, spell):
+    turn = Turn([json.dumps({"name": name}), json.dumps([around.format(spell(name))])], **PEOPLE)
+
+    assert json.loads(turn.text) == [around.format(turn.token(spell(name)))]
+
+
 def test_a_names_parts_spread_unless_they_are_common_words_or_short():
     records = '[{"name": "Maria Gonzalez"}, {"name": "Will Smith"}, {"name": "Odo"}]'
     turn = Turn(

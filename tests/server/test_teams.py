@@ -170,15 +170,22 @@ def test_observe_mode_changes_nothing_and_records_what_it_would_do(serve, provid
     message = chat.ask(proxy.client(), "SSN 123-45-6789", stream=stream)
     provider.answer = lambda got: {}
     others = [proxy.post(b"{broken"), proxy.post(b"{}", "/v1/new_route")]
+    others.append(proxy.post("Hello", headers={"x-coatcheck-types": "{"}))
 
     assert (
         reply.headers["x-coatcheck-mode"] == "observe"
         and CARD in message.tool_calls[0].function.arguments
     )
-    assert [other.status_code for other in others] == [200, 200]
+    assert [other.status_code for other in others] == [200, 200, 200]
     assert summary(proxy.records("request"), "mode", "code") == [
         ("observe", code)
-        for code in (None, "blocked_by_policy", "invalid_request", "unknown_route")
+        for code in (
+            None,
+            "blocked_by_policy",
+            "invalid_request",
+            "unknown_route",
+            "invalid_request",
+        )
     ]
     assert summary(proxy.records("denial"), "code", "destination")[0] == (
         "tool_not_authorized",
