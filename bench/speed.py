@@ -64,6 +64,11 @@ async def measure(load: Load, provider: Server, proxies: list[Server]) -> list[l
     return rows
 
 
+def _name_of(command: str) -> str:
+    program, _, arguments = command.strip().partition(" ")
+    return f"{program.rpartition('/')[2]} {arguments}".strip()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
@@ -76,9 +81,7 @@ def main() -> None:
     commands = parser.parse_args().other
     with rig() as servers:
         proxies = [servers.coatcheck(), servers.passthrough()]
-        proxies += [
-            servers.other(command.split()[0].rpartition("/")[2], command) for command in commands
-        ]
+        proxies += [servers.other(_name_of(command), command) for command in commands]
         rows = [
             row for load in LOADS for row in asyncio.run(measure(load, servers.provider, proxies))
         ]
