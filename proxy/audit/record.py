@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from itertools import compress
 from typing import Any, Final
 
 import orjson
@@ -34,7 +35,7 @@ class Record:
 
     def to_json(self) -> str:
         """The stored form, which leaves out empty fields."""
-        fields = {name: value for name, value in vars(self).items() if value}
+        fields = dict(compress(vars(self).items(), vars(self).values()))
         try:
             return orjson.dumps(fields).decode()
         except orjson.JSONEncodeError:  # a model or client wrote a lone surrogate in some name

@@ -20,6 +20,7 @@ _UNFINISHED = re.compile(
     r"(?:\\+u[dD][89abAB][0-9a-fA-F]{2}(?:\\+(?:u[0-9a-fA-F]{0,3})?)?|\\+(?:u[0-9a-fA-F]{0,3})?)\Z"
 )
 _POSSIBLE_OPENING = re.compile(r'[{\[,:]\s*+(?=")')
+_FIRST_OPENING = re.compile(r'[{\[][\s\w:,.+\-}\]]*+"')
 _STRING = re.compile(r'((?:[^"\\\n]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+)"')
 _UP_TO_NON_JSON = re.compile(r".*[^\s\w:,.+\-{}\[\]]", re.DOTALL)
 _BRACKET = re.compile(r"[{}\[\]]")
@@ -207,6 +208,11 @@ class JsonLexer:
         if shorter := escaping + len(rest) - len(text):
             self._shift(shorter)
         return "\\" * literal + text
+
+
+def may_hold_strings(text: str) -> bool:
+    """False for most prose, where the lexer would find nothing."""
+    return text.startswith('"') or ('"' in text and _FIRST_OPENING.search(text) is not None)
 
 
 def _holds_json(text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from proxy.apis import jsonio
-from proxy.boundary.embedded import JsonLexer, unescape
+from proxy.boundary.embedded import JsonLexer, may_hold_strings, unescape
 from proxy.boundary.fields import field_spans
 from proxy.boundary.spans import Span
 from proxy.detect.secrets import secret_field
@@ -17,6 +17,7 @@ _NUMBER = re.compile(r"-?\d++(?:\.\d++)?(?:[eE][+-]?\d++)?(?=\s*[,\]}])")
 _AFTER_KEY = re.compile(r'"\s*:\s*(?:\[[\s\d,.-]*)?\Z')
 _ESCAPED_MEMBER = re.compile(r'"([\w .-]{1,64}+)"\s*+:\s*+"([^"\\\n]*+\\.(?:[^"\\\n]++|\\.)*+)"')
 _LOOK_BEHIND = 200
+_NO_STRINGS = JsonLexer()
 
 
 class View:
@@ -28,6 +29,8 @@ class View:
 
     @cached_property
     def _lexed(self) -> tuple[JsonLexer, str]:
+        if not may_hold_strings(self._raw):
+            return _NO_STRINGS, self._raw
         lexer = JsonLexer(is_json=self._raw.startswith('"') and self._is_json)
         return lexer, lexer.feed(self._raw, final=True)
 
@@ -45,6 +48,9 @@ class View:
     def spans(self, start: int, end: int, type_name: str) -> Iterator[Span]:
         """A finding as raw spans that leave the JSON around it valid."""
         lexer, text = self._lexed
+        if lexer is _NO_STRINGS and text[start] not in _NUMBER_CHARACTERS:
+            yield Span(start, end, type_name)
+            return
         quotes = lexer.quotes_within(start, end)
         for left, right in zip((start - 1, *quotes), (*quotes, end), strict=True):
             first, last = left + 1, right

@@ -75,7 +75,7 @@ class Masking:
                     self._changed_history |= final != early and page.slot.message is not None
                 direct = {mention.span.start for mention in page.found}
                 early = sorted(early, key=lambda mention: mention.span.start not in direct)
-            self._numbered.append(early + late.pop(number, []))
+            self._numbered.append(early + late.pop(number) if number in late else early)
             self.mentions.append(final)
         for _, value, types in chain.from_iterable(self._numbered):
             if value not in self._types:

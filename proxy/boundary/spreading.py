@@ -7,7 +7,7 @@ from itertools import repeat
 from typing import NamedTuple
 from urllib.parse import quote
 
-from proxy.apis.prompt import Form
+from proxy.apis.prompt import Form, Slot
 from proxy.boundary import quoting
 from proxy.boundary.embedded import escape
 from proxy.boundary.locating import View
@@ -41,6 +41,9 @@ class Known(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<Known {self.type}>"
+
+
+Occurrence = tuple[int, int, Known]
 
 
 class Hit(NamedTuple):
@@ -97,16 +100,22 @@ def hits(page: Page, number: int, indexes: Sequence[PhraseIndex[Known]]) -> list
     text = page.text
     found = None
     if "\\" not in text or not _escapes_hide(text, indexes):
-        found = _occurrences(page, number, text, indexes)
-        if not found or not any(_is_news(page, *occurrence) for occurrence in found):
+        found = _occurrences(text, indexes)
+        for start, end, known in found:
+            if _is_news(page, start, end, known) and _counts(
+                page.slot, number, text[start:end], known
+            ):
+                break
+        else:
             return []
     view = View(text)
     if found is None or view.text != text:
-        found = _occurrences(page, number, view.text, indexes)
+        found = _occurrences(view.text, indexes)
     return [
         Hit(Mention(span, _value(page, span, known), known.types), known.page)
         for start, end, known in found
         if not _is_accounted_for(page, view.raw_offset(start), view.raw_offset(end), known)
+        and _counts(page.slot, number, view.text[start:end], known)
         for span in _spans(page, view, start, end, known)
     ]
 
@@ -117,23 +126,19 @@ def _escapes_hide(text: str, indexes: Sequence[PhraseIndex[Known]]) -> bool:
     return unread.search(text) is not None
 
 
-def _occurrences(
-    page: Page, number: int, text: str, indexes: Sequence[PhraseIndex[Known]]
-) -> list[tuple[int, int, Known]]:
-    slot = page.slot
-    is_schema = slot.message is None and slot.form is Form.DOCUMENT
-    found = []
+def _occurrences(text: str, indexes: Sequence[PhraseIndex[Known]]) -> list[Occurrence]:
+    found: list[Occurrence] = []
     for index in indexes:
-        for start, end, known in index.find(text):
-            if known.only_restored:
-                counts = slot.by_model and known.page < number and text[start:end] == known.value
-            else:
-                # A record's `name` may well be `user_id`, which in a schema names a property.
-                is_word = is_schema and known.type in ("person", "text")
-                counts = not (is_word and _IDENTIFIER.fullmatch(text, start, end))
-            if counts:
-                found.append((start, end, known))
+        found += index.find(text)
     return found
+
+
+def _counts(slot: Slot, number: int, written: str, known: Known) -> bool:
+    if known.only_restored:
+        return slot.by_model and known.page < number and written == known.value
+    # A record's `name` may well be `user_id`, which in a schema is the name of a property.
+    is_schema = slot.message is None and slot.form is Form.DOCUMENT
+    return not (is_schema and known.type in ("person", "text") and _IDENTIFIER.fullmatch(written))
 
 
 def _spans(page: Page, view: View, start: int, end: int, known: Known) -> Iterator[Span]:

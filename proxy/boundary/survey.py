@@ -17,6 +17,7 @@ from proxy.tokens.resolving import Match
 from proxy.tokens.syntax import HeldToken, held_tokens
 
 _START = attrgetter("span.start")
+_TYPE = attrgetter("type")
 
 
 @dataclass(slots=True, repr=False)
@@ -71,7 +72,7 @@ class Survey:
     def _read(self, slot: Slot) -> Page:
         text, spans = slot.text, self._locate(slot.text, slot)
         removed = []
-        if any(span.type == WITHHELD for span in spans):
+        if WITHHELD in map(_TYPE, spans):
             removed = [m for span in spans if is_hidden(self.policy, m := mention_of(span, text))]
             text = withhold(text, self.policy)
             spans = self._locate(text, slot)

@@ -35,7 +35,7 @@ def _encodable(text: str) -> str:
 
 def _splits_word(text: str, at: int) -> bool:
     pair = text[at - 1 : at + 1]
-    return len(pair) == 2 and pair.isalnum() and (pair.isascii() or not _UNSPACED.search(pair))
+    return pair.isalnum() and (pair.isascii() or not _UNSPACED.search(pair))
 
 
 class PhraseIndex(Generic[T]):
@@ -44,9 +44,10 @@ class PhraseIndex(Generic[T]):
     def __init__(self, phrases: Iterable[tuple[str, T]]) -> None:
         labels: dict[str, T] = {}
         for phrase, label in phrases:
-            if phrase:
-                key = phrase.lower() if phrase.isascii() else _encodable(fold(phrase))
-                labels.setdefault(key, label)
+            labels.setdefault(
+                phrase.lower() if phrase.isascii() else _encodable(fold(phrase)), label
+            )
+        labels.pop("", None)
         keys, values = list(labels), list(labels.values())
         self.is_ascii = all(map(str.isascii, keys))
         self._shards = [
@@ -67,8 +68,11 @@ class PhraseIndex(Generic[T]):
             (start, end, labels[index])
             for automaton, labels in self._shards
             for index, start, end in automaton.find_matches_as_indexes(folded, overlapping=True)
-            if not _splits_word(folded, end)
-            and (not _splits_word(folded, start) or _AFTER_WRITTEN_BREAK.match(folded, start))
+            if not (folded[end : end + 1].isalnum() and _splits_word(folded, end))
+            and (
+                not (folded[start - 1 : start].isalnum() and _splits_word(folded, start))
+                or _AFTER_WRITTEN_BREAK.match(folded, start)
+            )
         ]
 
 

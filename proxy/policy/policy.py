@@ -84,9 +84,10 @@ class Policy:
         return f"Policy({self.name!r}, {self.digest[:12]})"
 
     def model_action(self, types: frozenset[str]) -> ModelAction:
+        if len(types) == 1:
+            [name] = types
+            return self._model.get(name, "token")
         actions = [self._model.get(name, "token") for name in types]
-        if len(actions) == 1:
-            return actions[0]
         return max(actions, key=_MODEL_ORDER.index, default="token")
 
     def display_action(self, types: frozenset[str]) -> DisplayAction:

@@ -38,7 +38,8 @@ class OpenBodies:
 
 def weight_of(data: bytes) -> int:
     """Its size, or more if it may parse into so many tiny values that they outweigh their text."""
-    return max(len(data), _VALUE_WEIGHT * sum(map(data.count, b",[{")))
+    values = len(data) - len(data.translate(None, b",[{"))
+    return max(len(data), _VALUE_WEIGHT * values)
 
 
 def overloaded(cause: str) -> RefusalError:

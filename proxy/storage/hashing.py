@@ -16,11 +16,11 @@ _ADDRESS_OR_DATE: Final = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}|\d\d?[./-]\d\d?[.
 
 def keyed_hash(key: bytes, *parts: str | bytes) -> bytes:
     """128 bits of keyed BLAKE2b. Lengths keep ("ab", "c") apart from ("a", "bc")."""
-    state = hashlib.blake2b(key=key, digest_size=16)
+    message = b""
     for part in parts:
         data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
-        state.update(len(data).to_bytes(4) + data)
-    return state.digest()
+        message += len(data).to_bytes(4) + data
+    return hashlib.blake2b(message, key=key, digest_size=16).digest()
 
 
 def canonical(value: str) -> str:
