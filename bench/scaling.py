@@ -132,6 +132,7 @@ def peak_bytes(job: Job) -> int:
 
 def main() -> None:
     gc.freeze()  # as the server does
+    gc.set_threshold(50_000, 20, 100)
     rows = []
     for name in sys.argv[1:] or CASES:
         size, make = CASES[name]
