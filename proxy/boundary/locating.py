@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 
 from proxy.apis import jsonio
 from proxy.boundary.embedded import JsonLexer, may_hold_strings, unescape
@@ -10,6 +9,7 @@ from proxy.boundary.fields import field_spans
 from proxy.boundary.spans import Span
 from proxy.detect.secrets import secret_field
 from proxy.errors import RefusalError
+from proxy.lazy import Lazy
 from proxy.policy.policy import Policy
 
 _NUMBER_CHARACTERS = "0123456789.eE+-"
@@ -27,14 +27,14 @@ class View:
         self._raw = raw
         self.text = self._lexed[1] if "\\" in raw else raw
 
-    @cached_property
+    @Lazy
     def _lexed(self) -> tuple[JsonLexer, str]:
         if not may_hold_strings(self._raw):
             return _NO_STRINGS, self._raw
         lexer = JsonLexer(is_json=self._raw.startswith('"') and self._is_json)
         return lexer, lexer.feed(self._raw, final=True)
 
-    @cached_property
+    @Lazy
     def _is_json(self) -> bool:
         try:
             jsonio.loads(self._raw.removeprefix("\ufeff"))

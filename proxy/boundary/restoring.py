@@ -1,7 +1,6 @@
 """The one restorer behind every reply, whole or streamed."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from proxy.apis.base import Call
 from proxy.boundary.channel import Channel
@@ -11,6 +10,7 @@ from proxy.boundary.masking import Masked
 from proxy.boundary.tools import ToolJudge
 from proxy.detect.finding import GUARDED_TYPES
 from proxy.errors import RefusalError
+from proxy.lazy import Lazy
 from proxy.policy.policy import Policy
 from proxy.tokens.resolving import Resolver
 from proxy.tokens.scanning import Scanner
@@ -29,10 +29,11 @@ class ReplyRestorer:
         self._masked = masked
         self._noted: set[Decision] = set()
         self._untaken: list[Decision] = []
+        self._sent = _SentText(masked)
         self._resolver = Resolver(
             masked.shown.values(),
             masked.session,
-            lambda: self._own_text,
+            self._sent.without_tokens,
             short=policy.tokens.style == "short",
             guarded=frozenset(GUARDED_TYPES),
         )
@@ -74,7 +75,7 @@ class ReplyRestorer:
         return self._masked.pseudonyms.get(pseudonym, pseudonym)
 
     def was_sent(self, url: str) -> bool:
-        return url in self._sent_text
+        return url in self._sent.whole
 
     def _note(self, decision: Decision) -> None:
         if decision.kind == "unresolved":
@@ -85,14 +86,20 @@ class ReplyRestorer:
             self._noted.add(decision)
             self._untaken.append(decision)
 
-    @cached_property
-    def _sent_text(self) -> str:
+
+class _SentText:
+    """Apart from the restorer, since a cycle would keep its values until the next collection."""
+
+    def __init__(self, masked: Masked) -> None:
+        self._masked = masked
+
+    @Lazy
+    def whole(self) -> str:
         return "\n".join(View(text).text for text in self._masked.texts)
 
-    @cached_property
-    def _own_text(self) -> str:
+    def without_tokens(self) -> str:
         """The client's text without this scope's tokens."""
-        text, kept, at = self._sent_text, [], 0
+        text, kept, at = self.whole, [], 0
         for token in held_tokens(text):
             if token.token in self._masked.shown:
                 kept.append(text[at : token.start])

@@ -81,6 +81,7 @@ class Wire:
     def stop_watching(self) -> None:
         if self._watcher:
             self._watcher.cancel()
+            self._watcher = None  # its traceback will refer to this wire
 
     async def start(self, status: int, headers: Headers) -> None:
         own = ((name.encode(), value.encode()) for name, value in self.own_headers.items())

@@ -3,7 +3,7 @@
 Statements are written once, with `?` for parameters, in SQL that SQLite and PostgreSQL share.
 """
 
-import threading
+import queue
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -62,7 +62,9 @@ class Database(ABC):
     def __init__(self, name: str) -> None:
         self.name = name  # for messages: it holds no password
         self._idle: list[Connection] = []
-        self._free = threading.Semaphore(MAX_CONNECTIONS)
+        self._permits: queue.SimpleQueue[None] = queue.SimpleQueue()  # cheaper than a Semaphore
+        for _ in range(MAX_CONNECTIONS):
+            self._permits.put(None)
         self._closed = False
 
     @abstractmethod
@@ -115,8 +117,10 @@ class Database(ABC):
     def _take(self) -> Connection:
         if self._closed:
             raise self.failure("it has been closed")
-        if not self._free.acquire(timeout=PATIENCE):
-            raise self.failure("every connection is busy")
+        try:
+            self._permits.get(timeout=PATIENCE)
+        except queue.Empty:
+            raise self.failure("every connection is busy") from None
         try:
             while connection := self._pop_idle():
                 if connection.is_alive():
@@ -135,12 +139,12 @@ class Database(ABC):
 
     def _give_back(self, connection: Connection) -> None:
         self._idle.append(connection)
-        self._free.release()
+        self._permits.put(None)
         if self._closed:
             self.close()
 
     def _drop(self, connection: Connection | None, error: BaseException) -> None:
-        self._free.release()
+        self._permits.put(None)
         if connection:
             connection.close()  # which rolls back
         if isinstance(error, self.driver_errors):

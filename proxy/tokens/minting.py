@@ -5,6 +5,9 @@ import json
 from collections.abc import Container, Mapping
 from typing import Literal
 
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.hmac import HMAC
+
 from proxy.tokens.entry import Entry
 from proxy.tokens.syntax import (
     CAP_LENGTH,
@@ -24,12 +27,12 @@ class Signer:
 
     def __init__(self, cap_key: bytes, *identity: str) -> None:
         key = hmac.digest(cap_key, json.dumps(identity).encode(), "sha256")
-        self._mac = hmac.new(key, digestmod="sha256")
+        self._mac = HMAC(key, SHA256())  # copies twice as fast as the standard library's
 
     def _digest(self, purpose: str, value: str) -> str:
         mac = self._mac.copy()
         mac.update(f"{purpose}\0{value}".encode("utf-8", "surrogatepass"))
-        return mac.hexdigest()
+        return mac.finalize().hex()
 
     def cap(self, type_name: str, value: str) -> str:
         return self._digest(f"cap {type_name}", value)[:CAP_LENGTH]

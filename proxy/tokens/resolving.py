@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator, Mapping
-from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from proxy.lazy import Lazy
 from proxy.tokens.entry import Entry
 from proxy.tokens.parsing import Candidate, plain
 from proxy.tokens.syntax import ID_PREFIXES, SHORT_WORD, family, shout
@@ -42,34 +42,34 @@ class Resolver:
         self._guarded = guarded
         self._owned: dict[str, bool] = {}
 
-    @cached_property
+    @Lazy
     def _by_token(self) -> dict[str, Entry]:
         return {entry.token: entry for entry in self._shown}
 
-    @cached_property
+    @Lazy
     def _by_cap(self) -> dict[str, Entry]:
         return {entry.cap: entry for entry in self._shown if entry.id != entry.token}
 
-    @cached_property
+    @Lazy
     def _by_id(self) -> list[tuple[str, str]]:
         return sorted((entry.id, cap) for cap, entry in self._by_cap.items())
 
-    @cached_property
+    @Lazy
     def _own_text(self) -> str:
         return plain(self._read_own_text())
 
-    @cached_property
+    @Lazy
     def short_stems(self) -> frozenset[str]:
         minted = (
             entry.token.rpartition("_")[0] for entry in self._shown if entry.id == entry.token
         )
         return frozenset((*minted, *map(shout, ID_PREFIXES)))
 
-    @cached_property
+    @Lazy
     def families(self) -> frozenset[str]:
         return frozenset(family(entry.type) for entry in self._by_cap.values())
 
-    @cached_property
+    @Lazy
     def _openings(self) -> list[str]:
         shorts = (entry.token.lower() for entry in self._shown if entry.id == entry.token)
         return sorted((*self._by_cap, *self.families, *shorts))
@@ -125,7 +125,7 @@ class Resolver:
             )
         return None
 
-    @cached_property
+    @Lazy
     def _own_words(self) -> frozenset[str]:
         return frozenset(SHORT_WORD.findall(self._read_own_text()))
 
