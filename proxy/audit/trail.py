@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache, partial
 from typing import NamedTuple
 
 from proxy.audit.chain import Chain
@@ -13,7 +14,7 @@ from proxy.audit.feed import Feed
 from proxy.audit.record import Record
 from proxy.errors import StorageError
 from proxy.storage.database import Database
-from proxy.storage.hashing import canonical, keyed_hash
+from proxy.storage.hashing import canonical, keyed_hash, keyed_hasher
 
 
 class _Job(NamedTuple):
@@ -26,7 +27,7 @@ class Trail:
         self, database: Database, key: bytes, retention: float | None = None, stdout: bool = False
     ) -> None:
         self.chain = Chain(database, key)
-        self._fingerprint_key = keyed_hash(key, "fingerprint")
+        self._hasher_of = cache(partial(keyed_hasher, keyed_hash(key, "fingerprint")))
         self._retention = retention
         self._feed = Feed() if stdout else None
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
@@ -37,7 +38,7 @@ class Trail:
 
     def fingerprint(self, team: str, value: str) -> str:
         """The same for every spelling of a value, but different for each team."""
-        return keyed_hash(self._fingerprint_key, team, canonical(value))[:8].hex()
+        return self._hasher_of(team)(canonical(value))[:8].hex()
 
     async def write(self, records: Sequence[Record]) -> None:
         """Returns once the records are committed. If it is cancelled, they still are."""

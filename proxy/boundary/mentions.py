@@ -1,11 +1,15 @@
 """Merges overlapping spans into the values that tokens stand for."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from proxy.boundary.spans import WITHHELD, Span
 from proxy.detect.finding import GUARDED_TYPES
 from proxy.policy.policy import Policy
+
+_SPAN = attrgetter("span")
 
 
 class Mention(NamedTuple):
@@ -17,8 +21,13 @@ class Mention(NamedTuple):
         return f"<Mention {self.span}>"
 
 
+@lru_cache(maxsize=1024)
+def _only(type_name: str) -> frozenset[str]:
+    return frozenset((type_name,))
+
+
 def mention_of(span: Span, text: str) -> Mention:
-    return Mention(span, span.value(text), frozenset((span.type,)))
+    return Mention(span, span.value(text), _only(span.type))
 
 
 def model_action(policy: Policy, types: frozenset[str]) -> str:
@@ -34,7 +43,7 @@ def merged(mentions: Iterable[Mention], text: str) -> Iterator[Mention]:
     """One mention for each run of overlapping ones, in order."""
     group: list[Mention] = []
     end = 0
-    for mention in sorted(mentions, key=lambda mention: mention.span):
+    for mention in sorted(mentions, key=_SPAN):
         if group and mention.span.start >= end:
             yield _united(group, end, text)
             group = []

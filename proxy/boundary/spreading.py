@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -64,7 +63,8 @@ def escaped_forms(value: str) -> set[str]:
         forms |= {escape(value), json.dumps(value)[1:-1]}
         quoters = quoting.shell_single, quoting.shell_double, quoting.sql_single, quoting.sql_double
         forms.update(quoter(text) for quoter in quoters for text in (value, escape(value)))
-    return forms - {value}
+    forms.discard(value)
+    return forms
 
 
 def _spreads(phrase: str) -> bool:
@@ -82,7 +82,9 @@ def index_of(values: Iterable[Known]) -> PhraseIndex[Known]:
             if len(value) > (2 if value.isdigit() else 1) and known.type != WITHHELD:
                 whole.append((value, known._replace(only_restored=True)))
             continue
-        whole += zip((value, *escaped_forms(value)), repeat(known))
+        whole.append((value, known))
+        for form in escaped_forms(value):
+            whole.append((form, known))
         if _GROUPED_NUMBER.fullmatch(value) and len(digits := _NOT_DIGITS.sub("", value)) >= 9:
             whole.append((digits, known))
         if known.type == "person" and len(value) <= _LONGEST_NAME:
@@ -101,12 +103,7 @@ def hits(page: Page, number: int, indexes: Sequence[PhraseIndex[Known]]) -> list
     found = None
     if "\\" not in text or not _escapes_hide(text, indexes):
         found = _occurrences(text, indexes)
-        for start, end, known in found:
-            if _is_news(page, start, end, known) and _counts(
-                page.slot, number, text[start:end], known
-            ):
-                break
-        else:
+        if not (found and _any_news(page, number, found)):
             return []
     view = View(text)
     if found is None or view.text != text:
@@ -118,6 +115,19 @@ def hits(page: Page, number: int, indexes: Sequence[PhraseIndex[Known]]) -> list
         and _counts(page.slot, number, view.text[start:end], known)
         for span in _spans(page, view, start, end, known)
     ]
+
+
+def _any_news(page: Page, number: int, found: list[Occurrence]) -> bool:
+    # Most occurrences are the page's own findings, met again.
+    own = {span[:2]: types for span, _, types in page.found}
+    for start, end, known in found:
+        if (
+            own.get((start, end)) != known.types
+            and _is_news(page, start, end, known)
+            and _counts(page.slot, number, page.text[start:end], known)
+        ):
+            return True
+    return False
 
 
 def _escapes_hide(text: str, indexes: Sequence[PhraseIndex[Known]]) -> bool:

@@ -12,7 +12,12 @@ _logger = logging.getLogger("coatcheck")
 
 
 def log(level: int, event: str, *, error: BaseException | None = None, **fields: object) -> None:
-    _logger.log(level, event, exc_info=error, extra={"fields": {"event": event, **fields}})
+    if _logger.isEnabledFor(level):
+        # `Logger.log` would also search the stack for a caller, which no line shows.
+        raised = (type(error), error, error.__traceback__) if error else None
+        record = logging.LogRecord(_logger.name, level, "", 0, event, None, raised)
+        record.fields = {"event": event, **fields}
+        _logger.handle(record)
 
 
 class JsonFormatter(logging.Formatter):

@@ -4,6 +4,7 @@ import hashlib
 import html
 import re
 import unicodedata
+from collections.abc import Callable
 from typing import Final
 from urllib.parse import unquote
 
@@ -16,11 +17,24 @@ _ADDRESS_OR_DATE: Final = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}|\d\d?[./-]\d\d?[.
 
 def keyed_hash(key: bytes, *parts: str | bytes) -> bytes:
     """128 bits of keyed BLAKE2b. Lengths keep ("ab", "c") apart from ("a", "bc")."""
-    message = b""
-    for part in parts:
-        data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
-        message += len(data).to_bytes(4) + data
-    return hashlib.blake2b(message, key=key, digest_size=16).digest()
+    return hashlib.blake2b(b"".join(map(_framed, parts)), key=key, digest_size=16).digest()
+
+
+def keyed_hasher(key: bytes, first: str) -> Callable[[str], bytes]:
+    """`keyed_hash(key, first, …)` for many values, with the key hashed once."""
+    begun = hashlib.blake2b(_framed(first), key=key, digest_size=16)
+
+    def finish(last: str) -> bytes:
+        state = begun.copy()
+        state.update(_framed(last))
+        return state.digest()
+
+    return finish
+
+
+def _framed(part: str | bytes) -> bytes:
+    data = part.encode("utf-8", "surrogatepass") if isinstance(part, str) else part
+    return len(data).to_bytes(4) + data
 
 
 def canonical(value: str) -> str:
