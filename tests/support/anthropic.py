@@ -6,6 +6,7 @@ import anthropic
 
 from tests.support.chat import pieces
 from tests.support.provider import sse
+from tests.support.proxies import NO_TRUST
 
 MESSAGE = {
     "id": "msg_1",
@@ -85,6 +86,7 @@ def echo(received):
 
 
 def client(proxy, key="sk-test", prefix="", **options):
+    options["http_client"] = anthropic.DefaultHttpxClient(verify=NO_TRUST)
     return anthropic.Anthropic(
         base_url=proxy.url + prefix, api_key=key, max_retries=0, timeout=60, **options
     )

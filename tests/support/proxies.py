@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+import ssl
 import subprocess
 import sys
 import threading
@@ -33,6 +34,9 @@ NAME = "Mira Holt"
 CARD = "4539000012345676"
 PASSWORD = "plum-Otter-71"
 PLANTED = (EMAIL, OTHER_EMAIL, NAME, CARD, PASSWORD)
+
+# For clients of plain HTTP: each would otherwise spend 0.1 s loading the system's certificates.
+NO_TRUST = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def digest(key):
@@ -86,9 +90,11 @@ class Running:
         self.config_path = config_path
         self.url = url
         self._resources = ExitStack()
-        self.http = self._resources.enter_context(httpx2.Client(base_url=url, timeout=60))
+        http = httpx2.Client(base_url=url, timeout=60, verify=NO_TRUST)
+        self.http = self._resources.enter_context(http)
 
     def client(self, key="sk-test", prefix="", **options):
+        options["http_client"] = openai.DefaultHttpxClient(verify=NO_TRUST)
         client = openai.OpenAI(
             base_url=f"{self.url}{prefix}/v1", api_key=key, max_retries=0, timeout=60, **options
         )
