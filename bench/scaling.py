@@ -16,14 +16,15 @@ from pathlib import Path
 
 from bench.rig import provider, texts
 from bench.rig.client import table
-from proxy.apis import jsonio, sse
-from proxy.apis.chat import Chat
-from proxy.boundary.cache import SpanCache
-from proxy.boundary.masking import Masked, mask_alone
-from proxy.boundary.restoring import ReplyRestorer
-from proxy.boundary.survey import Survey
+from proxy.apis import jsonio
+from proxy.apis.framing import sse
+from proxy.apis.openai.chat import Chat
+from proxy.masking.cache import SpanCache
+from proxy.masking.plan import MaskResult, mask_alone
+from proxy.masking.scan import PromptScan
 from proxy.policy.loading import load_policy
 from proxy.policy.policy import Policy
+from proxy.restoring.reply import ReplyRestorer
 from proxy.tokens.minting import Signer
 
 LIMIT = 12
@@ -31,9 +32,9 @@ Job = Callable[[], object]
 POLICY = load_policy("billing")  # the default, with field rules on top
 
 
-def mask(body: bytes, policy: Policy = POLICY) -> tuple[list[str], Masked]:
+def mask(body: bytes, policy: Policy = POLICY) -> tuple[list[str], MaskResult]:
     request = jsonio.parse_request(body)
-    survey = Survey(Chat().read(request), policy, SpanCache())
+    survey = PromptScan(Chat().read(request), policy, SpanCache())
     masked = mask_alone(survey, Signer(b"bench"), Chat())[1]
     jsonio.dumps(request)
     return [message["content"] for message in request["messages"]], masked

@@ -10,8 +10,8 @@ import random
 from bench.rig import client, texts
 from bench.rig.client import table
 from bench.rig.processes import Server, rig
-from proxy.server.config import load_config
-from proxy.server.state import State, open_state
+from proxy.config.loading import load_config
+from proxy.runtime.state import State, open_state
 from proxy.tokens.minting import Minter, Signer
 from proxy.vault.types import ScopeId
 

@@ -4,9 +4,9 @@ import json
 from contextlib import suppress
 
 from fuzz.inputs import Choices, pieces
-from proxy.boundary.embedded import JsonLexer
-from proxy.boundary.structure import nodes
 from proxy.errors import RefusalError
+from proxy.formats.embedded import JsonLexer
+from proxy.formats.structure import nodes
 from tests.support.boundary import Turn
 
 MAIL, HIDDEN = "ann.lee@oakfield.example", "Quillmoor"

@@ -4,8 +4,8 @@ import json
 import re
 
 from fuzz.inputs import Choices, pieces
-from proxy.apis.chat import Chat
-from proxy.apis.sse import Event, Parser
+from proxy.apis.framing.sse import Event, Parser
+from proxy.apis.openai.chat import Chat
 from proxy.errors import RefusalError
 from tests.support.boundary import Turn
 

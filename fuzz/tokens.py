@@ -4,8 +4,8 @@ import json
 import re
 
 from fuzz.inputs import pieces
-from proxy.boundary.channel import Placed
-from proxy.boundary.embedded import JsonLexer
+from proxy.formats.embedded import JsonLexer
+from proxy.restoring.text import Placed
 from proxy.tokens.links import LONGEST_LINK
 from tests.support.boundary import Turn
 

@@ -12,9 +12,9 @@ import yaml
 from typer.testing import CliRunner
 
 from proxy.cli.main import app
+from proxy.config.loading import load_config
 from proxy.detect.names import load_name_finder
 from proxy.policy.loading import load_policy
-from proxy.server.config import load_config
 from tests.support import chat
 from tests.support.provider import TOKEN
 from tests.support.proxies import digest, keyed_teams

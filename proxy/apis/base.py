@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+from proxy.apis.framing.sse import Event
 from proxy.apis.jsonio import JsonObject
 from proxy.apis.prompt import Prompt
-from proxy.apis.sse import Event
 from proxy.errors import RefusalError
 
 Family = Literal["openai", "anthropic"]

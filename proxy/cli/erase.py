@@ -37,7 +37,7 @@ def erase(
     coatcheck erase --team billing --value maria@example.com
     """
     from proxy.audit.record import Record
-    from proxy.server.config import load_config
+    from proxy.config.loading import load_config
     from proxy.vault.erasure import Erasure, ScopeErasure, ValueErasure
 
     choices = {"value": read_value(value), "session": session, "corpus": corpus}

@@ -12,8 +12,8 @@ from proxy.cli.options import ConfigOption, JsonOption, PolicyOption, TeamOption
 from proxy.cli.printing import printable
 
 if TYPE_CHECKING:
-    from proxy.boundary.explaining import Explanation
-    from proxy.boundary.rulings import Ruling
+    from proxy.explain.explanation import Explanation
+    from proxy.explain.rulings import Ruling
     from proxy.policy.policy import Policy
 
 _COLOURS = {"block": "red", "full": "yellow", "allow": "yellow"}
@@ -49,7 +49,7 @@ def explain(
     coatcheck policy explain --policy billing --tool open_dispute \\
         --arguments '{"card": "4111 1111 1111 1111"}'
     """
-    from proxy.boundary import explaining
+    from proxy.explain import explanation as explaining
 
     cases = [case for case in (words, text, arguments, type_) if case is not None]
     if len(cases) > 1:
@@ -80,7 +80,7 @@ def _piped() -> str:
 def _of_type(
     policy: "Policy", typed: str, tool: str | None, argument: str | None
 ) -> tuple[str, list["Ruling"]]:
-    from proxy.boundary.rulings import explain_type
+    from proxy.explain.rulings import explain_type
     from proxy.policy.typenames import CUSTOM, type_name
 
     try:

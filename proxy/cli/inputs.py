@@ -17,9 +17,9 @@ STANDARD_INPUT: Final = Path("-")
 
 def chosen_policy(name: str | None, team: str | None, config: Path | None) -> "Policy":
     """The one named, else the team's, else the config's only one, else `default` if in use."""
+    from proxy.config.loading import load_config
     from proxy.policy.document import suggest
     from proxy.policy.loading import load_policy
-    from proxy.server.config import load_config
 
     if name and team:
         raise typer.BadParameter("give --policy or --team, not both")

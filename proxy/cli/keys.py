@@ -34,8 +34,8 @@ def new(
     \b
     coatcheck keys new billing --name dispute-agent
     """
+    from proxy.config.loading import NAME
     from proxy.server.callers import TEAM_KEY_PREFIX
-    from proxy.server.config import NAME
 
     for hint, text in (("TEAM", team), ("--name", name)):
         if not NAME.fullmatch(text):

@@ -90,8 +90,8 @@ class _Selection:
     """The policies that a command covers. One that is broken is reported, and the rest go on."""
 
     def __init__(self, names: list[str], config: Path | None) -> None:
+        from proxy.config.loading import load_config
         from proxy.policy.loading import shipped_names
-        from proxy.server.config import load_config
 
         self.broken = 0
         self._config_file = config
@@ -104,8 +104,8 @@ class _Selection:
             self._names = [each for name in names or shipped_names() for each in self._named(name)]
 
     def loaded(self) -> Iterator[tuple[str, "Policy"]]:
+        from proxy.config.policies import PolicyStore
         from proxy.policy.loading import load_policy
-        from proxy.server.policies import PolicyStore
 
         seen: set[Path | str] = set()
         for name in self._names:
@@ -148,7 +148,7 @@ class _Selection:
 
 def _failed_tests(policy: "Policy") -> Iterator[list[str]]:
     """For each, its problems as `file:line: ...`, which editors and CI turn into links."""
-    from proxy.boundary.expectations import failures
+    from proxy.explain.expectations import failures
     from proxy.policy.document import Source
 
     _, source = Source.read(policy.files[0])

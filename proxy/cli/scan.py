@@ -80,7 +80,7 @@ def _titled(name: str, text: str) -> str:
 
 
 def _masked(text: str, policy: "Policy") -> str:
-    from proxy.boundary.trial import Trial
+    from proxy.explain.trial import Trial
 
     trial = Trial(policy, text)
     if trial.refusal:
@@ -102,8 +102,8 @@ def _spans_line(line: str, policy: "Policy") -> str:
 
 
 def _spans(text: str, policy: "Policy") -> Iterator[tuple[int, int, str]]:
-    from proxy.boundary.locating import locate
-    from proxy.boundary.trial import Trial
+    from proxy.explain.trial import Trial
+    from proxy.masking.locating import locate
 
     trial = Trial(policy, text)
     if trial.page.text != text:  # something was withheld, which moved the offsets

@@ -7,8 +7,8 @@ import typer
 from proxy.cli.options import ConfigOption, PolicyOption
 
 if TYPE_CHECKING:
-    from proxy.server.config import Config, Team, Upstream
-    from proxy.server.policies import PolicyStore
+    from proxy.config.loading import Config, Team, Upstream
+    from proxy.config.policies import PolicyStore
 
 
 def serve(
@@ -36,8 +36,8 @@ def serve(
     coatcheck serve --upstream http://localhost:11434/v1 --policy coding
     coatcheck serve --config config.yaml --workers 4
     """
+    from proxy.config.loading import load_config
     from proxy.server import serving
-    from proxy.server.config import load_config
 
     settings = load_config(config, upstream=upstream, policy=policy, host=host, port=port)
     serving.serve(

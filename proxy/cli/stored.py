@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 import typer
 
 if TYPE_CHECKING:
-    from proxy.server.state import State
+    from proxy.runtime.state import State
 
 
 def open_stored(config: Path | None) -> "State":
     """The state that a server with this config has written. It creates none."""
-    from proxy.server.config import load_config
-    from proxy.server.state import open_state
+    from proxy.config.loading import load_config
+    from proxy.runtime.state import open_state
 
     return open_state(load_config(config, resolve_secrets=False), serving=False)
 

@@ -9,9 +9,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from proxy.apis.envelopes import error_body
+from proxy.config.loading import Config
 from proxy.errors import RefusalError
 from proxy.server.callers import credentials
-from proxy.server.config import Config
 
 
 def is_loopback(host: str | None) -> bool:

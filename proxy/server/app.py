@@ -8,11 +8,11 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from proxy.errors import StorageError
+from proxy.relay.client import ClientConnection
 from proxy.server import admin
 from proxy.server.console.site import Console
+from proxy.server.lifecycle import RequestLifecycle
 from proxy.server.runtime import Runtime
-from proxy.server.visit import Visit
-from proxy.server.wire import Wire
 
 _OPERATORS_PATHS = ("/healthz", "/readyz", "/metrics", "/console")
 
@@ -33,8 +33,8 @@ class App:
         if scope["path"].startswith(_OPERATORS_PATHS):
             await self._operators(scope, receive, send)
         else:
-            wire = Wire(scope, receive, send, self._runtime.limits.client_timeout)
-            await Visit(self._runtime, wire).serve()
+            client = ClientConnection(scope, receive, send, self._runtime.limits.client_timeout)
+            await RequestLifecycle(self._runtime, client).serve()
 
     async def _health(self, _request: Request) -> Response:
         return JSONResponse({"status": "alive"})

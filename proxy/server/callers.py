@@ -4,8 +4,8 @@ import hashlib
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from proxy.config.loading import Team
 from proxy.errors import RefusalError
-from proxy.server.config import Team
 from proxy.tokens.minting import Signer
 
 KEY_HEADERS = ("authorization", "x-api-key", "api-key")

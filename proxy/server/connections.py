@@ -6,13 +6,13 @@ from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from proxy.server.config import Limits
+from proxy.config.loading import Limits
 
 _LONGEST_HEAD = 128 * 1024
 _H2C_OFFER = re.compile(rb"\r\nupgrade: *h2c(?=\r\n)", re.IGNORECASE)
 
 
-class ClientConnection(HttpToolsProtocol):
+class LimitedHttpProtocol(HttpToolsProtocol):
     """Drops a client that stops reading, or stops sending while no handler is waiting for it."""
 
     _sending: asyncio.TimerHandle | None = None

@@ -5,8 +5,8 @@ import math
 import time
 from multiprocessing.sharedctypes import RawArray
 
+from proxy.config.loading import Config
 from proxy.errors import RefusalError
-from proxy.server.config import Config
 
 _MINUTE = 60.0
 

@@ -5,16 +5,16 @@ from functools import partial
 from typing import NamedTuple
 
 from proxy.apis.anthropic import Messages
-from proxy.apis.chat import Chat
-from proxy.apis.moderations import Moderations
-from proxy.server import embeddings, files, forwarding, native, responses
-from proxy.server.exchange import Exchange
-from proxy.server.route import Route
-from proxy.server.targets import climbs
+from proxy.apis.openai.chat import Chat
+from proxy.apis.openai.moderations import Moderations
+from proxy.relay import embeddings, files, forwarding, native, responses
+from proxy.relay.context import RequestContext
+from proxy.relay.route import Route
+from proxy.relay.targets import climbs
 
 
-async def _messages(exchange: Exchange) -> None:
-    await forwarding.masked(Messages(), exchange)
+async def _messages(context: RequestContext) -> None:
+    await forwarding.masked(Messages(), context)
 
 
 _ROUTES = (

@@ -9,18 +9,18 @@ from functools import lru_cache, partial
 from typing import Protocol, TypeVar
 
 from proxy.audit.record import Record
-from proxy.boundary.cache import SpanCache
+from proxy.config.loading import Config
+from proxy.config.policies import PolicyStore, Reload
 from proxy.errors import RefusalError, StorageError
-from proxy.server.bodies import OpenBodies
+from proxy.masking.cache import SpanCache
+from proxy.relay.bodies import OpenBodies
+from proxy.relay.upstream import Upstreams
+from proxy.runtime.logs import log
+from proxy.runtime.metrics import Metrics
+from proxy.runtime.state import State
+from proxy.scopes.cache import LogCache
 from proxy.server.callers import Callers
-from proxy.server.config import Config
-from proxy.server.copies import Copies
-from proxy.server.logs import log
-from proxy.server.metrics import Metrics
-from proxy.server.policies import PolicyStore, Reload
 from proxy.server.rates import Rates
-from proxy.server.state import State
-from proxy.server.upstream import Upstreams
 from proxy.tokens.minting import Signer
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class Runtime:
         self.signer = lru_cache(_SIGNERS)(partial(Signer, state.keys.cap))
         self.metrics = Metrics()
         self.spans = SpanCache()
-        self.copies = Copies()
+        self.copies = LogCache()
         self.open: set[Abortable] = set()
         self.bodies = OpenBodies(config.limits.open_bodies)
         self.draining = False
@@ -95,8 +95,8 @@ class Runtime:
         deadline = loop.time() + self.limits.shutdown_grace
         while self.open and loop.time() < deadline and not hurry():
             await asyncio.sleep(0.05)
-        for exchange in list(self.open):
-            exchange.abort(shutting_down())
+        for context in list(self.open):
+            context.abort(shutting_down())
 
     async def _reload(self) -> None:
         await self._report(await asyncio.to_thread(self.policies.refresh))

@@ -16,15 +16,15 @@ from multiprocessing.process import BaseProcess
 
 from prometheus_client.multiprocess import mark_process_dead
 
+from proxy.config.loading import Config
+from proxy.config.policies import PolicyStore
 from proxy.errors import CoatcheckError, SetupError
-from proxy.server import logs
-from proxy.server.config import Config
-from proxy.server.metrics import SHARED_FOLDER_VARIABLE
-from proxy.server.policies import PolicyStore
+from proxy.relay.upstream import trust_of
+from proxy.runtime import logs
+from proxy.runtime.metrics import SHARED_FOLDER_VARIABLE
+from proxy.runtime.state import open_state
 from proxy.server.rates import Rates
 from proxy.server.runtime import Runtime
-from proxy.server.state import open_state
-from proxy.server.upstream import trust_of
 from proxy.server.worker import Worker, check_tls
 
 _RESTART_SECONDS = 0.5

@@ -11,11 +11,11 @@ from types import FrameType
 
 import uvicorn
 
+from proxy.config.loading import Tls
 from proxy.errors import SetupError
+from proxy.runtime.logs import log
 from proxy.server.app import App
-from proxy.server.config import Tls
-from proxy.server.connections import ClientConnection
-from proxy.server.logs import log
+from proxy.server.connections import LimitedHttpProtocol
 from proxy.server.runtime import Runtime
 
 _KEEP_ALIVE = 75  # seconds; longer than load balancers and SDKs keep idle connections
@@ -36,7 +36,7 @@ class Worker(uvicorn.Server):
         super().__init__(
             uvicorn.Config(
                 App(runtime),
-                http=partial(ClientConnection, runtime.limits),  # type: ignore[arg-type]
+                http=partial(LimitedHttpProtocol, runtime.limits),  # type: ignore[arg-type]
                 ws="none",
                 lifespan="off",
                 interface="asgi3",

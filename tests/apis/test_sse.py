@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given
 
-from proxy.apis.sse import Comment, Event, Parser
+from proxy.apis.framing.sse import Comment, Event, Parser
 from proxy.errors import RefusalError
 from tests.support.splits import split_anywhere
 

@@ -19,8 +19,8 @@ WRITER = """
 import asyncio, itertools, sys
 from pathlib import Path
 from proxy.audit.record import Record
-from proxy.server.config import load_config
-from proxy.server.state import open_state
+from proxy.config.loading import load_config
+from proxy.runtime.state import open_state
 async def main(trail):
     for n in itertools.count():
         await trail.write([Record("request", request_id=f"{sys.argv[2]}{n}")])

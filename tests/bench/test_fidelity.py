@@ -6,7 +6,7 @@ from bench.fidelity import relay
 from bench.fidelity.arms import ARMS, Answer, run
 from bench.fidelity.scoring import after_repair, before_repair
 from bench.fidelity.tasks import Task, load_tasks
-from proxy.boundary.note import CAPABILITY_NOTE
+from proxy.masking.note import CAPABILITY_NOTE
 
 TASK = Task("sale", "extract", "tuning", "[seller=Ann Lee] sold it to [buyer=Bob Ray].")
 ANN, BOB = "{{person:p_001:aaaaaa111111}}", "{{person:p_002:bbbbbb222222}}"

@@ -4,8 +4,8 @@ import re
 from typer.testing import CliRunner
 
 from proxy.cli.keys import app
+from proxy.config.loading import load_config
 from proxy.errors import SetupError
-from proxy.server.config import load_config
 from proxy.vault.types import ScopeId
 from tests.support.storage import entry
 

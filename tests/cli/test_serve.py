@@ -2,7 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 from proxy.cli.main import app
-from proxy.server.policies import PolicyStore
+from proxy.config.policies import PolicyStore
 from tests.support.proxies import digest
 
 URL = "http://127.0.0.1:9/v1"

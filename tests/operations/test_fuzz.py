@@ -7,7 +7,7 @@ import random
 import pytest
 
 from fuzz import TARGETS, embedded, tokens
-from proxy.boundary.embedded import JsonLexer
+from proxy.formats.embedded import JsonLexer
 from tests.support.boundary import Turn
 
 RECORD = {"tax": embedded.HIDDEN}

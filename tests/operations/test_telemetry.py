@@ -4,8 +4,8 @@ import json
 import subprocess
 import sys
 
-from proxy.apis.chat import Chat
-from proxy.server.logs import JsonFormatter
+from proxy.apis.openai.chat import Chat
+from proxy.runtime.logs import JsonFormatter
 from tests.operations.checks import assert_no_value, assert_refused, total
 from tests.operations.sockets import body
 from tests.support import chat
@@ -82,7 +82,7 @@ def test_a_failure_is_logged_by_request_id_without_its_message(serve, monkeypatc
 
 STRAYS = """
 import asyncio, logging, sys, threading, warnings
-from proxy.server import logs
+from proxy.runtime import logs
 logs.configure("info")
 value = sys.argv[1]
 

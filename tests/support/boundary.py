@@ -8,12 +8,12 @@ from pathlib import Path
 import yaml
 
 from proxy.apis.base import Call
-from proxy.apis.chat import Chat
-from proxy.boundary.cache import SpanCache
-from proxy.boundary.masking import mask_alone
-from proxy.boundary.restoring import ReplyRestorer
-from proxy.boundary.survey import Survey
+from proxy.apis.openai.chat import Chat
+from proxy.masking.cache import SpanCache
+from proxy.masking.plan import mask_alone
+from proxy.masking.scan import PromptScan
 from proxy.policy.loading import load_policy
+from proxy.restoring.reply import ReplyRestorer
 from proxy.tokens.minting import Signer
 from tests.support.chat import user
 
@@ -39,7 +39,7 @@ class Turn:
             request = {"messages": [user(m) if isinstance(m, str) else m for m in request]}
         self.policy = policy_of(**{"tokens": {"note": "never"}, **policy})
         self.body = json.loads(json.dumps(request))
-        survey = Survey(Chat().read(self.body), self.policy, SpanCache())
+        survey = PromptScan(Chat().read(self.body), self.policy, SpanCache())
         self.masking, self.masked = mask_alone(survey, Signer(b"key", identity), Chat())
         self.restorer = self.new_restorer()
 

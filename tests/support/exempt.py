@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from proxy.apis import jsonio
-from proxy.boundary.cache import SpanCache
-from proxy.boundary.masking import mask_alone
-from proxy.boundary.survey import Survey
 from proxy.errors import RefusalError
+from proxy.masking.cache import SpanCache
+from proxy.masking.plan import mask_alone
+from proxy.masking.scan import PromptScan
 from proxy.tokens.minting import Signer
 from tests.support.boundary import policy_of
 from tests.support.planting import matches, plantings
@@ -20,7 +20,7 @@ _PAGE = Path(__file__).parents[2] / "docs" / "exempt-fields.md"
 def mask(api, body, **policy):
     """The body as the provider would get it, and what restoring needs."""
     body = copy.deepcopy(body)
-    survey = Survey(api.read(body), policy_of(**policy), SpanCache())
+    survey = PromptScan(api.read(body), policy_of(**policy), SpanCache())
     return body, mask_alone(survey, Signer(b"key", "caller"), api)[1]
 
 

@@ -4,7 +4,7 @@ import logging
 
 import pytest
 
-from proxy.server.logs import JsonFormatter
+from proxy.runtime.logs import JsonFormatter
 from tests.support.proxies import PLANTED
 
 _WRITTEN_BY_THE_PROXY = ("*.log", "*.db", "*.db-wal", "*.db-journal", "keys.json", "data/**/*")

@@ -17,12 +17,12 @@ import pytest
 import yaml
 
 from proxy.audit.query import Filter, list_records
-from proxy.server.config import load_config
-from proxy.server.policies import PolicyStore
+from proxy.config.loading import load_config
+from proxy.config.policies import PolicyStore
+from proxy.runtime.state import open_state
 from proxy.server.rates import Rates
 from proxy.server.runtime import Runtime
 from proxy.server.serving import listen
-from proxy.server.state import open_state
 from proxy.server.worker import Worker
 from tests.support import chat
 from tests.support.provider import Provider

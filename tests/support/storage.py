@@ -5,8 +5,8 @@ import json
 
 import pytest
 
-from proxy.server.config import load_config
-from proxy.server.state import open_state
+from proxy.config.loading import load_config
+from proxy.runtime.state import open_state
 from proxy.tokens.entry import Entry
 
 DAY = 86400

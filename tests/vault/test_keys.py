@@ -18,8 +18,8 @@ KB, ANN = ScopeId("billing", "corpus", "kb"), entry("ann@example.com")
 
 WORKER = """
 import sys
-from proxy.server.config import load_config
-from proxy.server.state import open_state
+from proxy.config.loading import load_config
+from proxy.runtime.state import open_state
 from pathlib import Path
 config = load_config(Path(sys.argv[1]))
 print(flush=True)

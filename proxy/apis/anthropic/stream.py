@@ -13,8 +13,8 @@ from proxy.apis.anthropic import reply
 from proxy.apis.anthropic.citations import Shifts
 from proxy.apis.base import Call, Restorer, Stream, TextChannel, cut_off
 from proxy.apis.envelopes import error_body
+from proxy.apis.framing.sse import Event
 from proxy.apis.jsonio import JsonObject, member, objects
-from proxy.apis.sse import Event
 from proxy.errors import RefusalError
 
 

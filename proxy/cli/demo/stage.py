@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 
 from proxy.apis.jsonio import JsonObject
 from proxy.audit.trail import Trail
-from proxy.server.config import Config, load_config
-from proxy.server.policies import PolicyStore
+from proxy.config.loading import Config, load_config
+from proxy.config.policies import PolicyStore
+from proxy.runtime.state import open_state
 from proxy.server.rates import Rates
 from proxy.server.runtime import Runtime
 from proxy.server.serving import listen
-from proxy.server.state import open_state
 from proxy.server.worker import Worker
 
 _HOST = "127.0.0.1"

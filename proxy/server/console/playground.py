@@ -8,8 +8,8 @@ from typing import Final
 from starlette.requests import Request
 
 from proxy.apis import jsonio
-from proxy.boundary.explaining import explain
 from proxy.errors import RefusalError
+from proxy.explain.explanation import explain
 from proxy.server.runtime import Runtime
 
 LONGEST_TEXT: Final = 100_000  # characters

@@ -14,9 +14,9 @@ from starlette.routing import Route
 
 from proxy.apis.envelopes import error_body
 from proxy.errors import RefusalError, StorageError
+from proxy.runtime.logs import log
 from proxy.server import admin
 from proxy.server.console import playground, trail
-from proxy.server.logs import log
 from proxy.server.runtime import Runtime
 
 _HEADERS: Final = {

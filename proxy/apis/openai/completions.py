@@ -1,0 +1,63 @@
+"""Legacy Completions. A prompt goes to the model as it is, so there is no place for a note."""
+
+from collections import defaultdict
+
+from proxy.apis import jsonio, walk
+from proxy.apis.base import Api, Restorer, Stream, TextChannel, restore_text
+from proxy.apis.framing.sse import Event
+from proxy.apis.jsonio import JsonObject, objects
+from proxy.apis.openai import tokenids
+from proxy.apis.openai.chat.stream import ChunkStream, header_of, index_of
+from proxy.apis.prompt import Prompt
+
+_REQUEST = walk.fields(
+    {
+        "prompt": tokenids.texts,
+        "suffix": walk.text,
+        "prompt_embeds": walk.media("a prompt as vectors"),
+        "user": walk.identifier,
+        "stream_options": walk.fields({}, kept="include_usage"),
+    },
+    kept="model stream seed n best_of echo logprobs max_tokens temperature top_p "
+    "presence_penalty frequency_penalty",
+)
+
+
+class Completions(Api):
+    def read(self, body: JsonObject) -> Prompt:
+        return walk.read(_REQUEST, body)
+
+    def restore(self, reply: JsonObject, restorer: Restorer) -> None:
+        for choice in objects(reply.get("choices")):
+            restore_text(choice, "text", restorer)
+
+    def stream(self, body: JsonObject, restorer: Restorer, held_limit: int) -> Stream:
+        prompts, each = body.get("prompt"), body.get("n")
+        count = len(prompts) if isinstance(prompts, list) else 1
+        return _CompletionStream(restorer, held_limit, count * (each if type(each) is int else 1))
+
+
+class _CompletionStream(ChunkStream):
+    def __init__(self, restorer: Restorer, held_limit: int, expected_choices: int) -> None:
+        super().__init__(restorer, held_limit, expected_choices)
+        self._channels: dict[int, TextChannel] = defaultdict(restorer.channel)
+
+    def _rewrite(self, event: Event, chunk: JsonObject, choices: list[JsonObject]) -> bytes:
+        if choices and not self._header.get("id"):
+            self._header = header_of(chunk, "text_completion")
+        changed = False
+        for choice in choices:
+            channel = self._channels[index_of(choice)]
+            text = choice["text"] if isinstance(choice.get("text"), str) else ""
+            restored = channel.flush(text) if choice.get("finish_reason") else channel.feed(text)
+            if restored != text:
+                choice["text"], changed = restored, True
+        return (Event(jsonio.dumps(chunk), event.name) if changed else event).encode()
+
+    def held_text(self) -> bytes:
+        choices = [
+            {"index": index, "text": tail, "logprobs": None, "finish_reason": None}
+            for index, channel in self._channels.items()
+            if (tail := channel.flush())
+        ]
+        return self._event(choices)

@@ -1,0 +1,135 @@
+"""Restores the objects of a reply: a response, its items, and the request fields that it echoes."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from proxy.apis import jsonio
+from proxy.apis.base import Restorer, TextChannel, remap
+from proxy.apis.jsonio import JsonObject, member, objects
+from proxy.apis.openai.responses.calls import is_call, restore_calls
+from proxy.errors import RefusalError
+
+ECHOED = (
+    *("instructions", "tools", "text", "prompt", "metadata"),
+    *("user", "safety_identifier", "prompt_cache_key"),
+)
+_UNFINISHED = ("queued", "in_progress", "failed")
+_CLIENT_RESULTS = (
+    *("function_call_output", "custom_tool_call_output", "apply_patch_call_output"),
+    *("shell_call_output", "local_shell_call_output"),
+)
+
+
+@dataclass(repr=False)
+class Origin:
+    """What is known of the request behind a reply, and who wants to hear of the reply's ids."""
+
+    note: str | None = None
+    sent: JsonObject = field(default_factory=dict)  # the echoed fields that masking changed
+    untouched: frozenset[str] = frozenset()  # and those that the provider got as they were
+    on_object: Callable[[JsonObject], None] = lambda _: None
+    on_item: Callable[[JsonObject], None] = lambda _: None
+
+
+class Reply:
+    """A stream repeats each text several times; it is restored once, so all copies agree."""
+
+    def __init__(self, restorer: Restorer, origin: Origin) -> None:
+        self.origin = origin
+        self._restorer = restorer
+        self._texts: dict[str, tuple[str, TextChannel]] = {}
+
+    def text(self, text: str) -> tuple[str, TextChannel]:
+        if text not in self._texts:
+            channel = self._restorer.channel()
+            self._texts[text] = channel.flush(text), channel
+        return self._texts[text]
+
+    def part(self, part: JsonObject) -> None:
+        for key in ("text", "refusal"):
+            if isinstance(part.get(key), str):
+                part[key], channel = self.text(part[key])
+                for annotation in objects(part.get("annotations")):
+                    move_citation(annotation, channel)
+
+    def item(self, item: JsonObject) -> None:
+        """The text that a person reads in it."""
+        if item.get("type", "message") not in ("message", "reasoning"):
+            return
+        if isinstance(item.get("content"), str):
+            item["content"] = self.text(item["content"])[0]
+        for part in (*objects(item.get("summary")), *objects(item.get("content"))):
+            self.part(part)
+
+    def response(self, response: JsonObject, *, with_calls: bool = True) -> list[JsonObject]:
+        """Restore all but its calls, which are returned. An unfinished response shows none."""
+        self.origin.on_object(response)
+        self.echoes(response)
+        if isinstance(response.get("output_text"), str):  # some compatible servers add it
+            response["output_text"] = self.text(response["output_text"])[0]
+        items = objects(response.get("output"))
+        for item in items:
+            self.origin.on_item(item)
+            self.item(item)
+        calls = list(filter(is_call, items))
+        if calls and (not with_calls or response.get("status") in _UNFINISHED):
+            response["output"] = [item for item in items if not is_call(item)]
+            return []
+        return calls
+
+    def history(self, items: list[JsonObject]) -> None:
+        """Items of earlier turns. Here a refused call keeps its tokens, and spoils no listing."""
+        for item in items:
+            self.item(item)
+            if is_call(item):
+                with suppress(RefusalError):
+                    restore_calls([item], self._restorer)
+            elif item.get("type") in _CLIENT_RESULTS and "output" in item:
+                item["output"] = self._echoed(item["output"])
+
+    def echoes(self, holder: JsonObject) -> None:
+        for name in ECHOED:
+            if name in holder and name in self.origin.sent:
+                holder[name] = self.origin.sent[name]
+            elif holder.get(name) and name not in self.origin.untouched:
+                value = self._unnoted(holder[name]) if name == "instructions" else holder[name]
+                holder[name] = self._echoed(value)
+
+    def _unnoted(self, instructions: Any) -> Any:
+        note = self.origin.note
+        if not note or not isinstance(instructions, str):
+            return instructions
+        return None if instructions == note else instructions.removesuffix(f"\n\n{note}")
+
+    def _echoed(self, value: Any) -> Any:
+        """The client's own JSON, which holds only pseudonyms and tokens that are spelt exactly."""
+        if isinstance(value, str):
+            own = self._restorer.identifier(value)
+            return self.text(value)[0] if own == value and "_" in value else own
+        if isinstance(value, dict):
+            return {self._echoed(key): self._echoed(item) for key, item in value.items()}
+        return list(map(self._echoed, value)) if isinstance(value, list) else value
+
+
+def move_citation(annotation: JsonObject, channel: TextChannel) -> None:
+    remap(annotation, channel)
+    # A `file_path` has an index too, but it counts files.
+    if annotation.get("type") == "file_citation" and isinstance(annotation.get("index"), int):
+        annotation["index"] = channel.offset(annotation["index"])
+
+
+def developer_message(text: str) -> JsonObject:
+    return {"type": "message", "role": "developer", "content": text}
+
+
+def is_note(item: JsonObject, note: str | None) -> bool:
+    content = item.get("content")
+    texts = [member(part, "text") for part in content] if isinstance(content, list) else [content]
+    return item.get("role") == "developer" and texts == [note]
+
+
+def echoed_fields(body: JsonObject) -> dict[str, bytes]:
+    """Encoded, since masking changes the body in place."""
+    return {name: jsonio.dumps(body.get(name)) for name in ECHOED}

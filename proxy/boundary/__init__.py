@@ -1,1 +1,0 @@
-"""What the model, a tool and a person each get."""

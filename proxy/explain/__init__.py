@@ -1,0 +1,1 @@
+"""What `scan`, `policy explain` and the playground show."""

@@ -1,0 +1,212 @@
+"""Follows each value of a text or a tool call through the boundaries, with the deciding lines."""
+
+import json
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from proxy.apis import jsonio
+from proxy.errors import RefusalError
+from proxy.explain import rulings
+from proxy.explain.rulings import Ruling
+from proxy.explain.trial import Delivery, Trial
+from proxy.formats.structure import Path, nodes
+from proxy.masking.forms import redacted
+from proxy.masking.found import FoundValue, mention_of, merged
+from proxy.masking.locating import locate
+from proxy.masking.scan import covering
+from proxy.masking.spans import WITHHELD
+from proxy.policy.policy import Policy
+from proxy.restoring.destinations import form_of
+from proxy.tokens.entry import Entry
+
+_ANY = "?"  # a decision writes an unusual name this way, so its argument cannot be told
+
+
+@dataclass(repr=False)
+class Finding:
+    value: str
+    types: list[str]
+    rulings: list[Ruling]
+    places: list[tuple[int, int]]  # in the given text, in code points
+
+
+@dataclass(repr=False)
+class Outcome:
+    """All that crosses one boundary."""
+
+    text: str | None
+    code: str | None = None  # of a refusal
+    message: str | None = None
+
+
+@dataclass(repr=False)
+class Explanation:
+    policy: str
+    observing: bool  # then this is what enforcing would do
+    findings: list[Finding]
+    model: Outcome
+    tool: Outcome | None  # None without a call, or if the request is refused
+    display: Outcome | None
+
+
+def explain(policy: Policy, text: str, tool: str | None = None) -> Explanation:
+    """With `tool`, the text is a call's arguments, in which a value stands for its token."""
+    if tool is not None:
+        _check_arguments(text)
+    trial = Trial(policy, text, fields=tool is None)
+    delivery = None if tool is None else trial.call(tool)
+    findings = _Case(policy, trial, text, tool, delivery).findings()
+    if refusal := trial.refusal:
+        crossing = Outcome(None, refusal.code, refusal.message), None, None
+        return Explanation(policy.name, policy.observing, findings, *crossing)
+    return Explanation(
+        policy.name,
+        policy.observing,
+        findings,
+        Outcome(trial.for_model),
+        delivery and _outcome(delivery),
+        _outcome(trial.display()),
+    )
+
+
+def _check_arguments(text: str) -> None:
+    problem = 'The arguments must be a JSON object, such as {"to": "mira@larkfield.example"}'
+    try:
+        if isinstance(jsonio.loads(text), dict):
+            return
+    except json.JSONDecodeError as error:
+        problem += f"; see line {error.lineno}, column {error.colno}"
+    except RecursionError:
+        problem = f"The arguments are nested more than {jsonio.DEEPEST_NESTING} levels deep"
+    raise RefusalError("invalid_request", f"{problem}.")
+
+
+def _outcome(delivery: Delivery) -> Outcome:
+    refusal = delivery.refusal
+    return Outcome(None, refusal.code, refusal.message) if refusal else Outcome(delivery.text)
+
+
+class _Case:
+    def __init__(
+        self, policy: Policy, trial: Trial, text: str, tool: str | None, delivery: Delivery | None
+    ) -> None:
+        self._policy = policy
+        self._trial = trial
+        self._text = text
+        self._tool = tool
+        self._entries = {entry.value: entry for entry in trial.masked.shown.values()}
+        self._tool_rulings = cache(partial(rulings.tool_rulings, policy))
+        self._leaves = [
+            node
+            for node in (nodes(text, whole=True) if delivery else ())
+            if node.kind != "container"
+        ]
+        self._denials = {
+            (
+                decision.entry.value,
+                _ANY if "?" in decision.destination else decision.destination,
+            ): decision.code
+            for decision in (delivery.decisions if delivery else ())
+            if decision.entry and decision.kind == "denial"
+        }
+
+    def findings(self) -> list[Finding]:
+        by_value: dict[str, list[FoundValue]] = {}
+        for mention in self._mentions():
+            by_value.setdefault(mention.value, []).append(mention)
+        hidden = {mention.value for mention in self._trial.hidden}
+        return [self._finding(alike, value in hidden) for value, alike in by_value.items()]
+
+    def _mentions(self) -> list[FoundValue]:
+        trial, text = self._trial, self._text
+        if trial.page.text != text:  # something was withheld, which moved the offsets
+            spans = locate(text, self._policy, records=True)
+            return list(merged((mention_of(span, text) for span in spans), text))
+        allowed = [
+            m
+            for m in trial.page.allowed
+            if covering(trial.hidden, m.span.start, m.span.end) is None
+        ]
+        return sorted((*trial.hidden, *merged(allowed, text)), key=lambda mention: mention.span)
+
+    def _finding(self, mentions: list[FoundValue], hidden: bool) -> Finding:
+        first = mentions[0]
+        entry = self._entries.get(first.value)
+        types = entry.types if entry else first.types.union(*(m.types for m in mentions))
+        paths = list(dict.fromkeys(map(self._path, mentions)))
+        if WITHHELD in first.types and first.span.field and not hidden:
+            steps = [replace(self._field(first), boundary="model", action="withhold")]
+        elif not hidden:
+            steps = [*self._source(first), *self._left_alone(first, paths)]
+        elif entry is None:
+            steps = [*self._source(first), *self._without_token(first, types)]
+        else:
+            steps = [*self._source(first), *self._with_token(entry, paths)]
+        named = sorted(types, key=lambda name: (name != first.span.type, name))
+        return Finding(first.value, named, steps, [(m.span.start, m.span.end) for m in mentions])
+
+    def _denial(self, value: str, argument: str) -> str | None:
+        return self._denials.get((value, argument)) or self._denials.get((value, _ANY))
+
+    def _path(self, mention: FoundValue) -> Path:
+        at = bisect_right(self._leaves, mention.span.start, key=lambda node: node.start)
+        return self._leaves[at - 1].path if at else ()
+
+    def _source(self, mention: FoundValue) -> Iterator[Ruling]:
+        """The line that made this a finding, unless a built-in detector did."""
+        name = mention.span.type
+        if mention.span.field:
+            yield self._field(mention)
+        elif name.startswith("custom:"):
+            yield Ruling("found", "type", f"types.{name}", rulings.type_line(self._policy, name))
+
+    def _field(self, mention: FoundValue) -> Ruling:
+        policy, span = self._policy, mention.span
+        action = "withhold" if span.type == WITHHELD else span.type
+        names = (span.field, policy.names_hidden_field(span.field) or "")
+        name = next((name for name in names if policy.field_rule((name,)) == action), span.field)
+        return Ruling("found", "field", f"fields.{name}: {action}", policy.where("fields", name))
+
+    def _left_alone(self, mention: FoundValue, paths: list[Path]) -> Iterator[Ruling]:
+        policy = self._policy
+        if policy.allows_value(mention.value):
+            yield Ruling("model", "allow", "allow", policy.where("allow"), gets=mention.value)
+            return
+        yield replace(rulings.model_ruling(policy, mention.types), gets=mention.value)
+        for path in paths if self._tool else ():
+            ruling = rulings.tool_ruling(policy, mention.types, self._tool or "", path)
+            if self._denial(mention.value, ruling.subject) == "scrubbed":
+                yield replace(ruling, action="redact", gets=redacted(mention.span.type))
+
+    def _without_token(self, mention: FoundValue, types: frozenset[str]) -> Iterator[Ruling]:
+        ruling = rulings.model_ruling(self._policy, types)
+        name = mention.span.type
+        if WITHHELD in types and ruling.action != "block":
+            where = self._policy.where("fields")
+            ruling = replace(ruling, rule="a withheld field holds it too", where=where)
+        yield replace(ruling, gets=redacted(name) if ruling.action == "redact" else None)
+        yield replace(
+            rulings.AUDITED, gets=f"{name}:redacted" if ruling.action == "redact" else name
+        )
+
+    def _with_token(self, entry: Entry, paths: list[Path]) -> Iterator[Ruling]:
+        policy = self._policy
+        tools = (
+            self._tool_rulings(entry.types)
+            if self._tool is None
+            else [self._argument(entry, self._tool, path) for path in paths]
+        )
+        model = rulings.model_ruling(policy, entry.types)
+        for ruling in (model, *tools, rulings.display_ruling(policy, entry.types)):
+            gets = None if ruling.action == "block" else form_of(entry, ruling.action)
+            yield replace(ruling, gets=gets)
+        yield replace(rulings.AUDITED, gets=entry.label)
+
+    def _argument(self, entry: Entry, tool: str, path: Path) -> Ruling:
+        ruling = rulings.tool_ruling(self._policy, entry.types, tool, path)
+        if self._denial(entry.value, ruling.subject) != "link_not_allowed":
+            return ruling
+        rule, where = "link_hosts does not list this link's host", self._policy.where("link_hosts")
+        return replace(ruling, action="token", rule=rule, where=where)

@@ -1,0 +1,1 @@
+"""What the model gets: scan a prompt, plan its tokens, and write them in."""

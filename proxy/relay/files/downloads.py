@@ -1,0 +1,72 @@
+"""A file's content. A batch's results are restored line by line as they stream down."""
+
+from functools import partial
+
+from proxy.apis import jsonio
+from proxy.apis.framing.jsonl import Line, Lines
+from proxy.apis.openai import batches
+from proxy.errors import RefusalError
+from proxy.policy.policy import Policy
+from proxy.relay import forwarding, headers, replies
+from proxy.relay.context import RequestContext
+from proxy.relay.files.maps import MapReader
+from proxy.relay.files.masker import in_bulk
+from proxy.relay.files.objects import admitted
+from proxy.relay.upstream import Reply
+from proxy.restoring.destinations import Decision
+from proxy.restoring.reply import ReplyRestorer
+
+
+async def content(context: RequestContext) -> None:
+    if context.policy.observing:
+        return await forwarding.bodiless(context)
+    own = await admitted(context, "file", ask=True)
+    requests = None
+    if own and own.is_results and own.lines:
+        requests = await context.runtime.stored(partial(MapReader, context, own.lines))
+    async with context.call(None) as reply:
+        if requests is None or reply.status >= 400:
+            return await replies.relay(context, reply)
+        return await _restore(context, reply, requests)
+
+
+async def _restore(context: RequestContext, reply: Reply, requests: MapReader) -> None:
+    """A failure leaves the response unfinished, so that a part never looks like the whole."""
+    client, lines = context.client, Lines(context.runtime.limits.body_size)
+    more = True
+    while more:
+        more = bool(chunk := await reply.content.readany())
+        block = lines.feed(chunk) if more else lines.finish()
+        if block or not more:
+            out, decisions = await in_bulk(
+                context, partial(_restored, block, requests, context.policy)
+            )
+            await context.recorder.decisions(decisions)
+            if client.status is None:
+                await client.start(reply.status, headers.inbound(reply.raw_headers))
+            await (client.write if more else client.end)(out)
+
+
+def _restored(
+    block: list[Line], requests: MapReader, policy: Policy
+) -> tuple[bytes, list[Decision]]:
+    results = [_restored_line(line.raw, requests, policy) for line in block]
+    out = b"".join(raw + b"\n" for raw, _ in results)
+    return out, [decision for _, decisions in results for decision in decisions]
+
+
+def _restored_line(raw: bytes, requests: MapReader, policy: Policy) -> tuple[bytes, list[Decision]]:
+    try:
+        result = jsonio.parse_reply(raw)
+    except RefusalError:
+        return raw, []
+    name = result.get("custom_id")
+    if not isinstance(name, str) or (request := requests.get(name)) is None:
+        return raw, []
+    restorer = ReplyRestorer(request.masked, policy)
+    try:
+        batches.restore_result(result, request.endpoint, request.masked.note, restorer)
+    except RefusalError as refusal:
+        restorer.forget_restores()
+        result = batches.refused_result(result, refusal)
+    return jsonio.dumps(result), restorer.take_decisions()

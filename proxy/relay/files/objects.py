@@ -1,0 +1,157 @@
+"""The provider's descriptions of files and batches: creating, listing, retrieving, deleting."""
+
+from contextlib import suppress
+from copy import copy
+from dataclasses import replace
+
+from proxy.apis import jsonio
+from proxy.apis.jsonio import JsonObject
+from proxy.apis.openai import batches
+from proxy.errors import RefusalError
+from proxy.relay import forwarding, headers, replies
+from proxy.relay.context import RequestContext
+from proxy.relay.files.maps import LABELS, MapReader
+from proxy.relay.files.masker import Job, Masker
+from proxy.relay.files.owners import Holding, Kind, Owners
+from proxy.relay.observing import observe
+from proxy.relay.upstream import Reply, read_whole
+from proxy.restoring.destinations import Decision
+from proxy.restoring.reply import ReplyRestorer
+
+_MOST_SKIPPED_PAGES = 100
+
+
+async def create_batch(context: RequestContext) -> None:
+    api = batches.CreateBatch()
+    if context.policy.observing:
+        return await observe(api, context)
+    body = await context.parse(await context.read_body())
+    owners, masker = Owners(context), Masker(context)
+    file = await context.runtime.stored(lambda: owners.get("file", body.get("input_file_id")))
+    own = owners.admit("file", file)
+    labels = await masker.step(lambda: masker.keep_labels(*masker.mask([Job(api.read(body))])))
+    holding = Holding(owners.team, owners.caller, labels, own.lines if own else None)
+    async with context.call(jsonio.dumps(body)) as reply:
+        return await answer(context, reply, "batch", holding)
+
+
+async def retrieve(kind: Kind, context: RequestContext) -> None:
+    """Also cancels a batch, which answers with its description."""
+    if context.policy.observing:
+        return await forwarding.bodiless(context)
+    await admitted(context, kind, ask=False)
+    async with context.call(None) as reply:
+        return await answer(context, reply, kind)
+
+
+async def delete_file(context: RequestContext) -> None:
+    """Its maps stay until they expire: apps delete a batch's input before they read its results."""
+    if context.policy.observing:
+        return await forwarding.bodiless(context)
+    await admitted(context, "file", ask=True)
+    vault = context.runtime.state.vault
+    async with context.call(None) as reply:
+        if reply.status < 400:
+            await context.runtime.stored(lambda: vault.delete_link("file", context.params["id"]))
+        return await replies.relay(context, reply)
+
+
+async def list_all(kind: Kind, context: RequestContext) -> None:
+    if context.policy.observing:
+        return await forwarding.bodiless(context)
+    await context.read_body()
+    await context.recorder.request(context.recorder.request_record())
+    query = headers.outbound_query(context.client.query)
+    for _ in range(_MOST_SKIPPED_PAGES):
+        async with context.call(None, query=query) as reply:
+            if reply.status >= 400:
+                return await replies.relay(context, reply)
+            page = await _parsed(context, reply)
+        listed = jsonio.objects(page.get("data"))
+        page["data"] = shown = await _visible(context, kind, listed)
+        # SDKs go on from the last item of a page, and so stop at one that has been emptied.
+        if shown or not (listed and page.get("has_more")):
+            break
+        query = batches.next_query(query, page.get("next_page"), listed, context.family)
+    else:
+        problem = f"The provider lists over {_MOST_SKIPPED_PAGES} pages of other teams' objects"
+        raise RefusalError("invalid_request", f"{problem} in a row; ask with a larger `limit`.")
+    for key, at in (("first_id", 0), ("last_id", -1)):
+        if key in page:
+            page[key] = shown[at].get("id") if shown else None
+    return await _respond(context, reply, page)
+
+
+async def admitted(context: RequestContext, kind: Kind, *, ask: bool) -> Holding | None:
+    """Let a request for one object go on, unless it is another team's. Returns it if it is own.
+
+    With `ask`, the provider is asked about an unknown file, which may be a known batch's results.
+    """
+    await context.read_body()
+    owners, stored = Owners(context), context.runtime.stored
+    holding = await stored(lambda: owners.get(kind, context.params["id"]))
+    own = owners.admit(kind, holding)
+    await context.recorder.request(context.recorder.request_record())
+    if holding is None and ask and (described := await _describe(context)):
+        holding = await stored(lambda: owners.learn(kind, described))
+        own = owners.admit(kind, holding)
+    return own
+
+
+async def _describe(context: RequestContext) -> JsonObject | None:
+    client = copy(context.client)
+    client.method = "GET"
+    look_up = replace(context, client=client, target=context.target.removesuffix("/content"))
+    async with look_up.call(None) as reply:
+        if reply.status == 429 or reply.status >= 500:
+            problem = f"The provider answered {reply.status} when asked whose this file is."
+            raise RefusalError("upstream_failed", problem)
+        with suppress(RefusalError):
+            return await _parsed(context, reply)
+    return None
+
+
+async def answer(
+    context: RequestContext, reply: Reply, kind: Kind, created: Holding | None = None
+) -> None:
+    if reply.status >= 400:
+        return await replies.relay(context, reply)
+    described, owners = await _parsed(context, reply), Owners(context)
+    if created:
+        await context.runtime.stored(lambda: owners.put(kind, described.get("id"), created))
+    if not await _visible(context, kind, [described]):
+        raise owners.refusal(kind)
+    return await _respond(context, reply, described)
+
+
+async def _visible(
+    context: RequestContext, kind: Kind, listed: list[JsonObject]
+) -> list[JsonObject]:
+    """Those that are no other team's, with the caller's own names and metadata restored."""
+    owners = Owners(context)
+    decisions: list[Decision] = []
+
+    def is_visible(described: JsonObject) -> bool:
+        holding = owners.learn(kind, described)
+        if owners.is_foreign(holding):
+            return False
+        own = owners.admit(kind, holding)
+        if own and own.labels and (kept := MapReader(context, own.labels).get(LABELS)):
+            restorer = ReplyRestorer(kept.masked, context.policy)
+            batches.restore_labels(described, restorer)
+            decisions.extend(restorer.take_decisions())
+        return True
+
+    visible = await context.runtime.stored(lambda: list(filter(is_visible, listed)))
+    await context.recorder.decisions(decisions)
+    return visible
+
+
+async def _parsed(context: RequestContext, reply: Reply) -> JsonObject:
+    raw = await read_whole(reply, context.runtime.limits.body_size)
+    return await context.compute(lambda: jsonio.parse_reply(raw), len(raw) // 32)
+
+
+async def _respond(context: RequestContext, reply: Reply, body: JsonObject) -> None:
+    sent = headers.inbound(reply.raw_headers)
+    await context.client.respond(reply.status, sent, jsonio.dumps(body))

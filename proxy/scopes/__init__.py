@@ -1,0 +1,1 @@
+"""Where a request's tokens live: in the request alone, a session, a corpus or a chain."""

@@ -1,0 +1,30 @@
+from proxy.scopes import cache
+from proxy.scopes.cache import LogCache
+from proxy.tokens.entry import Entry
+from proxy.vault.types import ScopeId
+
+A, B, C = (ScopeId("team", "session", name) for name in "abc")
+
+
+def test_a_copy_that_grows_pushes_out_the_least_recently_used():
+    held = LogCache(capacity=18_000)
+    first, second = held.of(A), held.of(B)
+    held.of(A)
+
+    held.of(C).memory.add([Entry("x" * 200, "text", "t_001", "", "token", frozenset())])
+    held.weigh(C)
+
+    assert held.of(A) is first
+    assert held.of(B) is not second
+
+
+def test_idle_copies_are_dropped(monkeypatch):
+    held = LogCache()
+    held.of(A)
+    held.drop_idle()
+    assert len(held) == 1
+
+    monkeypatch.setattr(cache, "_IDLE_SECONDS", -1)
+    held.drop_idle()
+
+    assert len(held) == 0
