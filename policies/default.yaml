@@ -4,7 +4,8 @@ version: 1
 mode: enforce
 detect: {names: fast, regions: [US, GB, DE]}
 tokens: {style: capability, scope: request}
-attachments: block
+# Pixels hold things that OCR cannot see, such as faces, so sending them is your choice.
+attachments: {documents: mask, images: block, other: block}
 
 types:
   # Contact types

@@ -3,6 +3,7 @@
 # places stay.
 version: 1
 extends: default
+attachments: block
 
 types:
   public_figure: {model: token} # a patient can be famous

@@ -2,6 +2,7 @@
 # contact types show in part, and no tool gets a value until you name it.
 version: 1
 extends: default
+attachments: block
 
 types:
   person: {model: token, display: partial}

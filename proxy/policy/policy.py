@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from proxy.detect.custom import CustomType
 from proxy.detect.detector import Detector
 from proxy.errors import SetupError
+from proxy.policy.attachments import AttachmentAction, AttachmentRules
 from proxy.policy.fields import WITHHOLD, FieldRules
 from proxy.policy.header import header_types
 from proxy.policy.layers import Layers, detector_of
@@ -54,7 +55,7 @@ class Policy:
         self.files = layers.files
         self.observing = content.mode == "observe"
         self.names = content.detect.names
-        self.attachments_allowed = content.attachments == "allow"
+        self.attachments = content.attachments
         self.tokens = content.tokens
         self.tests = content.tests
         self.tools = content.tools
@@ -136,11 +137,18 @@ class Policy:
         shadowed = any(file.name == path.name for file in self.files[: self.files.index(path)])
         return f"{'inherited ' * shadowed}{path.name}:{found[1]}"
 
-    def with_attachments(self) -> "Policy":
-        if self.attachments_allowed:
+    @property
+    def attachments_allowed(self) -> bool:
+        """Whether every kind of attachment goes unread."""
+        return self.attachments == AttachmentRules.for_all("allow")
+
+    def with_attachments(self, action: AttachmentAction = "allow") -> "Policy":
+        """This policy as if its file said `attachments: ACTION`."""
+        rules = AttachmentRules.for_all(action)
+        if rules == self.attachments:
             return self
-        policy = self._variant("attachments")
-        policy.attachments_allowed = True
+        policy = self._variant(("attachments", action))
+        policy.attachments = rules
         return policy
 
     def with_types(self, header: str) -> "Policy":

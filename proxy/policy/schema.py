@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, mod
 
 from proxy.detect.custom import check_pattern
 from proxy.policy import values
+from proxy.policy.attachments import AttachmentRules, AttachmentSetting
 from proxy.policy.document import Section
 from proxy.policy.fields import WITHHOLD, field_segments
 from proxy.policy.typenames import BUILT_IN_TYPES, CUSTOM, GROUPS, type_name
@@ -27,7 +28,6 @@ Style = Literal["capability", "short"]
 Scope = Literal["request", "key"]
 Hint = Literal["gender", "formality", "language", "part_of"]
 Mode = Literal["enforce", "observe"]
-Attachments = Literal["block", "allow"]
 
 HOST: Final = re.compile(r"[\w-]+(\.[\w-]+)*")
 _ROUTE = re.compile(r"(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|\*)\s+(/[^\s?#]*)", re.IGNORECASE)
@@ -242,7 +242,7 @@ class PolicyFile(Section):
     allow: Annotated[Phrases, AfterValidator(_allowed)] = Field((), repr=False)
     fields: Annotated[dict[str, FieldAction], _keyed_by(_field_name)] = Field(default_factory=dict)
     tools: Annotated[dict[str, Tool], _keyed_by(_tool_name)] = Field(default_factory=dict)
-    attachments: Annotated[Attachments, choice(Attachments)] = "block"
+    attachments: AttachmentSetting = AttachmentRules()
     pass_routes: Names[Annotated[str, BeforeValidator(_route)]] = ()
     corpora: Names[Text] = ()
     link_hosts: Names[Annotated[str, BeforeValidator(_host)]] = ()
