@@ -4,14 +4,11 @@ import re
 
 from proxy.detect.finding import Finding
 from proxy.detect.labels import Label
-from proxy.detect.page import Page
+from proxy.detect.languages import any_of, ascii_words, words
+from proxy.detect.normalized import NormalizedText
 
-# How months begin in English, German, French, Spanish, Portuguese, Italian, Dutch and Polish.
-_MONTH = (
-    r"(?:jan|ene|gen|sty|fe[bv]|lut|ma[aeirjyg]|mrz|mrt|a[pvb]r|kwi|mei"
-    r"|ju[nli]|giu|cze|lug|lip|aug|aou"
-    r"|ago|sie|se[pt]|wrz|o[ckut]t|paz|nov|lis|de[czs]|dic|gru)[a-z]{0,9}\.?"
-)
+_MONTH_BEGINNING = any_of(month[:3] for month in ascii_words("dates.months"))
+_MONTH = rf"{_MONTH_BEGINNING}[a-z]{{0,9}}\.?"
 _ORDINAL = (
     r"(?:(?:twenty|thirty)[ -]?)?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
     r"|twelf|[a-z]{3,5}teen|twentie|thirtie)th)"
@@ -43,8 +40,8 @@ _OTHER_EVENT = re.compile(
 )
 
 
-def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
-    text = page.lower
+def _after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    text = source.lower
     if beside:
         if call := _CONSTRUCTED.match(text, at):
             return Finding(*call.span(1), "dob")
@@ -59,21 +56,9 @@ def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
     return Finding(*found.span(), "dob") if found else None
 
 
-def _before_verb(page: Page, at: int, beside: bool) -> Finding | None:
-    found = list(_BEFORE_VERB.finditer(page.lower, max(0, at - 80), at)) if beside else None
+def _before_verb(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = list(_BEFORE_VERB.finditer(source.lower, max(0, at - 80), at)) if beside else None
     return Finding(*found[-1].span(1), "dob") if found else None
 
 
-LABELS = (
-    Label(
-        "date of birth, dob, d o b, birth date, birth day, birth, bday, born, geburtsdatum, "
-        "geburtstag, geboren, geb, date de naissance, naissance, ne le, nee le, nacimiento, "
-        "nacido, nacida, naci, nascimento, nascido, nascida, nascita, nato il, nata il, nato a, "
-        "nata a, geboortedatum, urodzenia, urodzony, urodzona, urodzilem sie, urodzilam sie, "
-        "data ur, nasci, nasceu, nacio, fecha nac, geburtsdat, gebdat, fodelsedatum, "
-        "fodd, foddes, fodselsdato, fodt, narozeni, narodenia, rodenja, syntymaaika, rozdenia",
-        _after_label,
-        "生年月日 誕生日 出生 生日 생년월일 생일 الميلاد לידה जन्म",
-    ),
-    Label("geboren", _before_verb),
-)
+LABELS = (Label(words("labels.birth_date"), _after_label), Label(["geboren"], _before_verb))

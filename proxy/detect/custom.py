@@ -8,7 +8,7 @@ from typing import Any
 import re2
 
 from proxy.detect.finding import Finding
-from proxy.detect.page import Page
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.phrases import PhraseIndex
 
 _LITERAL_PARTS = re.compile(
@@ -80,7 +80,7 @@ class CustomFinder:
                 self._patterns.append((custom.name, _compile(custom.pattern)))
             if custom.terms:
                 # An index for each type, since a term that two types list belongs to both.
-                terms = [_on_one_line(Page(term.strip()).text) for term in custom.terms]
+                terms = [_on_one_line(NormalizedText(term.strip()).text) for term in custom.terms]
                 self._terms.append((custom.name, PhraseIndex((term, None) for term in terms)))
                 self.longest_term = max(self.longest_term, *map(len, custom.terms))
 

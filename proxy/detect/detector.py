@@ -10,8 +10,8 @@ from proxy.detect.custom import CustomFinder, CustomType
 from proxy.detect.deadline import check_deadline
 from proxy.detect.finding import Finding
 from proxy.detect.labels import Labels
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.overlap import settle
-from proxy.detect.page import Page
 from proxy.detect.rule import RuleSet
 from proxy.detect.tables import Tables
 
@@ -114,36 +114,36 @@ class Detector:
             reach = max(reach, 2 * finder.longest_term)
         while True:
             window = header + text[left : end + reach]
-            page = Page(window)
-            found = self._rules.find(page)
-            if end + reach >= len(text) or not _is_cut(page, found, end - offset):
+            source = NormalizedText(window)
+            found = self._rules.find(source)
+            if end + reach >= len(text) or not _is_cut(source, found, end - offset):
                 break
             reach *= 4
         if self._find_names:
-            names = self._find_names(page.text, deadline)
-            found += (name for name in names if not _LABELS.is_label(page, name.start, name.end))
+            names = self._find_names(source.text, deadline)
+            found += (name for name in names if not _LABELS.is_label(source, name.start, name.end))
         if found:
-            built_in += _placed(page, settle(page.text, found), offset, start, end)
+            built_in += _placed(source, settle(source.text, found), offset, start, end)
         for finder in self._custom:
-            custom += _placed(page, finder.match_terms(page.text), offset, start, end)
-            if page.text != window:
-                custom += _placed(page, finder.match_patterns(page.text), offset, start, end)
-        return (max(end, built_in[-1].end) if built_in else end), page.open_table
+            custom += _placed(source, finder.match_terms(source.text), offset, start, end)
+            if source.text != window:
+                custom += _placed(source, finder.match_patterns(source.text), offset, start, end)
+        return (max(end, built_in[-1].end) if built_in else end), source.open_table
 
 
-def _is_cut(page: Page, findings: Iterable[Finding], end: int) -> bool:
-    """Whether a value that starts before `end` may go on beyond the page."""
-    edge = len(page.text) - 128
-    return any(f.end > edge and page.original_span(f.start, f.end)[0] < end for f in findings)
+def _is_cut(source: NormalizedText, findings: Iterable[Finding], end: int) -> bool:
+    """Whether a value that starts before `end` may go on beyond the window."""
+    edge = len(source.text) - 128
+    return any(f.end > edge and source.original_span(f.start, f.end)[0] < end for f in findings)
 
 
 def _placed(
-    page: Page, findings: Iterable[Finding], offset: int, start: int, end: int
+    source: NormalizedText, findings: Iterable[Finding], offset: int, start: int, end: int
 ) -> list[Finding]:
     """Those findings that touch `start` to `end`, in the whole text's offsets."""
     placed = []
     for finding in findings:
-        first, last = page.original_span(finding.start, finding.end)
+        first, last = source.original_span(finding.start, finding.end)
         if first + offset < end and last + offset > start:
             placed.append(Finding(first + offset, last + offset, finding.type))
     return placed

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from proxy.detect.finding import Finding
-from proxy.detect.page import Page
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import Rule
 from proxy.detect.secrets.judge import looks_random
 
@@ -30,7 +30,7 @@ _NOT_A_MAILBOX = re.compile(
 )
 _URL_USER = re.compile(r"://[^\s/@:\"',]*:[^\s/@\"',]*\Z")
 _PARTIAL_MASK = re.compile(r"\w\*{2,}\w{1,2}\Z")
-# `Page.ascii` spells these as letters, for the sake of "n°" and "3º".
+# `NormalizedText.ascii` spells these as letters, for the sake of "n°" and "3º".
 _SYMBOL = re.compile("[°ºª]")
 _NEXT_SENTENCE = re.compile(r"@(?:[a-z0-9-]+\.)+[a-z]+(\.[A-Z][a-z]{2,})")
 
@@ -49,11 +49,11 @@ def _is_token_in_url(text: str, start: int, at: int) -> bool:
     return at - start >= 20 and text.endswith("://", 0, start) and looks_random(text[start:at])
 
 
-def _read(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.lower
+def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.lower
     at = text.find("@", start, end)
     if at >= 0:
-        start, end = _trimmed(page.text, max(start, at - _LONGEST_LOCAL_PART), at, end)
+        start, end = _trimmed(source.text, max(start, at - _LONGEST_LOCAL_PART), at, end)
         if (dots := text.rfind("..", start, at - 1)) >= 0 and text[dots - 1] == ".":
             start = dots + 2  # after an ellipsis
         if text[start] in "bfnru" and text[start + 1] == "'" and text.startswith("'", end):
@@ -62,7 +62,7 @@ def _read(page: Page, start: int, end: int) -> Iterator[Finding]:
             start += 1  # Markdown's emphasis
         if (
             text[max(0, start - 1) : at] == "%s"
-            or _is_token_in_url(page.ascii, start, at)
+            or _is_token_in_url(source.ascii, start, at)
             or _NOT_A_MAILBOX.search(text[start:end])
             or _URL_USER.search(text, max(0, start - 80), start)
             or ("*" in text[at - 3 : at] and _PARTIAL_MASK.search(text, max(0, at - 40), at))

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from proxy.detect.context import follows_other_label, is_in_dump, stands_alone
 from proxy.detect.finding import Finding
 from proxy.detect.labels import Label
-from proxy.detect.page import Page
+from proxy.detect.languages import words
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import Rule
 
 
@@ -97,29 +98,6 @@ SCHEMES = (
     Scheme("resident registration", r"\d{13}", "kr.rrn", r"\d\d[01]\d[0-3]\d-[1-4]\d{6}"),
 )  # fmt: skip
 
-_DOCUMENTS = (
-    "passport, reisepass, passnummer, pass nr, passeport, pasaporte, passaporto, passaporte, "
-    "paspoort, paszport, paszportu, pasport, driver s license, driver s licence, driver license, "
-    "driver licence, driving license, driving licence, license number, licence number, license no, "
-    "licence no, dl no, dl number, dln, fuhrerschein, fuehrerschein, "
-    "permis de conduire, rijbewijs, "
-    "patente, cnh, prawo jazdy, medical record, mrn, patient id, patient number, patient no, "
-    "health record, chart number, hospital number, patientennummer, versichertennummer, "
-    "krankenversichertennummer, kvnr, medicare, medicaid, health insurance, health card, "
-    "insurance id, national id, national identity, national identification, identity card, "
-    "identity number, id card, government id, personal id, personalausweis, ausweis, "
-    "carte d identite, carta d identita, dowod osobisty, cedula, nric, voter id, green card, "
-    "residence permit, seguridad social, nass, nuss, nhc, historia clinica, tarjeta sanitaria, "
-    "tessera sanitaria, dowodu osobistego, numer dowodu, permiso de conducir, carnet de conducir, "
-    "driver lic, driver s lic, med rec, mr no, mr number, krankenversicherungsnummer, cni, "
-    "identiteitskaart, carteira de motorista, prawa jazdy, paspoortnummer, state id, "
-    "numer dowodu osobistego, "
-    "korkort, documento de identidad, registro geral, social security, ssn, " + _TAX
-)
-_CASELESS_DOCUMENTS = (
-    "护照 護照 身份证 身份證 身分證 驾驶证 病历号 旅券 パスポート 免許証 マイナンバー "
-    "여권 주민등록 운전면허 جواز الهوية דרכון זהות आधार पासपोर्ट"
-)
 _SEPARATOR = re.compile(r"[ ./_-]")
 # Letters belong to an id only where they touch digits or stand as a short group between them.
 _GROUPS = re.compile(r"[a-z0-9]{1,24}(?:(?: ?[./_-] ?|  ?)[a-z0-9]{1,24}){0,17}")
@@ -147,32 +125,32 @@ def is_written_id(value: str) -> bool:
     )
 
 
-def _after_label(scheme: Scheme, page: Page, at: int, beside: bool) -> Finding | None:
-    run = _GROUPS.match(page.lower, at)
+def _after_label(scheme: Scheme, source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    run = _GROUPS.match(source.lower, at)
     if not run or not re.search(r"\d", run[0][:12]):
         return None
     compact, found = "", None
-    for group in _GROUP.finditer(page.lower, at, run.end()):
+    for group in _GROUP.finditer(source.lower, at, run.end()):
         compact += group[0]
         end = group.end()
         if len(compact) > 18:
             break
         if re.fullmatch(scheme.shape, compact) and not re.match(
-            r"[-.]\d", page.lower[end : end + 2]
+            r"[-.]\d", source.lower[end : end + 2]
         ):
-            is_word = group[0].isalpha() and page.ascii[group.start() - 1 : end].startswith(" a")
+            is_word = group[0].isalpha() and source.ascii[group.start() - 1 : end].startswith(" a")
             is_telling = scheme.check or scheme.written  # without its label right beside it
             if not is_word and (beside or (is_telling and _is_valid(scheme, compact))):
                 found = Finding(at, end, scheme.type)
     return found
 
 
-def _document(page: Page, at: int, beside: bool) -> Finding | None:
-    found = _DOCUMENT.match(page.ascii, at, at + 64)
+def _document(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _DOCUMENT.match(source.ascii, at, at + 64)
     if (
         not found
         or _DATE_OR_VERSION.match(found[0])
-        or page.ascii.startswith(("_", "("), found.end())
+        or source.ascii.startswith(("_", "("), found.end())
     ):
         return None
     digits = sum(map(str.isdigit, found[0]))
@@ -180,13 +158,13 @@ def _document(page: Page, at: int, beside: bool) -> Finding | None:
     if beside:
         fits = 5 <= size <= 24 and (digits > 3 or (digits > 1 and size > 8 and found[0].isupper()))
     else:
-        fits = 7 <= size <= 18 and digits > 4 and not follows_other_label(page.lower, at)
+        fits = 7 <= size <= 18 and digits > 4 and not follows_other_label(source.lower, at)
         fits = fits and not found[0].endswith("0000")  # a round sum
     return Finding(at, found.end(), "national_id") if fits else None
 
 
-def _read_written(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.lower
+def _read_written(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.lower
     value = text[start:end]
     if not stands_alone(text, start, end) or follows_other_label(text, start):
         return
@@ -196,14 +174,18 @@ def _read_written(page: Page, start: int, end: int) -> Iterator[Finding]:
         or re.match(r" \d{3}", text[end : end + 4])
     ):
         return  # part of a longer number
-    if re.fullmatch("[0-9a-f]+", value) and not value.isdigit() and page.ascii[start:end] == value:
+    if (
+        re.fullmatch("[0-9a-f]+", value)
+        and not value.isdigit()
+        and source.ascii[start:end] == value
+    ):
         return  # a short hash
     if is_written_id(value):
         yield Finding(start, end, "national_id")
 
 
-def _read_ssn(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.lower
+def _read_ssn(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.lower
     value = text[start:end]
     is_numbered = text[start - 1 : start] == "#"
     if _IMPOSSIBLE_SSN.match(value) or not (is_numbered or stands_alone(text, start, end)):
@@ -222,8 +204,8 @@ def _read_ssn(page: Page, start: int, end: int) -> Iterator[Finding]:
 
 
 LABELS = (
-    *(Label(scheme.labels, partial(_after_label, scheme)) for scheme in SCHEMES),
-    Label(_DOCUMENTS, _document, _CASELESS_DOCUMENTS),
+    *(Label(scheme.labels.split(", "), partial(_after_label, scheme)) for scheme in SCHEMES),
+    Label(words("labels.document"), _document),
 )
 RULES = (
     Rule(r"\b\d{3}(?: ?- ?\d\d ?- ?| \d\d |\.\d\d\.)\d{4}\b", _read_ssn),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ipaddress import IPv6Address
 
 from proxy.detect.finding import Finding
-from proxy.detect.page import Page
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import Rule
 
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
@@ -37,8 +37,8 @@ _V6_TRIGGER = (
 )
 
 
-def _read_v4(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.lower
+def _read_v4(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.lower
     found = _V4.fullmatch(text, start, end)
     if not found or _NOBODY.match(found[1]):
         return
@@ -68,8 +68,8 @@ def _reads_as_version(value: str, before: str) -> bool:
     )
 
 
-def _read_v6(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.lower
+def _read_v6(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.lower
     if text[end : end + 1].isalnum() or text.startswith(("_", "("), end):
         return
     value = text[start:end]

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from proxy.detect.context import is_in_dump
 from proxy.detect.finding import Finding
 from proxy.detect.labels import Label
-from proxy.detect.page import Page
+from proxy.detect.languages import words
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import Rule
 
 _ISSUED = re.compile(
@@ -98,8 +99,8 @@ def _is_wide_integer(text: str, start: int, end: int) -> bool:
     return any(other and not _is_card(other[1]) for other in found)
 
 
-def _read_cards(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.lower
+def _read_cards(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.lower
     if not text[start:end].isdigit() and is_in_dump(text, start, end):
         return
     for first, last in _cards_in_run(text, start, end):
@@ -121,8 +122,8 @@ def _iban_at(text: str, start: int) -> re.Match[str] | None:
     return re.compile(shape).match(text, start)
 
 
-def _read_iban(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.lower
+def _read_iban(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.lower
     start += 4 if text.startswith("iban", start) else text.startswith("_", start)
     if not (found := _iban_at(text, start)):
         return
@@ -134,9 +135,9 @@ def _read_iban(page: Page, start: int, end: int) -> Iterator[Finding]:
         yield Finding(start, found.end(), "iban")
 
 
-def _card_after_label(page: Page, at: int, beside: bool) -> Finding | None:
+def _card_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     """Any issuer, and right beside the label a mistyped number too."""
-    text = page.lower
+    text = source.lower
     run = _LABELLED_RUN.match(text, at)
     if not run:
         return None
@@ -156,36 +157,25 @@ def _card_after_label(page: Page, at: int, beside: bool) -> Finding | None:
     return Finding(at, end, "card")
 
 
-def _iban_after_label(page: Page, at: int, beside: bool) -> Finding | None:
-    found = _LABELLED_IBAN.match(page.lower, at) if beside else None
-    exact = _iban_at(page.lower, at)
-    if exact and not _RUNS_ON.match(page.lower, exact.end()):
+def _iban_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _LABELLED_IBAN.match(source.lower, at) if beside else None
+    exact = _iban_at(source.lower, at)
+    if exact and not _RUNS_ON.match(source.lower, exact.end()):
         found = exact
     return Finding(*found.span(), "iban") if found and len(digits_of(found[0])) > 9 else None
 
 
-def _code_after_label(page: Page, at: int, beside: bool) -> Finding | None:
-    found = _SHORT_CODE.match(page.lower, at) if beside else None
-    if found and len(found[0]) < 4 and "pin" in page.lower[max(0, at - 16) : at]:
+def _code_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _SHORT_CODE.match(source.lower, at) if beside else None
+    if found and len(found[0]) < 4 and "pin" in source.lower[max(0, at - 16) : at]:
         return None  # a chip's pin
     return Finding(*found.span(), "secret") if found else None
 
 
 LABELS = (
-    Label(
-        "card, credit card, debit card, cc, ccn, cc num, pan, visa, mastercard, amex, maestro, "
-        "american express, diners, jcb, unionpay, kreditkarte, kreditkarten, karte, karten, carte, "
-        "tarjeta, cartao, carta, kaart, karta, karty",
-        _card_after_label,
-        "卡号 卡號 信用卡 カード番号 카드번호 البطاقة",
-    ),
-    Label("iban", _iban_after_label),
-    Label(
-        "cvv, cvc, security code, pin code, pin number, pin, "
-        "prufnummer, geheimzahl, verification code, one time code, otp",
-        _code_after_label,
-        "验证码 驗證碼 暗証番号 認証コード 인증번호",
-    ),
+    Label(words("labels.card"), _card_after_label),
+    Label(words("labels.iban"), _iban_after_label),
+    Label(words("labels.code"), _code_after_label),
 )
 RULES = (
     Rule(_IBAN_TRIGGER, _read_iban),

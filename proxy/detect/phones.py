@@ -11,7 +11,8 @@ from proxy.detect.context import follows_other_label, stands_alone
 from proxy.detect.finding import Finding
 from proxy.detect.identity import is_written_id
 from proxy.detect.labels import Label
-from proxy.detect.page import Page
+from proxy.detect.languages import words
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.payment import digits_of
 from proxy.detect.rule import Rule
 from proxy.errors import SetupError
@@ -121,8 +122,8 @@ def _international(text: str, at: int, exit_code: int = 0) -> Finding | None:
     return None
 
 
-def _read_international(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.lower
+def _read_international(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.lower
     plus = "+" in text[start : start + 2]
     number = _NUMBER.match(text, start)
     if not number or text[start - 1 : start].isdigit():
@@ -167,8 +168,8 @@ def _is_valid(plans: Sequence[_Plan], digits: str) -> bool:
     )
 
 
-def _read_north_american(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.lower
+def _read_north_american(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.lower
     value = text[start:end]
     found = _finding(text, start, end)
     if not found or not stands_alone(text, start, found.end) or follows_other_label(text, start):
@@ -186,8 +187,10 @@ def _read_north_american(page: Page, start: int, end: int) -> Iterator[Finding]:
         yield found
 
 
-def _read_national(plans: Sequence[_Plan], page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.lower
+def _read_national(
+    plans: Sequence[_Plan], source: NormalizedText, start: int, end: int
+) -> Iterator[Finding]:
+    text = source.lower
     number = _NUMBER.match(text, start)
     if not number or not _is_isolated(text, start, start):
         return
@@ -240,8 +243,8 @@ def _is_figure(text: str, start: int, end: int, beside: bool) -> bool:
     )
 
 
-def _after_label(least: int, page: Page, at: int, beside: bool) -> Finding | None:
-    text = page.lower
+def _after_label(least: int, source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    text = source.lower
     if not beside and not stands_alone(text, at, at):
         return None
     for end, digits in _prefixes(text, at):
@@ -265,25 +268,8 @@ def _after_label(least: int, page: Page, at: int, beside: bool) -> Finding | Non
 
 
 LABELS = (
-    Label(
-        "phone, telephone, tel, telefon, telefono, telefone, telefoon, telefonu, tlf, tfno, tele, "
-        "cellphone, mobile, mobil, mobiel, movil, celular, cellulare, handy, fax, telefax, "
-        "fone, kom, telemovel, "
-        "puhelin, gsm, komorka, rufnummer, festnetz, landline, whatsapp, msisdn, "
-        "hotline, helpline, pager, caller id, contact number, contact no, wa me",
-        partial(_after_label, 6),
-        "电话 電話 手机 手機 携帯 传真 전화 휴대폰 연락처 هاتف جوال טלפון फ़ोन फोन मोबाइल โทร",
-    ),
-    Label(
-        "call, called, calling, cell, mob, ph, dial, ring, text me, text us, text him, text her, "
-        "texted, sms, reach, reached, reachable, contact, answering, messages to, message me, "
-        "voicemail, callback, desk, my number, his number, her number, our number, your number, "
-        "their number, new number, anrufen, ruf, rufen, erreichbar, erreichen, meine nummer, "
-        "appelez, appeler, joignable, portable, llame, llamar, llamame, ligue, chiama, chiamami, "
-        "bel, zadzwon, mon numero, mi numero, mio numero, meu numero, mijn nummer, mitt nummer, "
-        "mit nummer, moj numer",
-        partial(_after_label, 7),
-    ),
+    Label(words("labels.phone"), partial(_after_label, 6)),
+    Label(words("labels.call"), partial(_after_label, 7)),
 )
 
 

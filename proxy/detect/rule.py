@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import re2
 
 from proxy.detect.finding import Finding
-from proxy.detect.page import Page
+from proxy.detect.normalized import NormalizedText
 
 # An automaton for all rules has so many states that varied text keeps building new ones, which
 # costs several times more than a few passes. Only for a short text does the call itself cost most.
@@ -15,14 +15,14 @@ _SHORT_TEXT = 48
 
 
 class Rule(NamedTuple):
-    """`trigger` is an RE2 pattern over `Page.ascii`; `read` gets the span of each hit.
+    """`trigger` is an RE2 pattern over `NormalizedText.ascii`; `read` gets the span of each hit.
 
     A reader looks only a bounded way beyond its hit, unless it reports what it read over.
     That keeps a scan linear, since the search goes on after the last finding.
     """
 
     trigger: str
-    read: Callable[[Page, int, int], Iterable[Finding]]
+    read: Callable[[NormalizedText, int, int], Iterable[Finding]]
 
 
 def _options() -> Any:
@@ -67,22 +67,22 @@ class RuleSet:
             for first in range(0, len(rules), _RULES_PER_SIEVE)
         ]
 
-    def find(self, page: Page) -> list[Finding]:
+    def find(self, source: NormalizedText) -> list[Finding]:
         """Findings in the order of the rules; they may overlap."""
-        data = page.ascii.encode()
+        data = source.ascii.encode()
         findings: list[Finding] = []
         for sieve in self._for_long_text if len(data) > _SHORT_TEXT else self._for_short_text:
             for index in sieve.triggered(data):
-                findings.extend(self._run(index, page, data))
+                findings.extend(self._run(index, source, data))
         return findings
 
-    def _run(self, index: int, page: Page, data: bytes) -> Iterator[Finding]:
+    def _run(self, index: int, source: NormalizedText, data: bytes) -> Iterator[Finding]:
         search, read = self._triggers[index].search, self._readers[index]
         at = 0
         while hit := search(data, at):
             start, end = hit.span()
             # A trigger's last character may be a delimiter that the next hit needs too.
             at = max(start + 1, end - 1)
-            for finding in read(page, start, end):
+            for finding in read(source, start, end):
                 at = max(at, finding.end)
                 yield finding

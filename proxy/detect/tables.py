@@ -6,7 +6,7 @@ from functools import partial
 
 from proxy.detect.finding import Finding
 from proxy.detect.labels import Labels, ValueReader, first_value
-from proxy.detect.page import Page
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import Rule
 from proxy.detect.secrets import secret_field
 from proxy.detect.secrets.judge import Kind, kind_of
@@ -36,9 +36,9 @@ def _cells(text: str, start: int, end: int, mark: str) -> list[tuple[int, int]]:
     return cells
 
 
-def _secret(name: str, mark: str, page: Page, at: int, beside: bool) -> Finding | None:
-    value = re.compile(rf'[^\s"{mark}]*').match(page.ascii, at)
-    if not value or re.match(r" [a-z]+ ", page.ascii[value.end() : value.end() + 16]):
+def _secret(name: str, mark: str, source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    value = re.compile(rf'[^\s"{mark}]*').match(source.ascii, at)
+    if not value or re.match(r" [a-z]+ ", source.ascii[value.end() : value.end() + 16]):
         return None  # a sentence that happens to have commas
     return Finding(*value.span(), "secret") if secret_field(name, value[0]) else None
 
@@ -55,8 +55,8 @@ class Tables:
     def rule(self) -> Rule:
         return Rule(_TRIGGER, self._read)
 
-    def _read(self, page: Page, start: int, end: int) -> Iterator[Finding]:
-        text = page.ascii
+    def _read(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+        text = source.ascii
         start += text.startswith("\n", start)
         at = _line_end(text, start)
         header = text[start:at]
@@ -82,12 +82,12 @@ class Tables:
             misses += 1
             for index, readers in columns.items():
                 if index < len(cells) and (
-                    found := first_value(readers, page, cells[index][0], True)
+                    found := first_value(readers, source, cells[index][0], True)
                 ):
                     misses = 0
                     yield found._replace(end=min(found.end, max(cells[index][1], found.start + 1)))
         if columns and at >= len(text):
-            page.open_table = header
+            source.open_table = header
 
     def _columns(self, names: Sequence[str], mark: str) -> Columns:
         columns: Columns = {}

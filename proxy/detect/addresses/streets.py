@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from proxy.detect import languages
 from proxy.detect.addresses.tail import POSTCODE, UNIT_AND_NUMBER, read_tail
 from proxy.detect.addresses.words import (
     MONTH,
@@ -19,7 +20,7 @@ from proxy.detect.addresses.words import (
 )
 from proxy.detect.finding import Finding
 from proxy.detect.labels import Label
-from proxy.detect.page import Page
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import Rule
 
 _HOUSE = r"\d{1,5}(?:[A-Za-z]| ?(?:bis|ter))?(?:[-/](?:\d{1,4}[A-Za-z]?|[IVH]{1,3}\b)){0,2}"
@@ -92,21 +93,21 @@ def _is_name(words: str) -> bool:
     )
 
 
-def _address(page: Page, start: int, end: int) -> Finding:
-    lead = _LEAD.search(page.ascii, max(0, start - 60), start)
+def _address(source: NormalizedText, start: int, end: int) -> Finding:
+    lead = _LEAD.search(source.ascii, max(0, start - 60), start)
     return Finding(lead.start() if lead else start, end, "address")
 
 
-def _read_english(page: Page, start: int, end: int) -> Iterator[Finding]:
-    found = _ENGLISH.search(page.ascii, start, end + 24)
+def _read_english(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    found = _ENGLISH.search(source.ascii, start, end + 24)
     if not found:
         return
     name, suffix = found["name"] or found["known"] or found["of"], found["suffix"] or "Street"
     if not _is_name(name) or name in ("lane ", "way "):
         return
     # "Court" in "12 Court View Road" is part of the name.
-    more = re.compile(rf" (?=[A-Z])(?i:{_SUFFIX})\b").match(page.ascii, found.end())
-    tail = read_tail(page, (more or found).end())
+    more = re.compile(rf" (?=[A-Z])(?i:{_SUFFIX})\b").match(source.ascii, found.end())
+    tail = read_tail(source, (more or found).end())
     capitalised = not name[0].islower() and not name.split()[-1][0].islower()
     if re.fullmatch(STREET, suffix.lower()):
         is_clear = capitalised or len(suffix) > 2 or found[0].islower()
@@ -116,30 +117,30 @@ def _read_english(page: Page, start: int, end: int) -> Iterator[Finding]:
             is_clear and tail.has_town
         )
     if is_clear or tail.has_postcode or tail.has_unit:
-        yield _address(page, found.start(), tail.end)
+        yield _address(source, found.start(), tail.end)
 
 
-def _read_compound(page: Page, start: int, end: int) -> Iterator[Finding]:
-    for found in _COMPOUND.finditer(page.ascii, max(0, start - 60), end + 16):
+def _read_compound(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    for found in _COMPOUND.finditer(source.ascii, max(0, start - 60), end + 16):
         if found.end() <= start:
             continue
         first, words = found.start(), found["name"].split()
         if len(words) > 1 and not words[0].endswith(("er", ".")):
             first += len(words.pop(0)) + 1
-        tail = read_tail(page, found.end())
+        tail = read_tail(source, found.end())
         is_clear = not found["weak"] and (
             found[0][0].isupper() or re.search("stra|gasse", found[0])
         )
         if _is_name(" ".join(words)) and (is_clear or (tail.has_postcode and tail.has_town)):
-            yield _address(page, first, tail.end)
+            yield _address(source, first, tail.end)
 
 
-def _read_romance(page: Page, start: int, end: int) -> Iterator[Finding]:
-    found = _ROMANCE.match(page.ascii, start, start + 200)
+def _read_romance(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    found = _ROMANCE.match(source.ascii, start, start + 200)
     if not found:
         return
     opening = found["opening"].rstrip(".")
-    tail = read_tail(page, found.end())
+    tail = read_tail(source, found.end())
     has_number = found["first"] or found["last"]
     if re.fullmatch(OPENING_IN_LOWER_CASE, opening.lower()):
         is_clear = has_number
@@ -147,62 +148,64 @@ def _read_romance(page: Page, start: int, end: int) -> Iterator[Finding]:
         is_clear = found["first"] and found["name"] and found["name"][0].islower()
         is_clear = is_clear or (found["opening"] == "Av." and found["name"] and found["last"])
     elif opening in ("via", "str"):  # in lower case, mostly English or code
-        is_clear = found["last"] and tail.has_town and page.lower.endswith(" in ", 0, start)
+        is_clear = found["last"] and tail.has_town and source.lower.endswith(" in ", 0, start)
     else:
         is_clear = has_number and found["name"] and (opening[0].isupper() or found["first"])
     is_named = has_number or opening[0].isupper() or found["name"]
     if is_clear or (is_named and tail.has_postcode and tail.has_town):
-        yield _address(page, start, tail.end)
+        yield _address(source, start, tail.end)
 
 
-def _read_box(page: Page, start: int, end: int) -> Iterator[Finding]:
-    yield _address(page, start, read_tail(page, end).end)
+def _read_box(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    yield _address(source, start, read_tail(source, end).end)
 
 
-def _read_before_tail(page: Page, start: int, end: int) -> Iterator[Finding]:
+def _read_before_tail(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     """A street with none of the usual words, given away by the flat or postcode after it."""
-    text = page.ascii
+    text = source.ascii
     for street in _ANY_STREET_BEFORE.finditer(text, max(0, start - 100), start + 1):
         if _NOT_A_STREET.search(street[0]) or not _is_name(street[0]):
             continue
-        tail = read_tail(page, street.end())
+        tail = read_tail(source, street.end())
         if tail.end >= end - 1 and tail.has_town and (tail.has_postcode or tail.has_unit):
             article = re.match(f"(?:{PARTICLE} )+", street[0])
-            yield _address(page, street.start() + (article.end() if article else 0), tail.end)
+            yield _address(source, street.start() + (article.end() if article else 0), tail.end)
             return
 
 
-def _read_postcode(page: Page, start: int, end: int) -> Iterator[Finding]:
+def _read_postcode(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     """A US state with its ZIP code, or a British or Canadian postcode, is telling by itself."""
-    if with_street := list(_read_before_tail(page, start, end)):
+    if with_street := list(_read_before_tail(source, start, end)):
         yield from with_street
         return
-    text = page.ascii
+    text = source.ascii
     town = _TOWN_BEFORE.search(text, max(0, start - 50), start)
     if text[start:end].replace(" ", "").isalnum() and any(
         map(str.isdigit, text[start : start + 3])
     ):
         if not re.fullmatch(r"[0-9A-F ]+", text[start:end]) or town:
             street = _UNNUMBERED_BEFORE.search(text, max(0, start - 120), start)
-            yield _address(page, street.start(), end) if street else Finding(start, end, "address")
+            yield (
+                _address(source, street.start(), end) if street else Finding(start, end, "address")
+            )
     elif town and ("," in town[0] or text[start : start + 2] not in "ID IN OK OR PR ME HI"):
         if "," in town[0] and text.startswith(("ID", "PR"), start):
             return
         yield Finding(town.start(), end, "address")
 
 
-def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
-    if not beside or page.ascii[at - 1] == "_":
+def _after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    if not beside or source.ascii[at - 1] == "_":
         return None
-    street = _ANY_STREET_AFTER_LABEL.match(page.ascii, at, at + 120)
+    street = _ANY_STREET_AFTER_LABEL.match(source.ascii, at, at + 120)
     if street and (_NOT_A_STREET.search(street[0]) or not _is_name(street[0])):
         return None
     if street and re.match(r"The \d", street[0]):
         return None
-    found = street or _LOWER_CASE_STREET.match(page.ascii, at, at + 120)
+    found = street or _LOWER_CASE_STREET.match(source.ascii, at, at + 120)
     if not found or not _is_name(found[0]) or not re.search("[a-z]{2}|[A-Z]{4}", found[0]):
         return None
-    tail = read_tail(page, found.end())
+    tail = read_tail(source, found.end())
     return (
         Finding(at, tail.end, "address")
         if street or tail.has_postcode or _ENGLISH.match(found[0])
@@ -210,24 +213,14 @@ def _after_label(page: Page, at: int, beside: bool) -> Finding | None:
     )
 
 
-def _postcode_after_label(page: Page, at: int, beside: bool) -> Finding | None:
-    found = _POSTCODE.match(page.ascii, at) if beside else None
+def _postcode_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _POSTCODE.match(source.ascii, at) if beside else None
     return Finding(*found.span(), "address") if found else None
 
 
 LABELS = (
-    Label(
-        "address, addr, address line, street, street line, lives at, live at, living at, lives on, "
-        "live on, resides at, residing at, located at, ship to, shipped to, deliver to, "
-        "delivered to, adresse, anschrift, lieferadresse, rechnungsadresse, strase, strasse, "
-        "wohnhaft, wohne, wohnt, adres, direccion, domicilio, indirizzo, endereco, morada",
-        _after_label,
-    ),
-    Label(
-        "zip, zip code, post code, postal code, plz, postleitzahl, code postal, codigo postal, cep",
-        _postcode_after_label,
-        "邮编 邮政编码 郵遞區號 우편번호",
-    ),
+    Label(languages.words("labels.address"), _after_label),
+    Label(languages.words("labels.postcode"), _postcode_after_label),
 )
 RULES = (
     Rule(rf"\b(?:{_HOUSE}|One),? (?:{_WORD} ){{0,4}}(?i:{_SUFFIX})\b", _read_english),

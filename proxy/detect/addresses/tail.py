@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from proxy.detect.addresses.words import COUNTRY, NOT_A_NAME, PARTICLE, UNIT, US_STATE
-from proxy.detect.page import Page
+from proxy.detect.normalized import NormalizedText
 
 _LETTERED_POSTCODE = r"[a-z]{1,2}\d[a-z\d]? ?\d[abd-hjlnp-uw-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d"
 POSTCODE = (
@@ -42,14 +42,14 @@ class Tail(NamedTuple):
     has_town: bool = False
 
 
-def read_tail(page: Page, at: int) -> Tail:
+def read_tail(source: NormalizedText, at: int) -> Tail:
     """Words join the address if a postcode or country comes after them, or they read as a town."""
     tail = Tail(at)
     words: list[re.Match[str]] = []
     is_named = False  # a town in lower case has come before the postcode
     opens_line = False  # the postcode does, so what came before was only a district
     for _ in range(_MOST_PARTS):
-        part = _PART.match(page.ascii, at)
+        part = _PART.match(source.ascii, at)
         if not part or _ends_address(part, tail, words):
             break
         at = part.end()
@@ -71,7 +71,7 @@ def read_tail(page: Page, at: int) -> Tail:
         return tail
     town_follows = opens_line and words[0]["gap"] == " " and words[0]["word"].istitle()
     town = _town_end(words, tail._replace(has_town=False) if town_follows else tail)
-    if town and tail.has_postcode and (district := _DISTRICT.match(page.ascii, town)):
+    if town and tail.has_postcode and (district := _DISTRICT.match(source.ascii, town)):
         town = district.end()
     return tail._replace(end=town, has_town=True) if town else tail
 

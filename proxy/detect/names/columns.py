@@ -3,17 +3,15 @@
 import re
 from typing import Final, NamedTuple
 
-from proxy.detect.names.words import NAME_LABEL, VALUE, Span, could_be_name, word_set
+from proxy.detect import languages
+from proxy.detect.names.words import NAME_LABEL, VALUE, Span, could_be_name
 
 _DELIMITERS: Final = ",;\t|"
 _LONGEST_HEADER: Final = 2000
 _ENDS_HEADING: Final = re.compile(rf'"? *[{_DELIMITERS}\r\n]')
 _HEADER: Final = re.compile(r"""[\w "#./,;\t|-]+\r?""")
 _CELL: Final = re.compile(rf""" *+"?({VALUE})\.?"?\s*""")
-_NOT_PEOPLE: Final = word_set(
-    "city town state county country region location ort stadt land plan tier status type category "
-    "product color colour department role"
-)
+_NOT_PEOPLE: Final = frozenset(languages.words("names.other_columns"))
 
 
 class Column(NamedTuple):

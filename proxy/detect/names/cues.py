@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import Final
 
+from proxy.detect import languages
 from proxy.detect.names.columns import Column, read_table
 from proxy.detect.names.words import (
     HONORIFICS,
@@ -16,7 +17,6 @@ from proxy.detect.names.words import (
     common_words,
     could_be_name,
     is_common_word,
-    word_set,
 )
 from proxy.detect.phrases import PhraseIndex, fold
 
@@ -42,7 +42,7 @@ _AFTER_SIGN_OFF: Final = re.compile(
     rf",? ?(?:\r?\n){{1,2}}({WORD}(?: {WORD}){{0,2}}) *\r?$", re.MULTILINE
 )
 # Surnames too, but rarely those of someone who signs or is greeted with one word.
-_ROLES: Final = word_set("sales staff service friend friends guest client manager reader all")
+_ROLES: Final = frozenset(languages.words("names.roles"))
 
 
 def _assigned(text: str, at: int) -> Iterator[Span]:
@@ -113,18 +113,13 @@ def _signed(text: str, at: int) -> Iterator[Span]:
 
 
 _CUES: Final[dict[Callable[[str, int], Iterator[Span]], str]] = {
-    _introduced: "my name is,my name's,mein name ist,ich heiße,ich heisse,je m'appelle,mon nom est,"
-    "me llamo,mi nombre es,mi chiamo,meu nome é,mijn naam is,ik heet,jag heter,jeg hedder,"
-    "nazywam się,mam na imię",
-    _saluted: "dear,mr,mrs,ms,dr,herr,herrn,frau,mme,mlle,monsieur,madame,sra,srta,dra,señor,"
-    "señora,doña,signor,signora,dott,dhr,mevr,mevrouw,meneer",
-    _signed: "regards,sincerely,thanks,cheers,best,grüße,grüßen,gruß,cordialement,saludos,"
-    "atentamente,saluti,groet,groeten,hälsningar,hilsen,pozdrawiam",
-    _assigned: "forename,fname,lname,cardholder,prénom,prenom,nom de famille,apellido,apellidos,"
-    "cognome,sobrenome,voornaam,achternaam,förnamn,efternamn,fornavn,efternavn,imię,nazwisko",
+    _introduced: "names.introductions",
+    _saluted: "names.salutations",
+    _signed: "names.sign_offs",
+    _assigned: "names.labels",
 }
 _CUE_INDEX: Final = PhraseIndex(
-    (cue, read) for read, cues in _CUES.items() for cue in cues.split(",")
+    (cue, read) for read, listed in _CUES.items() for cue in languages.words(listed)
 )
 
 

@@ -6,6 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Final, NamedTuple
 
+from proxy.detect import languages
+
 Span = tuple[int, int]
 
 DATA: Final = Path(__file__).parent / "data"
@@ -16,21 +18,11 @@ def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PARTICLES: Final = word_set(
-    "af al ben bin binti bint da dal das de degli dei del dela della den der des di do dos du "
-    "el ibn la las le los op ten ter van vom von zu zur"
-)
+PARTICLES: Final = frozenset(languages.words("names.particles"))
 SUFFIXES: Final = word_set("jr sr jnr snr ii iii iv")
-HONORIFICS: Final = word_set(
-    "mr mrs ms miss mx dr prof professor doctor sir dame madam rev herr herrn frau hr fr doktor "
-    "monsieur madame mademoiselle mme mlle señor señora señorita sra srta doña dra senhor senhora "
-    "signor signore signora sig dott dottor dottoressa dhr mevr mevrouw meneer heer pani"
-)
+HONORIFICS: Final = frozenset(languages.words("names.honorifics"))
 
-_KINDS_OF_NAME: Final = (
-    "first|last|given|family|middle|full|sur|maiden|legal|customer|patient|contact|employee|"
-    "holder|guest|passenger|vor|nach|familien"
-)
+_KINDS_OF_NAME: Final = "|".join(languages.words("names.kinds"))
 NAME_LABEL: Final = re.compile(rf"(?:{_KINDS_OF_NAME})[ _-]?name$")
 _PLACEHOLDERS: Final = frozenset(["name", "none", "null", "string", "test", "unknown", "user"])
 

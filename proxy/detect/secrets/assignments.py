@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from proxy.detect.finding import Finding
-from proxy.detect.page import Page
+from proxy.detect.languages import any_of, caseless_words
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import Rule
 from proxy.detect.secrets.judge import (
     PASSWORD_WORDS,
@@ -64,9 +65,7 @@ _CODE_WORD = re.compile(
     re.IGNORECASE,
 )
 _LIST = re.compile(r"""[\[,-]\s{0,40}(?:\\*["'])?([\w+/=-]{20,512})(?:\\*["'])?\s{0,40}""")
-_CASELESS_NAME = re.compile(
-    r"(?:密码|密碼|口令|密钥|パスワード|비밀번호|المرور|סיסמה|पासवर्ड)(?:是|为|為|は|는|가)?\Z"
-)
+_CASELESS_NAME = re.compile(rf"{any_of(caseless_words('labels.password'))}(?:是|为|為|は|는|가)?\Z")
 _CASELESS_VALUE = re.compile(r"""[ \\"':=]*([^\s\x7f"',\\]+)(?<!\.)""")
 _DEFAULT = re.compile(r":?[-=]([^\s{}]{1,200})\}")  # `${DB_PASSWORD:-…}`
 _TECHNICAL = re.compile(
@@ -88,8 +87,8 @@ def _name_at(text: str, at: int) -> Span:
     return at - (lead.end() if lead else 0), rest.end() if rest else at
 
 
-def _read(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.ascii
+def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.ascii
     first, last = _name_at(text, start)
     link = _LINK.match(text, last)
     if not link:
@@ -114,11 +113,11 @@ def _read(page: Page, start: int, end: int) -> Iterator[Finding]:
     if link["tag"]:
         span = (link.end(), _tag_end(text, link.end())) if before.endswith(("<", ":")) else None
     else:
-        span = _value(page, link, kind, name, before)
+        span = _value(source, link, kind, name, before)
     if span and is_secret(kind, text[span[0] : span[1]], name):
         if span[1] - span[0] > _JUDGED - 16 and not link["tag"]:
-            whole = quoted_value(page, link.end(), len(text))
-            span = whole or bare_value(page, link, before, len(text))
+            whole = quoted_value(source, link.end(), len(text))
+            span = whole or bare_value(source, link, before, len(text))
         yield Finding(*span, "secret")
 
 
@@ -131,10 +130,10 @@ def _listed(text: str, at: int, name: str) -> Iterator[Finding]:
         at = item.end()
 
 
-def _read_caseless(page: Page, start: int, end: int) -> Iterator[Finding]:
-    """A password after its name in a script that `Page.ascii` cannot spell."""
-    if _CASELESS_NAME.search(page.text, max(0, start - 16), start + 1):
-        found = _CASELESS_VALUE.match(page.ascii, start + 1)
+def _read_caseless(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """A password after its name in a script that `NormalizedText.ascii` cannot spell."""
+    if _CASELESS_NAME.search(source.text, max(0, start - 16), start + 1):
+        found = _CASELESS_VALUE.match(source.ascii, start + 1)
         if found and is_secret(Kind.PASSWORD, found[1], ""):
             yield Finding(*found.span(1), "secret")
 
@@ -147,17 +146,19 @@ def _tag_end(text: str, start: int) -> int:
     return start + len(text[start : text.index("<", start)].removesuffix("]]>").rstrip())
 
 
-def _value(page: Page, link: re.Match[str], kind: Kind, name: str, before: str) -> Span | None:
+def _value(
+    source: NormalizedText, link: re.Match[str], kind: Kind, name: str, before: str
+) -> Span | None:
     """The literal after `link`, unless it is code or the next word of a sentence."""
-    text = page.ascii
+    text = source.ascii
     if link["below"] and not re.search(r"(?:^|\n)[ \t]*\Z|(?i:my|your|the) \Z", before):
         return None
-    if quoted := quoted_value(page, link.end(), _JUDGED):
+    if quoted := quoted_value(source, link.end(), _JUDGED):
         opens_string = before.endswith(text[quoted[0] - 1]) and text[link.start()] not in "\"'\\"
         return None if opens_string and link["paired"] is None else quoted
     if link["typed"] or link["call"] or link["sign"] in ("==", "===", ":=", "=>"):
         return None
-    span = bare_value(page, link, before, _JUDGED)
+    span = bare_value(source, link, before, _JUDGED)
     value = text[span[0] : span[1]]
     if kind is Kind.PASSWORD and not value.startswith("-") and is_scrambled(value):
         return span

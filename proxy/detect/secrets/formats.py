@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from proxy.detect.finding import Finding
-from proxy.detect.page import Page
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import Rule
 from proxy.detect.secrets.judge import is_sample_key, looks_random
 from proxy.detect.secrets.providers import AMBIGUOUS_KEY_FORMATS, KEY_FORMATS
@@ -63,8 +63,8 @@ def _is_key_body(key: str) -> bool:
     return looks_random(key[3:]) or "abcdefg" in key.lower() or "1234567" in key
 
 
-def _read_key(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.ascii
+def _read_key(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.ascii
     start += text.startswith("_", start)
     found = _KEY.match(text, start, end + 256)
     if not found or is_sample_key(found[0]):
@@ -81,16 +81,16 @@ def _read_key(page: Page, start: int, end: int) -> Iterator[Finding]:
             yield Finding(*partner.span(), "secret")
 
 
-def _read_embedded(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.ascii
+def _read_embedded(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.ascii
     for near in _EMBEDDED_KEY.finditer(text, max(0, start - 32), end + 160):
         if near.start() <= start < near.end():
             found = _EMBEDDED_KEY.match(text, near.start()) or near
             yield Finding(*found.span(found.lastindex or 0), "secret")
 
 
-def _read_private_key(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.ascii
+def _read_private_key(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.ascii
     body = _KEY_BODY.match(text, end)
     assert body  # every part is optional
     last = body.end() if body["lines"] else end

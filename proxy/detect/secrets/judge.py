@@ -3,7 +3,8 @@
 import re
 from enum import Enum
 
-from proxy.detect.page import to_ascii
+from proxy.detect.languages import ascii_words
+from proxy.detect.normalized import to_ascii
 
 
 class Kind(Enum):
@@ -14,10 +15,7 @@ class Kind(Enum):
     KEY = "long and random"
 
 
-PASSWORD_WORDS = (
-    "pass(?:word|wd|phrase|wort|code)|kennwort|wachtwoord|contrasena|senha|haslo|losenord"
-    "|mot[ _-]?de[ _-]?passe|parol"
-)
+PASSWORD_WORDS = "|".join(word.replace(" ", "[ _-]?") for word in ascii_words("labels.password"))
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SUFFIX = (
     "(?: (?:value|val|str|string|text|plain|plaintext|raw|b|base|hex|data|hash|confirm|confirmation"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from proxy.detect.finding import Finding
-from proxy.detect.page import Page
+from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import Rule
 from proxy.detect.secrets.judge import Kind, is_placeholder, is_secret, looks_random
 
@@ -63,11 +63,11 @@ _PROGRAMS = "|".join(start for start, _ in _COMMANDS[:-1])
 _COMMAND_TRIGGER = rf"""\b(?:(?:{_PROGRAMS}) |(?:HTTP)?(?:{_COMMANDS[-1][0]}))"""
 
 
-def _read_url(page: Page, start: int, end: int) -> Iterator[Finding]:
-    if page.ascii[start] == "@":
-        found = _GO_DSN.search(page.ascii, max(0, start - 120), start)
+def _read_url(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    if source.ascii[start] == "@":
+        found = _GO_DSN.search(source.ascii, max(0, start - 120), start)
     else:
-        found = _USER_INFO.match(page.ascii, start, start + 2000)
+        found = _USER_INFO.match(source.ascii, start, start + 2000)
     if not found:
         return
     password = found[2]
@@ -78,21 +78,21 @@ def _read_url(page: Page, start: int, end: int) -> Iterator[Finding]:
         yield Finding(*found.span(1), "secret")
 
 
-def _read_authorization(page: Page, start: int, end: int) -> Iterator[Finding]:
-    found = _CREDENTIALS.match(page.ascii, start, start + 256)
-    if not found or page.ascii.startswith(("(", "["), found.end()):
+def _read_authorization(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    found = _CREDENTIALS.match(source.ascii, start, start + 256)
+    if not found or source.ascii.startswith(("(", "["), found.end()):
         return
     value = found[1].rstrip(".:")
     is_basic = "basic " in found[0].lower() and re.search(r"[a-z][A-Z].*[a-z][A-Z]|=$", value)
     if is_basic or is_secret(Kind.TOKEN, value, ""):
-        whole = _CREDENTIALS.match(page.ascii, start) or found
+        whole = _CREDENTIALS.match(source.ascii, start) or found
         yield Finding(whole.start(1), whole.start(1) + len(whole[1].rstrip(".:")), "secret")
 
 
-def _read_cookies(page: Page, start: int, end: int) -> Iterator[Finding]:
+def _read_cookies(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     at = end - 1
     for _ in range(64):
-        if not (cookie := _COOKIE.match(page.ascii, at, at + _LONGEST_COOKIE)):
+        if not (cookie := _COOKIE.match(source.ascii, at, at + _LONGEST_COOKIE)):
             return
         name, value = cookie.groups()
         is_session = _SESSION_COOKIE.search(name) and is_secret(Kind.TOKEN, value, name)
@@ -101,8 +101,8 @@ def _read_cookies(page: Page, start: int, end: int) -> Iterator[Finding]:
         at = cookie.end()
 
 
-def _read_command(page: Page, start: int, end: int) -> Iterator[Finding]:
-    text = page.ascii
+def _read_command(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.ascii
     found = _COMMAND.match(text, start + 4 * text.startswith("HTTP", start), start + 2000)
     if not found or not found.lastindex:
         return

@@ -2,7 +2,7 @@
 
 import re
 
-from proxy.detect.page import ESCAPE, Page
+from proxy.detect.normalized import ESCAPE, NormalizedText
 from proxy.detect.secrets.judge import is_scrambled
 
 Span = tuple[int, int]
@@ -21,13 +21,13 @@ _LINE_START = re.compile(r"(?:^|\n)[ \t]*(?:export |- )?\Z")
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
 
-def quoted_value(page: Page, at: int, reach: int) -> Span | None:
+def quoted_value(source: NormalizedText, at: int, reach: int) -> Span | None:
     """The inside of the string literal at `at`, up to the line's end if it is never closed."""
-    opening = _OPENING.match(page.ascii, at)
+    opening = _OPENING.match(source.ascii, at)
     if not opening:
         return None
     body = (_QUOTED_TWICE if opening[1] else _QUOTED[opening[2][0]]).match(
-        page.ascii, opening.end(), at + reach
+        source.ascii, opening.end(), at + reach
     )
     assert body  # it may be empty
     start, end = body.span()
@@ -37,15 +37,17 @@ def quoted_value(page: Page, at: int, reach: int) -> Span | None:
     return start, end
 
 
-def bare_value(page: Page, link: re.Match[str], before: str, reach: int) -> Span:
+def bare_value(source: NormalizedText, link: re.Match[str], before: str, reach: int) -> Span:
     """The unquoted value after `link`, without the punctuation of what surrounds it."""
-    text, start = page.ascii, link.end()
+    text, start = source.ascii, link.end()
     whole_line = link["sign"] is not None and bool(_LINE_START.search(before))
-    end = _run_end(page, start, start + reach, whole_line)
-    if link["sign"] == "=" and not page.was_encoded(link.start()):
+    end = _run_end(source, start, start + reach, whole_line)
+    if link["sign"] == "=" and not source.was_encoded(link.start()):
         # In a query string, an encoded space or quote belongs to the value.
-        while end < min(len(text), start + reach) and page.was_encoded(end) and text[end] in " \"'":
-            end = _run_end(page, end + 1, start + reach, whole_line)
+        while (
+            end < min(len(text), start + reach) and source.was_encoded(end) and text[end] in " \"'"
+        ):
+            end = _run_end(source, end + 1, start + reach, whole_line)
     is_setting = whole_line and link[0] == "=" and text[start:end].isalpha()
     if is_setting and (words := _MORE_WORDS.match(text, end)):
         return start, words.end()
@@ -57,14 +59,14 @@ def bare_value(page: Page, link: re.Match[str], before: str, reach: int) -> Span
     return start, start + len(_trimmed(text[start:end], whole_line))
 
 
-def _run_end(page: Page, start: int, limit: int, whole_line: bool) -> int:
+def _run_end(source: NormalizedText, start: int, limit: int, whole_line: bool) -> int:
     """Looks no further than it must, since one line may hold thousands of fields."""
     reach = 256
     while True:
-        run = _BARE.match(page.ascii, start, min(limit, start + reach))
+        run = _BARE.match(source.ascii, start, min(limit, start + reach))
         assert run  # it may be empty
-        for field in _NEXT_FIELD.finditer(page.ascii, start, run.end()):
-            is_data = page.was_encoded(field.start()) and not page.was_encoded(start - 1)
+        for field in _NEXT_FIELD.finditer(source.ascii, start, run.end()):
+            is_data = source.was_encoded(field.start()) and not source.was_encoded(start - 1)
             if not is_data and not (whole_line and field[0] in ",|"):
                 return field.start()
         if run.end() < start + reach:

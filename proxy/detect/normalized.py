@@ -109,7 +109,7 @@ def _decode(written: str) -> str:
     return decoded if decoded.isascii() else _HIDDEN.sub("", decoded)
 
 
-class Page:
+class NormalizedText:
     """Three views of one text that share their offsets.
 
     `text` has escapes decoded, invisible characters dropped and digits, spaces and punctuation

@@ -1,0 +1,7 @@
+# Hebrew. README.md in this folder says what each list is for.
+
+labels:
+  birth_date: לידה
+  phone: טלפון
+  document: דרכון, זהות
+  password: סיסמה

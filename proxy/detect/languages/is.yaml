@@ -1,0 +1,4 @@
+# Icelandic. README.md in this folder says what each list is for.
+
+addresses:
+  street_ending: vegur, straeti

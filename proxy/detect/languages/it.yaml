@@ -1,0 +1,30 @@
+# Italian. README.md in this folder says what each list is for.
+
+names:
+  introductions: mi chiamo
+  salutations: signor, signora, dott
+  sign_offs: saluti
+  labels: cognome
+  honorifics: signor, signore, signora, sig, dott, dottor, dottoressa
+  particles: dal, degli, dei, della, di
+
+labels:
+  address: indirizzo
+  birth_date: nascita, nato il, nata il, nato a, nata a
+  phone: cellulare
+  call: chiama, chiamami, mio numero
+  card: carta
+  document: passaporto, patente, carta d identità, tessera sanitaria
+  fillers: il
+
+dates:
+  months: gennaio, febbraio, marzo, aprile, maggio, giugno, luglio, agosto, settembre, ottobre,
+    novembre, dicembre
+
+addresses:
+  street_opening: via, viale, piazza, piazzale, corso, vicolo, strada, largo, contrada, rotonda,
+    borgo, lungomare
+  opening_in_lower_case: piazza, viale
+  particles: della, delle, dei, degli, di
+  units: scala, interno, appartamento, piano
+  countries: italia

@@ -1,0 +1,28 @@
+# Dutch. README.md in this folder says what each list is for.
+
+names:
+  introductions: mijn naam is, ik heet
+  salutations: dhr, mevr, mevrouw, meneer
+  sign_offs: groet, groeten
+  labels: voornaam, achternaam
+  honorifics: dhr, mevr, mevrouw, meneer, heer
+  particles: den, op, ten, ter, van
+
+labels:
+  address: adres
+  birth_date: geboortedatum
+  phone: telefoon, mobiel
+  call: bel, mijn nummer
+  card: kaart
+  document: paspoort, paspoortnummer, rijbewijs, identiteitskaart
+  password: wachtwoord
+  fillers: op
+
+dates:
+  months: januari, februari, maart, mrt, april, mei, juni, juli, augustus, september, oktober,
+    november, december
+
+addresses:
+  street_ending: straat, laan, plein, gracht, baan, kade, dijk, singel, steeg, dreef
+  particles: van, aan
+  countries: nederland

@@ -1,0 +1,29 @@
+# Portuguese. README.md in this folder says what each list is for.
+
+names:
+  introductions: meu nome é
+  labels: sobrenome
+  honorifics: senhor, senhora
+  particles: da, das, do, dos
+
+labels:
+  address: endereço, morada
+  postcode: cep
+  birth_date: nascimento, nascido, nascida, nasci, nasceu
+  phone: telefone, fone, telemóvel
+  call: ligue, meu número
+  card: cartão
+  document: passaporte, cnh, carteira de motorista, registro geral
+  password: senha
+  fillers: é, em
+
+dates:
+  months: janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro,
+    dezembro
+
+addresses:
+  street_opening: rua, travessa, praça, alameda, estrada, rodovia
+  opening_in_lower_case: rua, travessa
+  particles: da, do, dos, das, e
+  units: bloco, sala, conj
+  countries: brasil

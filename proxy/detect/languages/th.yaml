@@ -1,0 +1,4 @@
+# Thai. README.md in this folder says what each list is for.
+
+labels:
+  phone: โทร
