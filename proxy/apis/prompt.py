@@ -7,6 +7,7 @@ from typing import Any
 
 from proxy.apis import jsonio
 from proxy.apis.jsonio import JsonObject
+from proxy.apis.media import Carrier, Kind, Media
 
 
 class Form(Enum):
@@ -36,7 +37,7 @@ class Prompt:
     body: JsonObject
     slots: list[Slot] = field(default_factory=list)
     signed: list[str] = field(default_factory=list)  # go out untouched, but may hold tokens
-    media: list[str] = field(default_factory=list)  # the kind of each thing that cannot be read
+    media: list[Media] = field(default_factory=list)  # what is not text, in prompt order
     schemas: list[tuple[JsonObject, str]] = field(default_factory=list)  # that bind the model
     agentic: bool = False  # has tools or reasoning
     json_output: bool = False
@@ -55,6 +56,11 @@ class Prompt:
         limit: int | None = None,
     ) -> None:
         self.slots.append(Slot(text, holder, key, form, self.message, self.by_model, label, limit))
+
+    def add_media(self, kind: Kind, carrier: Carrier, holder: Any, key: str | int) -> Media:
+        media = Media(kind, carrier, holder, key, self.message, self.by_model, len(self.slots))
+        self.media.append(media)
+        return media
 
     def texts(self) -> list[str]:
         return [*self.signed, *(slot.text for slot in self.slots)]

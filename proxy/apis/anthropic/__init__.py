@@ -1,6 +1,7 @@
 """Anthropic's Messages, and the counting of their tokens."""
 
 from proxy.apis.anthropic.citations import CitedPrompt, Shifts
+from proxy.apis.anthropic.parts import text_block
 from proxy.apis.anthropic.reply import restore_message
 from proxy.apis.anthropic.request import REQUEST
 from proxy.apis.anthropic.stream import MessageStream
@@ -39,7 +40,7 @@ class Messages(Api):
                 message = messages[position]
                 # Clients turn a string into a block to mark it for caching, and back again.
                 if isinstance(message.get("content"), str):
-                    message["content"] = [_text_block(message["content"])]
+                    message["content"] = [text_block(message["content"])]
                 _append(message, "content", legend)
 
     def restore(self, reply: JsonObject, restorer: Restorer) -> None:
@@ -49,15 +50,11 @@ class Messages(Api):
         return MessageStream(restorer, held_limit, self._documents)
 
 
-def _text_block(text: str) -> JsonObject:
-    return {"type": "text", "text": text}
-
-
 def _append(holder: JsonObject, key: str, text: str) -> None:
     """After all of the client's own, so that a prefix marked with `cache_control` is unchanged."""
     own = holder.get(key)
     if isinstance(own, list):
-        own.append(_text_block(text))
+        own.append(text_block(text))
     elif not own:
         holder[key] = text
     elif isinstance(own, str):

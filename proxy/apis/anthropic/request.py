@@ -3,6 +3,8 @@
 from typing import Any
 
 from proxy.apis.anthropic.citations import cited, citing
+from proxy.apis.anthropic.parts import blocks
+from proxy.apis.media import Carrier, Kind
 from proxy.apis.prompt import Prompt
 from proxy.apis.walk import (
     Rule,
@@ -14,8 +16,10 @@ from proxy.apis.walk import (
     identifier,
     keep,
     media,
+    media_id,
     media_url,
     message,
+    part,
     schema,
     setting,
     signed,
@@ -32,7 +36,7 @@ def _block(rules: dict[str, Rule], kept: str = "") -> Rule:
     return fields({**rules, "cache_control": _CACHE_CONTROL}, kept=f"type {kept}", otherwise=text)
 
 
-def _source(kind: str) -> Rule:
+def _source(kind: Kind) -> Rule:
     return by(
         "type",
         {
@@ -43,15 +47,19 @@ def _source(kind: str) -> Rule:
     )
 
 
-def _unreadable(kind: str) -> Rule:
+def _unreadable(kind: Kind) -> Rule:
     """A source of any other type is media, whatever its members are called."""
     members = fields(
-        {"data": keep, "url": media_url(kind)}, kept="type file_id", otherwise=media_url(kind)
+        {"data": media(kind), "url": media_url(kind), "file_id": media_id(kind)},
+        kept="type",
+        otherwise=media_url(kind),
     )
 
     def rule(prompt: Prompt, holder: Any, key: Any) -> None:
-        prompt.media.append(kind)
+        before = len(prompt.media)
         members(prompt, holder, key)
+        if len(prompt.media) == before:
+            prompt.add_media(kind, Carrier.UNKNOWN, holder, key)
 
     return rule
 
@@ -83,7 +91,7 @@ _SERVER_TOOLS = (
     *("code_execution", "bash_code_execution", "text_editor_code_execution"),
 )
 # An unknown block may be media, so it is searched for a `source` too.
-_TYPED_SOURCE = having("type", _source("a file"), otherwise=text)
+_TYPED_SOURCE = having("type", _source("file"), otherwise=text)
 _OTHER = _block({"text": text, "content": _content, "source": _TYPED_SOURCE})
 _BY_TYPE: dict[str, Rule] = {
     "text": _block(
@@ -92,10 +100,10 @@ _BY_TYPE: dict[str, Rule] = {
             "citations": each(by("type", {"char_location": _CHAR_CITATION}, otherwise=_CITATION)),
         }
     ),
-    "image": _block({"source": _unreadable("an image")}),
-    "document": cited(_block({"title": text, "context": text, "source": _source("a document")})),
+    "image": _block({"source": _unreadable("image")}),
+    "document": cited(_block({"title": text, "context": text, "source": _source("document")})),
     "search_result": _block({"title": text, "source": text, "content": _content}),
-    "container_upload": _block({"file_id": media("a file")}),
+    "container_upload": _block({"file_id": media_id("file")}),
     **dict.fromkeys(("tool_use", "server_tool_use", "mcp_tool_use"), _CALL),
     **dict.fromkeys(("tool_result", *(f"{name}_tool_result" for name in _SERVER_TOOLS)), _RESULT),
     **dict.fromkeys(("tool_addition", "tool_removal"), _tool_change(schema())),
@@ -109,7 +117,7 @@ _BY_TYPE: dict[str, Rule] = {
     **dict.fromkeys(("code_execution_output", "bash_code_execution_output"), _OUTPUT_FILE),
     "fallback": _block(dict.fromkeys(("from", "to"), fields({}, kept="model"))),
 }
-_BLOCK = by("type", _BY_TYPE, otherwise=_OTHER)
+_BLOCK = part(by("type", _BY_TYPE, otherwise=_OTHER), blocks)
 _BLOCKS = each(_BLOCK, otherwise=_BLOCK)
 
 

@@ -14,7 +14,7 @@ _REQUEST = walk.fields(
     {
         "prompt": tokenids.texts,
         "suffix": walk.text,
-        "prompt_embeds": walk.media("a prompt as vectors"),
+        "prompt_embeds": walk.media("vectors"),
         "user": walk.identifier,
         "stream_options": walk.fields({}, kept="include_usage"),
     },

@@ -3,17 +3,17 @@
 from proxy.apis import walk
 from proxy.apis.base import Api
 from proxy.apis.jsonio import JsonObject
+from proxy.apis.openai.parts import chat_parts
 from proxy.apis.prompt import Prompt
-from proxy.apis.walk import each, fields, media_url, message, text
+from proxy.apis.walk import each, fields, media_url, message, part, text
 
-_IMAGE = media_url("an image")
-_PART = message(
-    fields(
-        {"text": text, "image_url": fields({"url": _IMAGE}, otherwise=_IMAGE)},
-        kept="type",
-        otherwise=text,
-    )
+_IMAGE = media_url("image")
+_TEXT_OR_IMAGE = fields(
+    {"text": text, "image_url": fields({"url": _IMAGE}, otherwise=_IMAGE)},
+    kept="type",
+    otherwise=text,
 )
+_PART = message(part(_TEXT_OR_IMAGE, chat_parts))
 _REQUEST = fields({"input": each(_PART, otherwise=_PART)}, kept="model")
 
 

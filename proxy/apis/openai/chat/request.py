@@ -1,5 +1,6 @@
 """Where a chat request holds text, and the paths that are exempt."""
 
+from proxy.apis.openai.parts import chat_parts
 from proxy.apis.walk import (
     anything,
     by,
@@ -9,16 +10,18 @@ from proxy.apis.walk import (
     identifier,
     keep,
     media,
+    media_id,
     media_url,
     message,
     metadata,
+    part,
     schema,
     setting,
     signed,
     text,
 )
 
-_IMAGE = media_url("an image")
+_IMAGE = media_url("image")
 _THINKING = having(
     "signature",
     fields(
@@ -29,8 +32,8 @@ _THINKING = having(
     ),
 )
 _FILE = fields(
-    {"file_data": media("a file"), "file_id": media("a file"), "file_url": media_url("a file")},
-    otherwise=media("a file"),
+    {"file_data": media("file"), "file_id": media_id("file"), "file_url": media_url("file")},
+    otherwise=media("file"),
 )
 _PART = by(
     "type",
@@ -44,21 +47,22 @@ _PART = by(
                 {"data": media("audio")}, kept="format", otherwise=media("audio")
             ),
             "audio_url": fields({"url": media_url("audio")}, otherwise=media_url("audio")),
-            "video_url": fields({"url": media_url("a video")}, otherwise=media_url("a video")),
+            "video_url": fields({"url": media_url("video")}, otherwise=media_url("video")),
             "file": _FILE,
             # Other providers' spellings of the same, which compatible servers accept.
-            **dict.fromkeys(("file_id", "file_data", "image", "image_embeds"), media("a file")),
-            **dict.fromkeys(("file_url", "document_url"), media_url("a file")),
+            "file_id": media_id("file"),
+            **dict.fromkeys(("file_data", "image", "image_embeds"), media("file")),
+            **dict.fromkeys(("file_url", "document_url"), media_url("file")),
             **dict.fromkeys(
                 ("source", "inline_data"),
-                fields({"data": media("a file"), "url": media_url("a file")}),
+                fields({"data": media("file"), "url": media_url("file")}),
             ),
         },
         kept="type",
         otherwise=text,
     ),
 )
-_CONTENT = each(_PART, otherwise=text)
+_CONTENT = each(part(_PART, chat_parts), otherwise=text)
 _CALLED = fields({"arguments": text, "input": text}, kept="name")
 _THOUGHT_SIGNATURE = fields({}, kept="thought_signature")
 _TOOL_CALL = fields(
@@ -95,7 +99,7 @@ _MESSAGE = by(
     },
     otherwise=message(
         fields(
-            {"content": _CONTENT, "name": identifier, "images": each(media("an image"))},
+            {"content": _CONTENT, "name": identifier, "images": each(media("image"))},
             kept="role",
         )
     ),

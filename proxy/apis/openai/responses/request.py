@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from proxy.apis.openai.choices import one_of
+from proxy.apis.openai.parts import responses_parts
 from proxy.apis.openai.responses.tools import (
     ENVIRONMENT,
     IMAGE_SETTINGS,
@@ -25,21 +26,23 @@ from proxy.apis.walk import (
     identifier,
     keep,
     media,
+    media_id,
     media_url,
     message,
     metadata,
+    part,
     setting,
     text,
 )
 
 _MEDIA = {
-    "image_url": media_url("an image"),
+    "image_url": media_url("image"),
     "audio_url": media_url("audio"),
-    "video_url": media_url("a video"),
-    "file_url": media_url("a file"),
-    "file_data": media("a file"),
-    "file_id": media("a file"),
-    "video_id": media("a video"),
+    "video_url": media_url("video"),
+    "file_url": media_url("file"),
+    "file_data": media("file"),
+    "file_id": media_id("file"),
+    "video_id": media_id("video"),
     "input_audio": fields({"data": media("audio")}, otherwise=media("audio")),
 }
 _LOGPROB = fields({"top_logprobs": each(fields({}, kept="logprob"))}, kept="logprob")
@@ -48,7 +51,7 @@ _PART_TYPE = one_of(
     "input_text output_text summary_text reasoning_text refusal input_image input_file input_audio "
     "computer_screenshot"
 )
-_PART = fields(
+_PART_FIELDS = fields(
     {
         "type": _PART_TYPE,
         "detail": one_of("auto low high original"),
@@ -62,6 +65,7 @@ _PART = fields(
     },
     otherwise=text,
 )
+_PART = part(_PART_FIELDS, responses_parts)
 _CONTENT = each(_PART, otherwise=text)
 _CALLER = fields({}, kept="type caller_id")
 _TOOL_ENTRIES = each(fields({"definition": TOOL, "reference": REFERENCE}))
@@ -117,7 +121,7 @@ _ITEM = by(
         "web_search_call": _written({}),
         "file_search_call": _written({"results": each(fields({}, kept="file_id score"))}),
         "code_interpreter_call": _written({"code": text}, "container_id"),
-        "image_generation_call": _written({"result": media("an image"), **IMAGE_SETTINGS}),
+        "image_generation_call": _written({"result": media("image"), **IMAGE_SETTINGS}),
         "mcp_call": _written(
             {"arguments": text, "output": text}, "name server_label approval_request_id"
         ),

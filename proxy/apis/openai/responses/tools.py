@@ -10,6 +10,7 @@ from proxy.apis.walk import (
     fields,
     keep,
     media,
+    media_id,
     media_url,
     schema,
     setting,
@@ -19,7 +20,7 @@ from proxy.apis.walk import (
 _NAMES = each(keep, otherwise=keep)
 _NAME_FILTER = fields({"tool_names": _NAMES}, otherwise=_NAMES)
 _SKILL = fields(
-    {"description": text, "source": fields({"data": media("a skill archive")})},
+    {"description": text, "source": fields({"data": media("archive")})},
     kept="type name skill_id version",
 )
 ENVIRONMENT = fields(
@@ -76,7 +77,7 @@ TOOL = by(
         "image_generation": fields(
             {
                 "input_image_mask": fields(
-                    {"file_id": media("an image"), "image_url": media_url("an image")}
+                    {"file_id": media_id("image"), "image_url": media_url("image")}
                 ),
                 "svg": fields({"reasoning": REASONING}),
                 **IMAGE_SETTINGS,
