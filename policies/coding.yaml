@@ -6,6 +6,9 @@
 version: 1
 extends: default
 
+types:
+  username: {model: allow} # an agent needs the real paths of home folders
+
 tools:
   # Tools that write files. Naming their arguments restores a value inside a URL too.
   Write: &writes

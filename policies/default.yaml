@@ -1,5 +1,5 @@
 # Personal data and secrets reach the model as tokens, and come back in full in reply text, since
-# the caller sent them. Tools get contact types only: no card, IBAN, ID number or secret.
+# the caller sent them. Tools get no card, IBAN, ID number or secret.
 version: 1
 mode: enforce
 detect: {names: fast, regions: [US, GB, DE]}
@@ -21,6 +21,12 @@ types:
   ssn: {model: token, display: full}
   national_id: {model: token, display: full}
   secret: {model: token, display: full}
+  # Tools get these five without listing them, unless you add `tools: listed`
+  bank_account: {model: token, display: full}
+  card_detail: {model: token, display: full}
+  username: {model: token, display: full}
+  device: {model: token, display: full}
+  wallet: {model: token, display: full}
   # The model needs these to answer "Who was Marie Curie?"
   public_figure: {model: allow, display: full}
 

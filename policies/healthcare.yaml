@@ -1,6 +1,6 @@
 # The model reads the clinical facts but not who they are about, and no tool gets a value until
 # you name it. This is a starting point, not de-identification under HIPAA: dates of care and
-# places stay.
+# places stay. The policy `clinical` hides those too.
 version: 1
 extends: default
 attachments: block
@@ -12,6 +12,11 @@ types:
   ssn: {display: redact}
   national_id: {display: partial}
   secret: {display: redact}
+  bank_account: {display: partial, tools: listed}
+  card_detail: {display: redact, tools: listed}
+  username: {tools: listed}
+  device: {tools: listed}
+  wallet: {tools: listed}
   # These numbers have no common format, so the value includes its label. Add your own format.
   custom:mrn:
     pattern: '(?i)\b(?:MRN|medical record (?:number|no\.?))(?: is)?[ :#-]*[A-Z]{0,3}-?\d(?:-?\d){3,}\b'

@@ -18,6 +18,11 @@ types:
   ssn: {model: redact, display: redact}
   national_id: {model: redact, display: redact}
   secret: {model: block, display: redact}
+  bank_account: {model: redact, display: redact, tools: listed}
+  card_detail: {model: redact, display: redact, tools: listed}
+  username: {model: token, display: partial, tools: listed}
+  device: {model: token, display: partial, tools: listed}
+  wallet: {model: token, display: partial, tools: listed}
 
 tools:
   "*":

@@ -37,6 +37,8 @@ def check(names: Names = None, more: MoreNames = None, config: ConfigOption = No
     selection = _Selection([*(names or ()), *(more or ())], config)
     for name, policy in selection.loaded():
         _report(True, name, "valid, but it only observes" if policy.observing else "valid")
+        if types := policy.left_to_any_tool():
+            _suggest_listing(types)
     raise typer.Exit(1 if selection.broken else 0)
 
 
@@ -159,6 +161,15 @@ def _failed_tests(policy: "Policy") -> Iterator[list[str]]:
             for problem, keys in failures(policy, case)
         ]:
             yield lines
+
+
+def _suggest_listing(types: list[str]) -> None:
+    typer.echo(
+        f"      note: tools get {', '.join(types)} without listing them.\n"
+        "      Set `tools: listed` under each of these types to apply your tool rules, "
+        "or `tools: any` to keep this.",
+        err=True,
+    )
 
 
 def _report(good: bool, name: str, result: str) -> None:

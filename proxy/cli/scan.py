@@ -108,5 +108,5 @@ def _spans(text: str, policy: "Policy") -> Iterator[tuple[int, int, str]]:
     trial = Trial(policy, text)
     if trial.page.text != text:  # something was withheld, which moved the offsets
         return (span[:3] for span in locate(text, policy, records=True))
-    allowed = (m for m in trial.page.allowed if not policy.allows_value(m.value))
+    allowed = (m for m in trial.page.allowed if not policy.allows_value(m.value, m.types))
     return (mention.span[:3] for mention in (*trial.hidden, *allowed))

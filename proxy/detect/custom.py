@@ -25,12 +25,19 @@ class CustomType:
     name: str
     pattern: str | None = None
     terms: tuple[str, ...] = field(default=(), repr=False)
+    group: str | None = None  # the name or number of the part of `pattern` that is the value
 
 
-def _compile(pattern: str) -> Any:
+def encodable(text: str) -> str:
+    """`text` without lone surrogates, which RE2 cannot take. No offset moves."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def compile_pattern(pattern: str, *, with_groups: bool = False) -> Any:
+    """A user's pattern, compiled by RE2. Raises ValueError with a likely fix."""
     options = re2.Options()
     options.log_errors = False
-    options.never_capture = True
+    options.never_capture = not with_groups
     try:
         return re2.compile(pattern, options)
     except UnicodeError:
@@ -53,7 +60,7 @@ def _fix(pattern: str) -> str:
 
 def check_pattern(pattern: str) -> None:
     """Raise ValueError, with a likely fix, unless `pattern` can find values inside a text."""
-    compiled = _compile(pattern)
+    compiled = compile_pattern(pattern)
     edges = (("", 0), ("a", 0), ("a", 1), ("aa", 1))
     if any(compiled.fullmatch(text, at, at) for text, at in edges):
         raise ValueError("the pattern can match the empty string; use + in place of * or ?")
@@ -67,17 +74,33 @@ def check_pattern(pattern: str) -> None:
         )
 
 
+def group_number(pattern: str, group: str | None) -> int:
+    """The number of the group that holds the value. Raises ValueError if there is no such group."""
+    if group is None:
+        return 0
+    compiled = compile_pattern(pattern, with_groups=True)
+    if group in compiled.groupindex:
+        return int(compiled.groupindex[group])
+    if group.isdecimal() and int(group) <= compiled.groups:
+        return int(group)
+    raise ValueError(
+        "the pattern has no such group; write the part to hide as (?P<id>...) and set `group: id`"
+    )
+
+
 class CustomFinder:
     """Some custom types, compiled."""
 
     def __init__(self, types: Sequence[CustomType]) -> None:
-        self._patterns: list[tuple[str, Any]] = []
+        self._patterns: list[tuple[str, Any, int]] = []
         self._terms: list[tuple[str, PhraseIndex[None]]] = []
         self.longest_term = 0
         for custom in types:
             if custom.pattern is not None:
                 check_pattern(custom.pattern)
-                self._patterns.append((custom.name, _compile(custom.pattern)))
+                group = group_number(custom.pattern, custom.group)
+                compiled = compile_pattern(custom.pattern, with_groups=group > 0)
+                self._patterns.append((custom.name, compiled, group))
             if custom.terms:
                 # An index for each type, since a term that two types list belongs to both.
                 terms = [_on_one_line(NormalizedText(term.strip()).text) for term in custom.terms]
@@ -85,11 +108,13 @@ class CustomFinder:
                 self.longest_term = max(self.longest_term, *map(len, custom.terms))
 
     def match_patterns(self, text: str) -> Iterator[Finding]:
-        if self._patterns and not text.isascii():
-            text = _SURROGATE.sub("\ufffd", text)
-        for name, pattern in self._patterns:
+        if self._patterns:
+            text = encodable(text)
+        for name, pattern, group in self._patterns:
             for found in pattern.finditer(text):
-                yield Finding(found.start(), found.end(), name)
+                start, end = found.span(group)
+                if start < end:  # a group may be optional
+                    yield Finding(start, end, name)
 
     def match_terms(self, text: str) -> Iterator[Finding]:
         for name, index in self._terms:

@@ -8,10 +8,10 @@ from typing import Literal
 from proxy.detect import addresses, birth_dates, emails, identity, ips, payment, phones, secrets
 from proxy.detect.custom import CustomFinder, CustomType
 from proxy.detect.deadline import check_deadline
-from proxy.detect.finding import Finding
+from proxy.detect.finding import CLINICAL_TYPES, Finding
 from proxy.detect.labels import Labels
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.overlap import settle
+from proxy.detect.overlap import give_way, settle
 from proxy.detect.rule import RuleSet
 from proxy.detect.tables import Tables
 
@@ -53,7 +53,9 @@ class Detector:
         regions: Sequence[str] = ("US", "GB", "DE"),
         custom: Sequence[CustomType] = (),
         model: str | None = None,
+        types_off: frozenset[str] = frozenset(CLINICAL_TYPES),
     ) -> None:
+        self._types_off = types_off
         self._rules = _built_in_rules(tuple(region.upper() for region in regions))
         self._custom: tuple[CustomFinder, ...] = (CustomFinder(custom),) if custom else ()
         self._find_names: Callable[[str, float | None], list[Finding]] | None = None
@@ -87,7 +89,7 @@ class Detector:
                 custom.append(finding)
         if len(text) > WINDOW:
             built_in = settle(text, built_in)
-        return sorted({*built_in, *custom}) if custom else built_in
+        return sorted({*give_way(text, built_in, custom), *custom}) if custom else built_in
 
     def _scan_window(
         self,
@@ -122,6 +124,7 @@ class Detector:
         if self._find_names:
             names = self._find_names(source.text, deadline)
             found += (name for name in names if not _LABELS.is_label(source, name.start, name.end))
+        found = [finding for finding in found if finding.type not in self._types_off]
         if found:
             built_in += _placed(source, settle(source.text, found), offset, start, end)
         for finder in self._custom:
@@ -145,5 +148,5 @@ def _placed(
     for finding in findings:
         first, last = source.original_span(finding.start, finding.end)
         if first + offset < end and last + offset > start:
-            placed.append(Finding(first + offset, last + offset, finding.type))
+            placed.append(finding._replace(start=first + offset, end=last + offset))
     return placed

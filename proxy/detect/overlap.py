@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from proxy.detect.finding import Finding
+from proxy.detect.finding import Finding, WeakFinding
 
 _FREE = re.compile(b"\0+")
 _FIRST_TO_LAST_LETTER = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
@@ -13,6 +13,7 @@ _FIRST_TO_LAST_LETTER = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 def settle(text: str, findings: Sequence[Finding]) -> list[Finding]:
     """Sorted findings that do not overlap. The earlier in `findings` wins a shared stretch.
 
+    A weak finding loses to any other.
     Findings of one type join, and a loser keeps whatever the winner leaves uncovered.
     """
     ordered = sorted(findings)
@@ -20,11 +21,29 @@ def settle(text: str, findings: Sequence[Finding]) -> list[Finding]:
         return ordered
     taken = bytearray(len(text))
     kept: list[Finding] = []
-    for finding in _joined(findings):
+    for finding in _joined(sorted(findings, key=_is_weak)):
         start, end, _ = finding
         kept.extend([finding] if taken.find(1, start, end) < 0 else _rest(text, taken, finding))
         taken[start:end] = b"\1" * (end - start)
     return sorted(kept)
+
+
+def give_way(text: str, findings: list[Finding], others: Sequence[Finding]) -> list[Finding]:
+    """`findings`, with the weak ones cut down to what `others` leave uncovered."""
+    if not any(map(_is_weak, findings)):
+        return findings
+    taken = bytearray(len(text))
+    for start, end, _ in others:
+        taken[start:end] = b"\1" * (end - start)
+    kept: list[Finding] = []
+    for finding in findings:
+        loses = _is_weak(finding) and taken.find(1, finding.start, finding.end) >= 0
+        kept.extend(_rest(text, taken, finding) if loses else [finding])
+    return kept
+
+
+def _is_weak(finding: Finding) -> bool:
+    return isinstance(finding, WeakFinding)
 
 
 def _joined(findings: Sequence[Finding]) -> list[Finding]:
@@ -32,7 +51,9 @@ def _joined(findings: Sequence[Finding]) -> list[Finding]:
     for rank, finding in sorted(enumerate(findings), key=lambda item: (item[1].type, item[1])):
         if groups and groups[-1][1].type == finding.type and finding.start < groups[-1][1].end:
             best, last = groups[-1]
-            groups[-1] = min(best, rank), last._replace(end=max(last.end, finding.end))
+            winner = last if best < rank else finding
+            joined = winner._replace(start=last.start, end=max(last.end, finding.end))
+            groups[-1] = min(best, rank), joined
         else:
             groups.append((rank, finding))
     return [finding for _, finding in sorted(groups)]
@@ -41,4 +62,4 @@ def _joined(findings: Sequence[Finding]) -> list[Finding]:
 def _rest(text: str, taken: bytearray, finding: Finding) -> Iterator[Finding]:
     for free in _FREE.finditer(taken, finding.start, finding.end):
         if rest := _FIRST_TO_LAST_LETTER.search(text, *free.span()):
-            yield Finding(*rest.span(), finding.type)
+            yield finding._replace(start=rest.start(), end=rest.end())

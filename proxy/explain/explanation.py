@@ -171,8 +171,9 @@ class _Case:
 
     def _left_alone(self, mention: FoundValue, paths: list[Path]) -> Iterator[Ruling]:
         policy = self._policy
-        if policy.allows_value(mention.value):
-            yield Ruling("model", "allow", "allow", policy.where("allow"), gets=mention.value)
+        if policy.allows_value(mention.value, mention.types):
+            key = "allow" if policy.allows_value(mention.value) else "allow_patterns"
+            yield Ruling("model", "allow", key, policy.where(key), gets=mention.value)
             return
         yield replace(rulings.model_ruling(policy, mention.types), gets=mention.value)
         for path in paths if self._tool else ():

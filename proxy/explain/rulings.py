@@ -48,6 +48,9 @@ def tool_ruling(policy: Policy, types: frozenset[str], tool: str, path: Path) ->
     subject = ".".join((tool, *(key[:128] for key in path[:8])))  # cut as the audit trail cuts it
     granted_at = _grant_depth(rule, types, path)
     action = rule.denied if granted_at is None else "full"
+    if types <= rule.unlisted_types:
+        name = min(types)
+        return Ruling("tool", action, f"types.{name}.tools: any", type_line(policy, name), subject)
     if rule.key is None:
         return Ruling("tool", action, "unnamed tools get contact types only", subject=subject)
     if granted_at is None:

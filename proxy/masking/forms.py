@@ -43,7 +43,7 @@ def _partial(type_name: str, value: str) -> str | None:
             return " ".join(f"{word[0].upper()}." for word in _WORD.findall(value))
         case "ip":
             return f"{ip[1]}.*.*" if (ip := _IPV4.fullmatch(value)) else _ipv6(value)
-        case "dob":
+        case "dob" | "date":
             return (year := _YEAR.search(value)) and f"{year[0]}-**-**"
         case "address":
             return _town(value)
@@ -51,7 +51,11 @@ def _partial(type_name: str, value: str) -> str | None:
             return last_four and f"***-**-{last_four}"
         case "secret":
             return f"****{last_four}" if len(value) >= 20 else None  # short ones are passwords
-        case "text":
+        case "username":
+            return f"{value[0]}***" if len(value) > 3 else None
+        case "age":
+            return "90+"
+        case "text" | "card_detail" | "place" | "facility":
             return None
         case _:
             return last_four and f"**** {last_four}"

@@ -36,7 +36,9 @@ def model_action(policy: Policy, types: frozenset[str]) -> str:
 
 
 def is_hidden(policy: Policy, mention: FoundValue) -> bool:
-    return model_action(policy, mention.types) != "allow" and not policy.allows_value(mention.value)
+    if model_action(policy, mention.types) == "allow":
+        return False
+    return not policy.allows_value(mention.value, mention.types)
 
 
 def merged(mentions: Iterable[FoundValue], text: str) -> Iterator[FoundValue]:

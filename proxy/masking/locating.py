@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from proxy.apis import jsonio
+from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.secrets import secret_field
 from proxy.errors import RefusalError
 from proxy.formats.embedded import JsonLexer, may_hold_strings, unescape
 from proxy.lazy import Lazy
 from proxy.masking.fields import field_spans
-from proxy.masking.spans import Span
+from proxy.masking.spans import WITHHELD, Span
+from proxy.policy.allow import Stretches
 from proxy.policy.policy import Policy
 
 _NUMBER_CHARACTERS = "0123456789.eE+-"
@@ -83,23 +85,40 @@ def locate(
 ) -> tuple[Span, ...]:
     """`label` is the key that the text stands under; `records` says whether field rules apply."""
     view = View(text)
-    spans = [
-        span
-        for start, end, type_name in _detect(view.text, label, policy, deadline)
-        for span in view.spans(start, end, type_name)
-    ]
+    spans: list[Span] = []
+    weak: list[Span] = []
+    for finding in _detect(view.text, label, policy, deadline):
+        (weak if isinstance(finding, WeakFinding) else spans).extend(view.spans(*finding))
     if view.text != text:
         spans += _escaped_secrets(text)
     if label and secret_field(label, text):
         spans.append(Span(0, len(text), "secret"))
     if records and policy.has_fields:
         spans += field_spans(text, policy)
+    if weak:
+        spans += _unclaimed(weak, spans)
+    if spans:
+        phrases = policy.allowed_phrases(text)
+        spans = [span for span in spans if not is_protected(span, text, phrases, policy)]
     return tuple(sorted(set(spans)))
 
 
-def _detect(
-    text: str, label: str, policy: Policy, deadline: float | None
-) -> Iterable[tuple[int, int, str]]:
+def _unclaimed(weak: list[Span], others: list[Span]) -> list[Span]:
+    """The weak findings that no field rule has typed. One inside a longer `text` still counts."""
+    claimed = Stretches(span[:2] for span in others if span.type != "text")
+    whole_texts = {span[:2] for span in others if span.type == "text"}
+    return [s for s in weak if not claimed.hold(s.start, s.end) and s[:2] not in whole_texts]
+
+
+def is_protected(span: Span, text: str, phrases: Stretches, policy: Policy) -> bool:
+    """Whether the span is a part of a phrase that the policy allows."""
+    if not phrases.hold(span.start, span.end) or policy.is_request_type(span.type):
+        return False
+    # A whole entry is kept as a finding, so that `explain` can name the line that allows it.
+    return span.type != WITHHELD and not policy.allows_value(span.value(text))
+
+
+def _detect(text: str, label: str, policy: Policy, deadline: float | None) -> Iterable[Finding]:
     lead = f'{{"{label[:64]}": "' if label else ""
     try:
         findings = policy.detector.find(f'{lead}{text}"}}' if lead else text, deadline)
@@ -111,8 +130,11 @@ def _detect(
         raise RefusalError("detector_failed", message) from None
     if not lead:
         return findings
-    clipped = ((max(s - len(lead), 0), min(e - len(lead), len(text)), t) for s, e, t in findings)
-    return [finding for finding in clipped if finding[0] < finding[1]]
+    clipped = (
+        f._replace(start=max(f.start - len(lead), 0), end=min(f.end - len(lead), len(text)))
+        for f in findings
+    )
+    return [finding for finding in clipped if finding.start < finding.end]
 
 
 def _escaped_secrets(text: str) -> Iterator[Span]:

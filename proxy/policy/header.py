@@ -4,7 +4,7 @@ import json
 from collections.abc import Container
 from typing import Any, Final
 
-from proxy.detect.custom import CustomType, check_pattern
+from proxy.detect.custom import CustomType, check_pattern, group_number
 from proxy.errors import RefusalError
 from proxy.policy.typenames import custom_name
 
@@ -46,8 +46,9 @@ def _custom_type(name: str, value: Any) -> CustomType:
     if not isinstance(value, tuple):
         value = (("pattern" if isinstance(value, str) else "terms", value),)
     rule = dict(value)
-    if len(rule) < len(value) or rule.keys() - {"pattern", "terms"}:
-        raise ValueError(f"only `pattern` and `terms` can be set, once each; {_SHAPE}")
+    if len(rule) < len(value) or rule.keys() - {"pattern", "group", "terms"}:
+        keys = "only `pattern` and `terms` can be set, once each, and the pattern's `group`"
+        raise ValueError(f"{keys}; {_SHAPE}")
     pattern, terms = rule.get("pattern"), rule.get("terms", [])
     terms = terms if isinstance(terms, list) else [terms]
     if not (pattern or terms) or not isinstance(pattern, str | None):
@@ -56,7 +57,9 @@ def _custom_type(name: str, value: Any) -> CustomType:
         raise ValueError("each term must be a string that is not blank")
     if pattern is not None:
         _check(pattern)
-    return CustomType(name, pattern, tuple(term.strip() for term in terms))
+    group = None if rule.get("group") is None else str(rule["group"])
+    group_number(pattern or "", group)
+    return CustomType(name, pattern, tuple(term.strip() for term in terms), group)
 
 
 def _check(pattern: str) -> None:

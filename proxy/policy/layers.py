@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Any, Final, NamedTuple
 
-from proxy.detect.custom import CustomType
+from proxy.detect.custom import CustomType, group_number
 from proxy.detect.detector import Detector
+from proxy.detect.finding import ANY_TOOL_TYPES
 from proxy.errors import SetupError
 from proxy.policy.document import Section, Source, suggest
 from proxy.policy.fields import field_segments
@@ -62,18 +63,31 @@ class Layers:
     def _check_types(self) -> None:
         in_fields = set(self.merged.fields.values())
         for name, rule in self.merged.types.items():
+            if rule.tools == "any" and name not in ANY_TOOL_TYPES:
+                problem = f"only {', '.join(ANY_TOOL_TYPES)} take `tools: any`"
+                fix = f"list {name} in the rule of each tool that needs it"
+                raise self.error(f"{problem}; {fix}", "types", name, "tools")
             if not name.startswith(CUSTOM):
-                for key in rule.model_fields_set & {"pattern", "terms", "examples"}:
+                for key in rule.model_fields_set & {"pattern", "group", "terms", "examples"}:
                     fix = "add a type named custom:NAME"
                     raise self.error(f"only a custom type takes `{key}`; {fix}", "types", name, key)
             elif not (rule.pattern or rule.terms or name in in_fields):
                 fix = "give it a `pattern` or `terms`, or use it under `fields`"
                 raise self.error(f"nothing finds {name}; {fix}", "types", name)
-            elif rule.examples:
+            else:
+                self._check_group(name, rule)
                 self._check_examples(name, rule)
 
+    def _check_group(self, name: str, rule: TypeRule) -> None:
+        try:
+            group_number(rule.pattern or "", rule.group)
+        except ValueError as error:
+            raise self.error(f"{name}: {error}", "types", name, "group") from None
+
     def _check_examples(self, name: str, rule: TypeRule) -> None:
-        detector = detector_of([CustomType(name, rule.pattern, rule.terms)])
+        if not rule.examples:
+            return
+        detector = detector_of([CustomType(name, rule.pattern, rule.terms, rule.group)])
         for index, example in enumerate(rule.examples):
             if not any(finding.type == name for finding in detector.find(f"see {example} here")):
                 raise self.error(

@@ -9,7 +9,9 @@ from urllib.parse import unquote
 
 from proxy.detect.custom import CustomType
 from proxy.detect.detector import Detector
+from proxy.detect.finding import ANY_TOOL_TYPES, CLINICAL_TYPES
 from proxy.errors import SetupError
+from proxy.policy.allow import AllowList, Stretches
 from proxy.policy.attachments import AttachmentAction, AttachmentRules
 from proxy.policy.fields import WITHHOLD, FieldRules
 from proxy.policy.header import header_types
@@ -31,16 +33,32 @@ def _model_actions(content: PolicyFile) -> dict[str, ModelAction]:
     return {"public_figure": "allow", **stated}
 
 
+def _for_any_tool(content: PolicyFile) -> frozenset[str]:
+    listed = {name for name, rule in content.types.items() if rule.tools == "listed"}
+    return frozenset(ANY_TOOL_TYPES) - listed
+
+
+def _types_off(content: PolicyFile) -> frozenset[str]:
+    """The types that are not looked for, because nothing would be done with them."""
+    allowed = {name for name, rule in content.types.items() if rule.model == "allow"}
+    unnamed = set(CLINICAL_TYPES) - content.types.keys()
+    return (_for_any_tool(content) | set(CLINICAL_TYPES)) & (allowed | unnamed)
+
+
 def _detector(layers: Layers) -> Detector:
     custom = [
-        CustomType(name, rule.pattern, rule.terms)
+        CustomType(name, rule.pattern, rule.terms, rule.group)
         for name, rule in layers.merged.types.items()
         if rule.pattern or rule.terms
     ]
     detect = layers.merged.detect
     try:
         return Detector(
-            names=detect.names, regions=detect.regions, custom=custom, model=detect.model
+            names=detect.names,
+            regions=detect.regions,
+            custom=custom,
+            model=detect.model,
+            types_off=_types_off(layers.merged),
         )
     except SetupError as error:
         raise layers.error(str(error), "detect", "model" if detect.model else "names") from None
@@ -64,13 +82,13 @@ class Policy:
         self._layers = layers
         self._model = _model_actions(content)
         self._display = {name: rule.display for name, rule in content.types.items()}
-        self._allowed = frozenset(value.casefold() for value in content.allow)
+        self._allow = AllowList(content.allow, content.allow_patterns)
         self._corpora = compile_globs(content.corpora)
         self._routes = compile_globs(content.pass_routes)
         self._hosts = compile_globs(content.link_hosts)
         self._fields = FieldRules(content.fields, self._hides)
         figures = () if self._hides("public_figure") else ("public_figure",)
-        self._tools = ToolRules(content.tools, always=frozenset(figures))
+        self._tools = ToolRules(content.tools, frozenset(figures), _for_any_tool(content))
         self._added: tuple[CustomType, ...] = ()
         self._added_detector: Detector | None = None
         self.detector = _detector(layers)
@@ -95,13 +113,32 @@ class Policy:
         actions = (self._display.get(name, "full") for name in types)
         return max(actions, key=_DISPLAY_ORDER.index, default="full")
 
-    def allows_value(self, value: str) -> bool:
-        if value.casefold() not in self._allowed:
+    def allows_value(self, value: str, types: frozenset[str] | None = None) -> bool:
+        """Whether `allow` lists the value or, given its types, `allow_patterns` matches it."""
+        if self._allow.is_empty:
             return False
-        # What a request asks to hide stays hidden, although the policy would let it through.
-        added = {custom.name for custom in self._added}
-        findings = self._added_detector.find(value) if self._added_detector else ()
-        return not any(finding.type in added for finding in findings)
+        is_allowed = self._allow.lists(value) or (types and self._allow.matches(value, types))
+        return bool(is_allowed) and not self._request_hides(value, types or frozenset())
+
+    def allowed_phrases(self, text: str) -> Stretches:
+        """Where the entries of `allow` stand in the text. Nothing inside them is hidden."""
+        return self._allow.phrases_in(text)
+
+    def is_request_type(self, name: str) -> bool:
+        """Whether the type comes from `X-Coatcheck-Types`."""
+        return any(custom.name == name for custom in self._added)
+
+    def _request_hides(self, value: str, types: frozenset[str]) -> bool:
+        """What a request asks to hide stays hidden, although the policy would let it through."""
+        if self._added_detector is None:
+            return False
+        found = {finding.type for finding in self._added_detector.find(value)}
+        return any(map(self.is_request_type, found | types))
+
+    def left_to_any_tool(self) -> list[str]:
+        """The tokenised types that tools get unlisted, only because no file says otherwise."""
+        decided = {name for name, rule in self.types.items() if rule.tools or rule.model != "token"}
+        return [name for name in ANY_TOOL_TYPES if name not in decided]
 
     def allows_corpus(self, name: str) -> bool:
         return name == self.tokens.corpus or bool(self._corpora.match(name))
@@ -160,9 +197,11 @@ class Policy:
         added = header_types(header, taken)
         if not added:
             return self
-        policy = self._variant([(custom.name, custom.pattern, custom.terms) for custom in added])
+        policy = self._variant(
+            [(custom.name, custom.pattern, custom.terms, custom.group) for custom in added]
+        )
         policy._added = (*self._added, *added)
-        policy._added_detector = detector_of(policy._added) if self._allowed else None
+        policy._added_detector = None if self._allow.is_empty else detector_of(policy._added)
         policy.detector = self.detector.with_custom(added)
         return policy
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Final, Literal, Self
 from phonenumbers import SUPPORTED_REGIONS
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
-from proxy.detect.custom import check_pattern
+from proxy.detect.custom import check_pattern, compile_pattern
 from proxy.policy import values
 from proxy.policy.attachments import AttachmentRules, AttachmentSetting
 from proxy.policy.document import Section
@@ -20,6 +20,7 @@ from proxy.policy.values import NO, YES, Map, Names, OptionalText, Phrases, Text
 # Both run from the weakest action to the strictest.
 ModelAction = Literal["allow", "token", "redact", "block"]
 DisplayAction = Literal["full", "partial", "token", "redact"]
+ToolAccess = Literal["any", "listed"]
 Denied = Literal["block", "redact", "partial", "token"]
 Expectation = Literal["allow", "block", "redact", "partial", "token"]
 Syntax = Literal["shell", "sql"]
@@ -58,14 +59,25 @@ def _note(value: object) -> str:
     return note
 
 
-def _pattern(value: object) -> str:
+def _without_slashes(value: object) -> str:
     pattern = text(value)
     if _SLASHED.fullmatch(pattern):
         raise ValueError(
             r"leave out the slashes around a pattern, and write (?i) before it to ignore case;"
             r" if the first slash is meant, write \/"
         )
+    return pattern
+
+
+def _pattern(value: object) -> str:
+    pattern = _without_slashes(value)
     check_pattern(pattern)
+    return pattern
+
+
+def _allow_pattern(value: object) -> str:
+    pattern = _without_slashes(value)
+    compile_pattern(pattern)
     return pattern
 
 
@@ -134,7 +146,10 @@ def _argument_name(value: object) -> str:
 
 def _allowed(entries: tuple[str, ...]) -> tuple[str, ...]:
     if any(re.match(r"\*?@[\w-]+\.|\*\.\w|[^@\s]+@\*", entry) for entry in entries):
-        raise ValueError("`allow` takes whole values, with no wildcard or domain; list each one")
+        raise ValueError(
+            "`allow` takes whole values, with no wildcard or domain; list each one, "
+            "or write a pattern under `allow_patterns`"
+        )
     return entries
 
 
@@ -180,7 +195,11 @@ class TypeRule(Section):
 
     model: Annotated[ModelAction, choice(ModelAction)] = "token"
     display: Annotated[DisplayAction, choice(DisplayAction)] = "full"
+    tools: Annotated[ToolAccess | None, choice(ToolAccess)] = None
     pattern: Pattern = Field(None, repr=False)
+    group: Annotated[
+        str | None, BeforeValidator(values.optional(text), json_schema_input_type=str | int | None)
+    ] = None
     terms: Phrases = Field((), repr=False)
     examples: Phrases = Field((), repr=False)
 
@@ -240,6 +259,9 @@ class PolicyFile(Section):
     tokens: Tokens = Tokens()
     types: Annotated[dict[str, TypeRule], _keyed_by(type_name)] = Field(default_factory=dict)
     allow: Annotated[Phrases, AfterValidator(_allowed)] = Field((), repr=False)
+    allow_patterns: Annotated[
+        tuple[Annotated[str, BeforeValidator(_allow_pattern)], ...], BeforeValidator(values.as_list)
+    ] = Field((), repr=False)
     fields: Annotated[dict[str, FieldAction], _keyed_by(_field_name)] = Field(default_factory=dict)
     tools: Annotated[dict[str, Tool], _keyed_by(_tool_name)] = Field(default_factory=dict)
     attachments: AttachmentSetting = AttachmentRules()

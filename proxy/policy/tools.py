@@ -30,11 +30,16 @@ def _dotted(name: str) -> str:
 class ToolRule:
     """The rule for one tool. An argument is the keys that lead to a value, arrays left out."""
 
-    def __init__(self, key: str | None, tool: Tool, always: frozenset[str]) -> None:
+    def __init__(
+        self, key: str | None, tool: Tool, always: frozenset[str], for_any_tool: frozenset[str]
+    ) -> None:
         self.key = key
         self.named = key is not None
         self.denied: Denied = tool.denied
-        self._anywhere = always | set(tool.restore)
+        # The types with `tools: any`, which only a rule that gives no type at all holds back.
+        gives_a_type = bool(tool.restore) or any(tool.arguments.values())
+        self.unlisted_types = for_any_tool if gives_a_type else frozenset()
+        self._anywhere = always | self.unlisted_types | set(tool.restore)
         self._arguments = {_dotted(name): frozenset(ts) for name, ts in tool.arguments.items()}
         # A grant needs the exact name. A guard holds in any spelling.
         self._syntax = {squash(name): syntax for name, syntax in tool.syntax.items()}
@@ -66,10 +71,14 @@ class ToolRule:
 
 
 class ToolRules:
-    def __init__(self, tools: Mapping[str, Tool], always: frozenset[str]) -> None:
-        self._exact = {key: ToolRule(key, tool, always) for key, tool in tools.items()}
+    def __init__(
+        self, tools: Mapping[str, Tool], always: frozenset[str], for_any_tool: frozenset[str]
+    ) -> None:
+        self._exact = {
+            key: ToolRule(key, tool, always, for_any_tool) for key, tool in tools.items()
+        }
         self._globs = [(compile_globs([k]), rule) for k, rule in self._exact.items() if is_glob(k)]
-        self._unnamed = ToolRule(None, _UNNAMED, always)
+        self._unnamed = ToolRule(None, _UNNAMED, always, for_any_tool)
         self._cached_match = lru_cache(maxsize=1024)(self._match)
 
     def find(self, name: str) -> ToolRule:

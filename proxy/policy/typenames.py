@@ -26,6 +26,12 @@ _OTHER_NAMES: Final = {
     "apikey": "secret",
     "password": "secret",
     "passport": "national_id",
+    "accountnumber": "bank_account",
+    "cvv": "card_detail",
+    "login": "username",
+    "macaddress": "device",
+    "crypto": "wallet",
+    "location": "place",
 }
 
 

@@ -64,7 +64,8 @@ class Destination(ABC):
     def unresolved(self, match: Match) -> None:
         self._note(Decision("unresolved", self._name, match.label, tool=self._tool))
 
-    def takes_links(self) -> bool:
+    def takes_in_links(self, types: frozenset[str]) -> bool:
+        """Whether values of these types are restored inside any link."""
         return False
 
     def note(self, entry: Entry, action: str, code: str | None = None) -> None:
@@ -106,8 +107,10 @@ class Destination(ABC):
         if _is_own_host(link):
             return str
         host = _host(str(link[0]))
-        allowed = self.takes_links() or (host and self._context.policy.allows_link_host(host))
-        return url_escaped if allowed else None
+        entries = [part.entry for part in link if isinstance(part, Match) and part.entry]
+        types = frozenset(name for entry in entries for name in entry.types)
+        is_listed_host = bool(host and self._context.policy.allows_link_host(host))
+        return url_escaped if is_listed_host or self.takes_in_links(types) else None
 
 
 def _is_own_host(link: list[str | Match]) -> bool:

@@ -158,7 +158,7 @@ class ToolJudge:
         raw = (
             mention_of(part, text) for span in spans for part in around_tokens(span, tokens, text)
         )
-        typed = [mention for mention in merged(raw, text) if not policy.allows_value(mention.value)]
+        typed = [m for m in merged(raw, text) if not policy.allows_value(m.value, m.types)]
         for span, value, types in typed:
             entry = Entry(value, span.type, "raw", "", "", types)
             _Argument(self, path).note(entry, "redact", "scrubbed")
@@ -216,5 +216,6 @@ class _Argument(Destination):
             problem = f"its arguments hold the token {match.label}, which stands for no value here."
             raise self._judge.refusal("invalid_token", self._path, problem)
 
-    def takes_links(self) -> bool:
-        return self._judge.rule.names_argument(self._path)
+    def takes_in_links(self, types: frozenset[str]) -> bool:
+        rule = self._judge.rule
+        return rule.names_argument(self._path) or types <= rule.unlisted_types

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from proxy.lazy import Lazy
 from proxy.tokens.entry import Entry
 from proxy.tokens.parsing import Candidate, plain
-from proxy.tokens.syntax import ID_PREFIXES, SHORT_WORD, family, shout
+from proxy.tokens.syntax import EVERYDAY_TYPES, ID_PREFIXES, SHORT_WORD, family, shout
 
 _COUNTER_ID = re.compile(r"([a-z]+)_?(\d+)")
 
@@ -63,7 +63,7 @@ class Resolver:
         minted = (
             entry.token.rpartition("_")[0] for entry in self._shown if entry.id == entry.token
         )
-        return frozenset((*minted, *map(shout, ID_PREFIXES)))
+        return frozenset((*minted, *map(shout, ID_PREFIXES.keys() - EVERYDAY_TYPES)))
 
     @Lazy
     def families(self) -> frozenset[str]:

@@ -20,7 +20,25 @@ ID_PREFIXES: Final = {
     "ssn": "ssn",
     "text": "t",
     "withheld": "w",
+    # Unlike `u_001` or `dev_001`, ids with these prefixes are rare in people's own data.
+    "age": "ag",
+    "bank_account": "bk",
+    "card_detail": "cv",
+    "date": "dt",
+    "device": "dv",
+    "facility": "fy",
+    "place": "pl",
+    "username": "un",
+    "wallet": "wl",
 }
+# `DEVICE_1` and `DATE_2` are everyday names, so only a reply that was shown a token of such a type
+# has them read as short tokens.
+EVERYDAY_TYPES: Final = frozenset(
+    (
+        *("age", "bank_account", "card_detail", "date", "device"),
+        *("facility", "place", "username", "wallet"),
+    )
+)
 CAP_LENGTH: Final = 12
 HASH_ID_LENGTH: Final = 10
 LONGEST_TOKEN: Final = 72  # a custom type with a name of 32 characters and a hash id

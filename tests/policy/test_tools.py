@@ -1,6 +1,6 @@
-from proxy.detect.finding import CONTACT_TYPES, DETECTED_TYPES
+from proxy.detect.finding import ANY_TOOL_TYPES, CONTACT_TYPES, DETECTED_TYPES
 
-TYPES = (*DETECTED_TYPES, "text", "custom:tag")
+TYPES = {*DETECTED_TYPES, "text", "custom:tag"} - set(ANY_TOOL_TYPES)
 
 
 def granted(rule, *argument):
@@ -10,7 +10,7 @@ def granted(rule, *argument):
 def test_an_unnamed_tool_gets_contact_types(load):
     rule = load("tools: {other: {restore: card}}").tool("Other")
     assert (rule.named, rule.key, rule.denied) == (False, None, "block")
-    assert granted(rule, "x") == {*CONTACT_TYPES, "text", "custom:tag"}
+    assert granted(rule, "x") == {*CONTACT_TYPES, "text", "custom:tag"} - set(ANY_TOOL_TYPES)
 
 
 def test_shorthands(load):
