@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from proxy.formats.arrays import array_cells
+from proxy.formats.codec import json_codec
 from proxy.formats.embedded import escape, unescape
 from proxy.formats.structure import Node, Path, nodes, raw_offsets
 from proxy.formats.tables import Table, tables
@@ -72,7 +73,11 @@ def _column_spans(text: str, policy: Policy, path: Path, depth: int) -> Iterator
                 value = text[cell.value_start : cell.value_end]
                 if name and value and (name == "withhold" or not is_stand_in(value, name)):
                     yield Span(
-                        cell.value_start, cell.value_end, _type_of(name), depth, field=column
+                        cell.value_start,
+                        cell.value_end,
+                        _type_of(name),
+                        json_codec(depth),
+                        field=column,
                     )
 
 
@@ -91,7 +96,13 @@ def _node_span(text: str, node: Node, type_name: str, key: str, depth: int) -> I
         wanted, empty = True, no_value or not value.strip() or is_stand_in(value, type_name)
     if wanted and (not empty or type_name == WITHHELD):
         bare = node.kind in ("word", "container")
-        yield Span(node.start, node.end, type_name, depth + (node.kind == "string"), bare, key)
+        yield Span(
+            node.start,
+            node.end,
+            type_name,
+            json_codec(depth + (node.kind == "string"), bare=bare),
+            key,
+        )
 
 
 def withhold(text: str, policy: Policy, path: Path = (), depth: int = 0) -> str:

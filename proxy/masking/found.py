@@ -77,7 +77,8 @@ def _united(group: list[FoundValue], end: int, text: str) -> FoundValue:
     start = group[0].span.start
     if (start, end) == (head.span.start, head.span.end):
         return FoundValue(head.span, head.value, types)
-    span = head.span._replace(start=start, end=end, depth=min(m.span.depth for m in group))
+    codec = head.span.codec.shared_with(member.span.codec for member in group)
+    span = head.span._replace(start=start, end=end, codec=codec)
     return FoundValue(span, span.value(text), types)
 
 

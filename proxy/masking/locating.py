@@ -7,6 +7,7 @@ from proxy.apis import jsonio
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.secrets import secret_field
 from proxy.errors import RefusalError
+from proxy.formats.codec import json_codec
 from proxy.formats.embedded import JsonLexer, may_hold_strings, unescape
 from proxy.lazy import Lazy
 from proxy.masking.fields import field_spans
@@ -61,7 +62,7 @@ class View:
             number = self._number_around(first, last)
             first, last = number or (first, last)
             raw = lexer.raw_offset(first), lexer.raw_offset(last)
-            yield Span(*raw, type_name, lexer.depth(first), bare=number is not None)
+            yield Span(*raw, type_name, json_codec(lexer.depth(first), bare=number is not None))
 
     def _number_around(self, start: int, end: int) -> tuple[int, int] | None:
         """The JSON number that this range lies in, if it does."""
@@ -141,4 +142,4 @@ def _escaped_secrets(text: str) -> Iterator[Span]:
     """A password with a quote in it ends, for a detector that reads the view, at that quote."""
     for member in _ESCAPED_MEMBER.finditer(text):
         if secret_field(member[1], unescape(member[2])):
-            yield Span(*member.span(2), "secret", depth=1)
+            yield Span(*member.span(2), "secret", json_codec(1))

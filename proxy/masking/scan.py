@@ -119,6 +119,6 @@ def around_tokens(span: Span, tokens: Sequence[HeldToken | Match], text: str) ->
     while start < span.end:
         end = min(tokens[at].start, span.end) if at < len(tokens) else span.end
         if any(map(str.isalnum, text[start:end])):
-            yield span._replace(start=start, end=end, bare=False)
+            yield span._replace(start=start, end=end, codec=span.codec.for_a_part())
         start = tokens[at].end if at < len(tokens) else end
         at += 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from proxy.formats.embedded import escape, unescape
+from proxy.formats.codec import PLAIN, Codec
 
 WITHHELD: Final = "withheld"  # the type of what a `withhold` rule removes
 Edit = tuple[int, int, str]
@@ -15,17 +15,24 @@ class Span(NamedTuple):
     start: int
     end: int
     type: str
-    depth: int = 0  # the JSON strings around it
-    bare: bool = False  # a JSON number or container, so whatever replaces it needs quotes
+    codec: Codec = PLAIN
     field: str = ""  # the key or column whose rule chose it
 
+    @property
+    def depth(self) -> int:
+        """How many escapings lie around it."""
+        return len(self.codec.layers)
+
+    @property
+    def bare(self) -> bool:
+        return self.codec.bare
+
     def value(self, text: str) -> str:
-        raw = text[self.start : self.end]
-        return unescape(raw, self.depth) if self.depth else raw
+        return self.codec.decode(text[self.start : self.end])
 
     def edit(self, stand_in: str) -> Edit:
         """The edit that puts a token or a mark here."""
-        return self.start, self.end, escape(f'"{stand_in}"', self.depth) if self.bare else stand_in
+        return self.start, self.end, self.codec.replacement(stand_in)
 
 
 def spliced(text: str, edits: Iterable[Edit]) -> str:
