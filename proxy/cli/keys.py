@@ -34,8 +34,8 @@ def new(
     \b
     coatcheck keys new billing --name dispute-agent
     """
+    from proxy.config.caller import TEAM_KEY_PREFIX
     from proxy.config.loading import NAME
-    from proxy.server.callers import TEAM_KEY_PREFIX
 
     for hint, text in (("TEAM", team), ("--name", name)):
         if not NAME.fullmatch(text):

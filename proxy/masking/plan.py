@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
+from typing import NamedTuple
 
 from proxy.apis.base import Api
 from proxy.apis.prompt import Form, Slot
@@ -44,10 +45,25 @@ class MaskResult:
     note: str | None = None
 
 
-class MaskPlan:
-    """Three steps, so that a scope can store new entries between `mint` and `apply`."""
+class Numbering(NamedTuple):
+    """How a scope makes tokens for the values that are new to it."""
 
-    def __init__(self, survey: PromptScan, memory: TokenMap) -> None:
+    signer: Signer
+    style: IdStyle
+    reserved: Iterable[str] = ()  # short tokens that the client's earlier text already uses
+    keeps_redacted: bool = False  # a redacted value gets an entry too, so that it stays hidden
+
+
+def plan_masking(scan: PromptScan, known: TokenMap, numbering: Numbering) -> "MaskPlan":
+    """Decide what stands in for each value. `known` holds the scope's earlier entries."""
+    return MaskPlan(scan, known, numbering)
+
+
+class MaskPlan:
+    """Every place to mask, and its token. A scope stores `new_entries` before `apply` is called."""
+
+    def __init__(self, survey: PromptScan, memory: TokenMap, numbering: Numbering) -> None:
+        self._signer = numbering.signer
         self._survey = survey
         self._policy = survey.policy
         self._memory = memory
@@ -57,6 +73,11 @@ class MaskPlan:
         self.mentions: list[list[FoundValue]] = []  # by page, in the order of the text
         self._spread()
         self._actions = {t: model_action(self._policy, t) for t in set(self._types.values())}
+        minter = Minter(numbering.signer, numbering.style, memory.counters, memory.labels)
+        for token in numbering.reserved:
+            minter.reserve(token)
+        self.new_entries = self._mint(minter, redacted_too=numbering.keeps_redacted)
+        self.counters = minter.counters
 
     def _spread(self) -> None:
         """A value gets its id at the page where it first could be known, so ids never shift."""
@@ -109,7 +130,7 @@ class MaskPlan:
         refusal.blocked = list(islice(pairs, _MOST_DENIALS))
         return refusal
 
-    def mint(self, minter: Minter, *, redacted_too: bool = False) -> list[Entry]:
+    def _mint(self, minter: Minter, *, redacted_too: bool) -> list[Entry]:
         """The entries that the scope lacks, or has with fewer types."""
         minted: dict[str, Entry] = {}
         self._reserve_throughout(minter)
@@ -146,20 +167,15 @@ class MaskPlan:
             for word in syntax.SHORT_WORD.findall(page.text):
                 minter.reserve(word.upper())
 
-    def apply(
-        self,
-        minted: list[Entry],
-        signer: Signer,
-        api: Api | None = None,
-        carried: Iterable[Entry] = (),
-    ) -> MaskResult:
+    def apply(self, api: Api | None = None, carried: Iterable[Entry] = ()) -> MaskResult:
         """Write the tokens into the request's body. `api` then adds what the model is told.
 
         `carried` are the scope's entries that the request shows by their tokens.
         """
         prompt = self._survey.prompt
-        entries = {entry.value: entry for entry in minted}
+        entries = {entry.value: entry for entry in self.new_entries}
         masked = MaskResult(
+            session=self._memory.by_token,
             texts=[page.text for page in self._survey.pages],
             changed_history=self._changed_history,
             json_output=prompt.json_output,
@@ -177,7 +193,7 @@ class MaskPlan:
             if mentions:
                 page.slot.edits = edits_for(text, mentions, stand_ins)
                 text = spliced(text, page.slot.edits)
-            text = _fitted(page.slot, text, signer, masked)
+            text = _fitted(page.slot, text, self._signer, masked)
             if text != page.slot.text:
                 changes.append((page.slot, text))
         prompt.write(changes)
@@ -230,9 +246,8 @@ def mask_alone(
     survey: PromptScan, signer: Signer, api: Api | None = None
 ) -> tuple[MaskPlan, MaskResult]:
     """Mask a request by itself, with nothing recalled and nothing stored."""
-    masking = MaskPlan(survey, TokenMap())
-    minter = Minter(signer, id_style(survey.policy), {}, ())
-    return masking, masking.apply(masking.mint(minter), signer, api)
+    plan = plan_masking(survey, TokenMap(), Numbering(signer, id_style(survey.policy)))
+    return plan, plan.apply(api)
 
 
 def id_style(policy: Policy) -> IdStyle:

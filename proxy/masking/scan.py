@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from proxy.apis.prompt import Prompt, Slot
-from proxy.errors import RefusalError
 from proxy.masking.cache import SpanCache
 from proxy.masking.fields import withhold
 from proxy.masking.found import FoundValue, is_hidden, mention_of, merged
@@ -40,12 +39,6 @@ class PromptScan:
         deadline: float | None = None,
     ) -> None:
         """Cached findings are shared only between requests of the same `owner`."""
-        if prompt.media and not policy.attachments_allowed:
-            raise RefusalError(
-                "not_inspectable",
-                f"The request holds {prompt.media[0]}, which cannot be scanned. To send it unread, "
-                f"set `attachments: allow` in policy {policy.name} or pass --allow-attachments.",
-            )
         self.prompt = prompt
         self.policy = policy
         self._cache = cache
@@ -96,6 +89,17 @@ class PromptScan:
                 outer = page.found[at]
                 if not self.policy.allows_value(inner.value):
                     page.found[at] = outer._replace(types=outer.types | inner.types)
+
+
+def scan_prompt(
+    prompt: Prompt,
+    policy: Policy,
+    cache: SpanCache,
+    owner: str = "",
+    deadline: float | None = None,
+) -> PromptScan:
+    """Find the values in each of a prompt's texts."""
+    return PromptScan(prompt, policy, cache, owner, deadline)
 
 
 def covering(mentions: Sequence[FoundValue], start: int, end: int) -> int | None:

@@ -1,130 +1,178 @@
 """A request that has been let in: who sent it, under which policy, and where it is going."""
 
 import time
-from collections.abc import Awaitable, Callable, Mapping
-from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from functools import partial
 from typing import TypeVar
 
 from proxy.apis import jsonio
 from proxy.apis.base import Family
 from proxy.apis.jsonio import JsonObject
 from proxy.apis.prompt import Prompt
+from proxy.config.caller import Caller
 from proxy.errors import RefusalError
 from proxy.masking.plan import MaskResult
-from proxy.masking.scan import PromptScan
+from proxy.masking.scan import PromptScan, scan_prompt
+from proxy.masking.short_texts import holds_value
 from proxy.policy.policy import Policy
 from proxy.relay import headers, targets
 from proxy.relay.bodies import decompressed, weight_of
 from proxy.relay.client import ClientConnection
 from proxy.relay.recording import AuditRecorder
-from proxy.relay.upstream import Payload, Reply
-from proxy.server.callers import Caller
-from proxy.server.runtime import Runtime
-from proxy.tokens.minting import Signer
+from proxy.relay.services import Services
+from proxy.relay.upstream import Payload, ProviderReply
+from proxy.runtime.scheduler import Effort
+from proxy.scopes import choosing
+from proxy.scopes.access import VaultAccess
+from proxy.scopes.base import Scope
 
 T = TypeVar("T")
 
-_ON_LOOP = 8 * 1024  # bytes; scanning these takes a few milliseconds at most
 _JSON = {"content-type": "application/json"}
+_FINGERPRINT_COST = 8  # a value's keyed hash costs as much as scanning this many bytes
 
 
-@dataclass(repr=False)
 class RequestContext:
-    runtime: Runtime
-    client: ClientConnection
-    caller: Caller
-    policy: Policy  # one version, throughout
-    recorder: AuditRecorder
-    family: Family
-    target: str  # the path below the upstream's base URL
-    params: Mapping[str, str]  # the named parts of the route's path
-    size: int = 0  # of the request, decompressed
-    would_refuse: RefusalError | None = None  # for its headers, if the policy only observes
-    # Set while a stream is open: the events that end it as an error.
-    fail_stream: Callable[[RefusalError], bytes] | None = None
+    """One request's facts, and the few things that every handler does with them."""
 
-    def add_types(self, header: str) -> None:
-        try:
-            self.policy = self.policy.with_types(_header_text(header))
-        except RefusalError as refusal:
-            if not self.policy.observing:
-                raise
-            self.would_refuse = refusal
-        self.recorder.has_request_types = True
+    def __init__(
+        self,
+        services: Services,
+        client: ClientConnection,
+        caller: Caller,
+        policy: Policy,
+        recorder: AuditRecorder,
+        destination: targets.Target,
+    ) -> None:
+        self.services = services
+        self.client = client
+        self.caller = caller
+        self.policy = policy  # one version, throughout
+        self.recorder = recorder
+        self.family: Family = destination.family
+        self.target = destination.path
+        self.params = destination.params
+        self.limits = services.limits
+        self.vault = services.state.vault
+        self.span_cache = services.spans
+        self.size = 0  # of the request, decompressed
+        self._masked = MaskResult()  # once it is recorded
+        self._would_refuse: RefusalError | None = None  # in observe mode, until it is recorded
 
-    async def compute(self, work: Callable[[], T], size: int | None = None) -> T:
+    @property
+    def access(self) -> VaultAccess:
+        services = self.services
+        return VaultAccess(
+            self.caller,
+            self.policy,
+            self.vault,
+            services.logs,
+            services.scheduler,
+            services.signers,
+        )
+
+    def refuse_if(self, refusal: RefusalError | None) -> None:
+        """Stop the request. A policy that only observes lets it go on, and records the refusal."""
+        if refusal and not self.policy.observing:
+            raise refusal
+        self._would_refuse = self._would_refuse or refusal
+
+    async def compute(
+        self, work: Callable[[], T], size: int | None = None, effort: Effort = Effort.SCAN
+    ) -> T:
         """Run work that grows with the request, or with `size`, without stalling other streams."""
+        if effort is Effort.SCAN and self.policy.names == "thorough":
+            effort = Effort.UNBOUNDED
         size = self.size if size is None else size
-        if size <= _ON_LOOP and self.policy.names != "thorough":
-            return work()
-        return await self.runtime.off_loop(work, size)
+        return await self.services.scheduler.compute(self.caller.team.name, work, size, effort)
+
+    async def stored(self, work: Callable[[], T]) -> T:
+        """Run a blocking call to the vault."""
+        return await self.services.scheduler.stored(work)
 
     async def read_body(self) -> bytes:
         """As it was sent, perhaps compressed."""
-        body = await self.client.body(self.runtime.limits.body_size)
+        body = await self.client.body(self.limits.body_size)
         self.recorder.body_arrived()
         return body
 
-    async def parse(self, body: bytes, ready: "Ready | None" = None) -> JsonObject:
+    async def parse(self, raw: bytes) -> JsonObject:
         if encoding := self.client.headers.get("content-encoding"):
-            packed, limit = body, self.runtime.limits.body_size
-            body = await self.runtime.off_loop(lambda: decompressed(packed, encoding, limit), 0)
-            self.client.weigh(weight_of(body))
-        self.size = len(body)
-        # Parsing is some thirty times as fast as scanning.
-        parsed = await self.compute(lambda: jsonio.parse_request(body), self.size // 32)
-        if ready:
-            await ready(self, parsed)
-        return parsed
+            unpack = partial(decompressed, raw, encoding, self.limits.body_size)
+            raw = await self.compute(unpack, len(raw), Effort.UNBOUNDED)
+            self.client.weigh(weight_of(raw))
+        self.size = len(raw)
+        return await self.compute(partial(jsonio.parse_request, raw), effort=Effort.PARSE)
 
-    def survey(self, prompt: Prompt) -> PromptScan:
+    def choose_scope(self, default_session: object = None) -> Scope:
+        """The scope that the headers or the policy name."""
+        scope = choosing.choose_scope(self.access, self.client.headers, default_session)
+        self.recorder.scope = scope.kind
+        return scope
+
+    def scan(self, prompt: Prompt) -> PromptScan:
+        """Find the prompt's values. This is heavy work, to be run through `compute`."""
         owner = f"{self.caller.team.name} {self.caller.name}"
-        deadline = time.monotonic() + self.runtime.limits.scan_timeout
-        return PromptScan(prompt, self.policy, self.runtime.spans, owner, deadline)
+        deadline = time.monotonic() + self.limits.scan_timeout
+        return scan_prompt(prompt, self.policy, self.span_cache, owner, deadline)
 
-    def signer(self, *identity: str) -> Signer:
-        return self.runtime.signer(self.caller.team.name, *identity)
-
-    async def record(self, masked: MaskResult) -> None:
+    async def record(self, masked: MaskResult | None = None) -> None:
         """Write the request's audit record, which must precede its leaving."""
-        record = await self.compute(
-            lambda: self.recorder.request_record(masked), len(masked.shown) * 8
-        )
-        await self.recorder.request(record)
-        self.report(masked)
+        masked = self._masked = masked or MaskResult()
+        refusal, self._would_refuse = self._would_refuse, None
+        build = partial(self.recorder.request_record, masked)
+        record = await self.compute(build, len(masked.shown) * _FINGERPRINT_COST)
+        if refusal:
+            await self.recorder.refused(refusal, record)
+        else:
+            await self.recorder.request(record)
+        self.report_counts(masked)
 
-    def report(self, masked: MaskResult) -> None:
+    def report_counts(self, masked: MaskResult) -> None:
         counts = ", ".join(f"{name}={count}" for name, count in sorted(masked.counts.items()))
         self.client.own_headers["x-coatcheck-masked"] = counts
 
-    def call(
-        self, body: Payload, content: Mapping[str, str] = _JSON, *, query: str | None = None
-    ) -> AbstractAsyncContextManager[Reply]:
-        """Send the request on. `content` are the headers that describe `body`."""
-        team = self.caller.team
+    async def _fit_to_leave(self, header: str) -> str:
+        """The header's own text, or its keyed hash if it holds a value."""
+        if self.policy.observing:
+            return header
+        text = header.encode("latin-1").decode(errors="replace")
+        size = len(text) + (len(self._masked.shown) + len(self._masked.session)) * _FINGERPRINT_COST
+        if await self.compute(partial(holds_value, text, self.policy, self._masked), size):
+            return self.access.signer("request", self.caller.name).pseudonym(header)
+        return header
+
+    @asynccontextmanager
+    async def call_provider(
+        self,
+        body: Payload,
+        content: Mapping[str, str] = _JSON,
+        *,
+        query: str | None = None,
+        method: str | None = None,
+        target: str | None = None,
+    ) -> AsyncIterator[ProviderReply]:
+        """Send the request on, by default as it came. `content` are the headers about `body`."""
+        team, target = self.caller.team, target or self.target
         upstream = team.upstreams.get(self.family)
         if upstream is None:
             problem = f"Team {team.name} has no `upstream` for the {self.family} APIs."
             raise RefusalError("unknown_route", problem)
-        upstream = targets.based(upstream, self.family, self.target)
-        query = headers.outbound_query(self.client.query) if query is None else query
-        sent = headers.outbound(self.client.headers, upstream, self.family, self.target)
-        return self.runtime.upstreams.call(
-            upstream,
-            self.client.method,
-            f"{self.target}?{query}" if query else self.target,
-            {**sent, **content} if body else sent,
-            body or None,
-        )
-
-
-def _header_text(header: str) -> str:
-    try:
-        return header.encode("latin-1").decode()
-    except UnicodeDecodeError:
-        problem = "X-Coatcheck-Types is not UTF-8; write other characters as \\u escapes."
-        raise RefusalError("invalid_request", problem) from None
-
-
-Ready = Callable[[RequestContext, JsonObject], Awaitable[None]]
+        upstream = targets.based(upstream, self.family, target)
+        sent = headers.outbound(self.client.headers, upstream, self.family, target)
+        for name in headers.FREE_TEXT & sent.keys():
+            sent[name] = await self._fit_to_leave(sent[name])
+        if body:
+            sent |= content
+        if query is None:
+            query = headers.outbound_query(self.client.query)
+        if query:
+            target = f"{target}?{query}"
+        method = method or self.client.method
+        reply = await self.services.upstreams.send(upstream, method, target, sent, body or None)
+        del body  # a long stream need not keep it
+        try:
+            yield reply
+        finally:
+            await reply.close()

@@ -1,115 +1,40 @@
-"""Embeddings, whose tokens agree across callers and calls, and token ids in place of text."""
-
-import asyncio
-import logging
-import threading
-import time
-from concurrent.futures import Future
-from contextlib import suppress
-from functools import partial
-from typing import NamedTuple
+"""Embeddings and Completions, whose input may be token ids in place of text."""
 
 from proxy.apis.jsonio import JsonObject
-from proxy.apis.openai import tokenids
 from proxy.apis.openai.completions import Completions
 from proxy.apis.openai.embeddings import Embeddings
-from proxy.relay import forwarding
-from proxy.relay.context import RequestContext
-from proxy.relay.route import Route
-from proxy.runtime.logs import log
-from proxy.scopes.base import CorpusScope, Scope, corpus_of
+from proxy.relay.model_call import ModelCall
+from proxy.relay.route import model_route
+from proxy.relay.vocabularies import decode_token_ids
+from proxy.scopes.base import Scope, embeddings_scope
+from proxy.scopes.choosing import named_corpus
 
-_PATIENCE = 15.0  # seconds; tiktoken downloads a vocabulary with no timeout of its own
-_RETRY_AFTER = 600.0
 _LANGCHAIN_FALLBACK = "cl100k_base"  # what it encodes with when tiktoken does not know the model
 
 
-def scope_of(context: RequestContext) -> Scope:
-    """The corpus, or else the team: never a caller or a session, which an index outlives."""
-    corpus = corpus_of(context)
-    scope = (
-        CorpusScope(context, corpus)
-        if corpus
-        else Scope(context, context.signer("embeddings"), "hash")
-    )
-    context.recorder.scope = scope.kind
-    return scope
+class _EmbeddingsCall(ModelCall):
+    async def parse(self, raw: bytes) -> JsonObject:
+        body = await super().parse(raw)
+        await decode_token_ids(self.context, body, "input", _LANGCHAIN_FALLBACK)
+        return body
+
+    async def choose_scope(self, body: JsonObject) -> Scope:
+        """Never a caller's or a session's: tokens must agree throughout an index."""
+        context = self.context
+        corpus = named_corpus(context.access, context.client.headers)
+        scope = corpus or embeddings_scope(context.access)
+        context.recorder.scope = scope.kind
+        return scope
 
 
-class _Attempt(NamedTuple):
-    started: float
-    result: Future[tokenids.Decode | None]
+class _CompletionsCall(ModelCall):
+    async def parse(self, raw: bytes) -> JsonObject:
+        body = await super().parse(raw)
+        await decode_token_ids(self.context, body, "prompt", fallback=None)
+        return body
 
-
-class Vocabularies:
-    """Loads each of tiktoken's vocabularies once, on a thread that nothing has to wait for."""
-
-    def __init__(self) -> None:
-        self._attempts: dict[str, _Attempt] = {}
-
-    async def decoder(self, name: str) -> tokenids.Decode:
-        started, result = self._attempt(name)
-        if not result.done() and (left := started + _PATIENCE - time.monotonic()) > 0:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(asyncio.wrap_future(result), left)
-        if result.done() and (decode := result.result()):
-            return decode
-        raise tokenids.unreadable(f"tiktoken cannot load its vocabulary {name} here")
-
-    def _attempt(self, name: str) -> _Attempt:
-        last = self._attempts.get(name)
-        failed = last and last.result.done() and last.result.result() is None
-        if last and not (failed and time.monotonic() > last.started + _RETRY_AFTER):
-            return last
-        attempt = self._attempts[name] = _Attempt(time.monotonic(), Future())
-        attempt.result.set_running_or_notify_cancel()  # so that a caller who leaves cancels nothing
-        threading.Thread(target=_load, args=(name, attempt.result), daemon=True).start()
-        return attempt
-
-
-def _load(name: str, result: Future[tokenids.Decode | None]) -> None:
-    import tiktoken
-
-    try:
-        result.set_result(tiktoken.get_encoding(name).decode)
-    except Exception as error:
-        log(logging.WARNING, "cannot load a tiktoken vocabulary", error=error, vocabulary=name)
-        result.set_result(None)
-
-
-_vocabularies = Vocabularies()
-
-
-def _vocabulary_of(model: object, fallback: str | None) -> str:
-    try:
-        import tiktoken
-    except ImportError:
-        raise tokenids.unreadable("decoding them needs coatcheck[tiktoken]") from None
-    with suppress(KeyError):
-        return tiktoken.encoding_name_for_model(str(model))
-    if fallback is None:
-        raise tokenids.unreadable("tiktoken does not know the model")
-    return fallback
-
-
-async def _decode_ids(
-    key: str, fallback: str | None, context: RequestContext, body: JsonObject
-) -> None:
-    if await context.compute(lambda: tokenids.holds_ids(body.get(key)), context.size // 64):
-        name = await context.runtime.off_loop(
-            lambda: _vocabulary_of(body.get("model"), fallback), 0
-        )
-        decode = await _vocabularies.decoder(name)
-        await context.compute(lambda: tokenids.decode_in(body, key, decode), context.size // 32)
-
-
-decode_input = partial(_decode_ids, "input", _LANGCHAIN_FALLBACK)
-decode_prompt = partial(_decode_ids, "prompt", None)
 
 ROUTES = (
-    Route(
-        "POST /v1/embeddings",
-        partial(forwarding.masked, Embeddings(), choose=scope_of, ready=decode_input),
-    ),
-    Route("POST /v1/completions", partial(forwarding.masked, Completions(), ready=decode_prompt)),
+    model_route("POST /v1/embeddings", Embeddings, _EmbeddingsCall),
+    model_route("POST /v1/completions", Completions, _CompletionsCall),
 )

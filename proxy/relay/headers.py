@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from urllib.parse import parse_qsl, urlencode
 
 from proxy.apis.base import Family
+from proxy.config.caller import KEY_HEADERS, TEAM_KEY_PREFIX
 from proxy.config.loading import Upstream
 from proxy.relay.targets import is_azure
-from proxy.server.callers import KEY_HEADERS, TEAM_KEY_PREFIX
 
 _ANTHROPIC_OAUTH_PREFIX = "sk-ant-oat"  # such a token works only as a bearer
 _OUTBOUND = frozenset(
@@ -17,6 +17,8 @@ _OUTBOUND = frozenset(
         *("anthropic-workspace-id", "anthropic-user-profile-id"),
     )
 )
+# Of those, the ones whose text is the client's own, and so may hold a value.
+FREE_TEXT = frozenset(("idempotency-key", "anthropic-user-profile-id"))
 _INBOUND = frozenset(
     (
         *("content-type", "content-disposition", "www-authenticate"),

@@ -1,5 +1,6 @@
 """Observe mode: the original bytes go both ways, and the trail says what enforcing would do."""
 
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import partial
 
@@ -8,67 +9,63 @@ from proxy.apis.base import Api, Stream
 from proxy.apis.framing import sse
 from proxy.apis.jsonio import JsonObject
 from proxy.errors import RefusalError
-from proxy.masking.plan import MaskResult, mask_alone
-from proxy.relay import headers, replies
-from proxy.relay.context import Ready, RequestContext
-from proxy.relay.upstream import Reply, read_whole
+from proxy.masking.plan import MaskResult
+from proxy.relay import passing, pipeline, replies
+from proxy.relay.context import RequestContext
+from proxy.relay.model_call import ModelCall
+from proxy.relay.upstream import ProviderReply
 from proxy.restoring.observing import WouldBeRestorer
-from proxy.scopes.base import choose_scope
+from proxy.runtime.scheduler import Effort
+from proxy.scopes.base import request_scope
 
 
-async def rehearse(
-    api: Api, context: RequestContext, raw: bytes, ready: Ready | None = None
-) -> tuple[JsonObject, MaskResult]:
-    """Mask a copy of the request, storing nothing, and record the outcome."""
-    body: JsonObject = {}
-    masked = MaskResult()
-    try:
-        body = await context.parse(raw, ready)
-        signer = context.signer("request", context.caller.name)
-        masking, masked = await context.compute(
-            lambda: mask_alone(context.survey(api.read(body)), signer)
-        )
-        choose_scope(context)
-        if refusal := context.would_refuse or masking.refusal():
-            raise refusal
-    except RefusalError as refusal:
-        await context.recorder.refused(refusal, masked)
-        context.report(masked)
-    else:
-        await context.record(masked)
-    return body, masked
-
-
-async def observe(api: Api, context: RequestContext, ready: Ready | None = None) -> None:
+async def forward(call: ModelCall) -> None:
+    context, api = call.context, call.api
     raw = await context.read_body()
-    body, masked = await rehearse(api, context, raw, ready)
+    body, masked = await rehearse(call, raw)
     restorer = WouldBeRestorer(masked, context.policy)
-    stream = api.stream(body, restorer, context.runtime.limits.held_tool_call)
-    sent = context.client.headers
-    content = {name: sent[name] for name in ("content-type", "content-encoding") if name in sent}
-    async with context.call(raw, content, query=context.client.query) as reply:
-        if reply.status >= 400 or stream is None:
+    stream = api.stream(body, restorer, context.limits.held_tool_call)
+    content, query = passing.content_headers(context), context.client.query
+    async with context.call_provider(raw, content, query=query) as reply:
+        if reply.is_error or stream is None:
             await replies.relay(context, reply)
-        elif replies.is_stream(reply):
-            await _watch_stream(context, reply, stream, restorer)
+        elif reply.is_event_stream:
+            chunks = _watched_stream(context, reply, stream, restorer)
+            await context.client.send_events(reply.status, reply.headers_for_client, chunks)
         else:
             await _watch_whole(context, reply, api, restorer)
 
 
+async def rehearse(call: ModelCall, raw: bytes) -> tuple[JsonObject, MaskResult]:
+    """Mask a copy of the request in a scope that stores nothing, and record the outcome."""
+    context = call.context
+    body: JsonObject = {}
+    masked = MaskResult()
+    try:
+        body = await call.parse(raw)
+        prompt = await context.compute(partial(call.api.read, body))
+        masked = await pipeline.mask(context, prompt, request_scope(context.access))
+        context.choose_scope()  # only to name it in the record, and to learn if it is refused
+    except RefusalError as refusal:
+        context.refuse_if(refusal)
+    await context.record(masked)
+    return body, masked
+
+
 async def _watch_whole(
-    context: RequestContext, reply: Reply, api: Api, restorer: WouldBeRestorer
+    context: RequestContext, reply: ProviderReply, api: Api, restorer: WouldBeRestorer
 ) -> None:
-    raw = await read_whole(reply, context.runtime.limits.body_size)
+    raw = await reply.read_whole(context.limits.body_size)
     with suppress(RefusalError):
         await context.compute(lambda: api.restore(jsonio.parse_reply(raw), restorer), len(raw))
     await context.recorder.decisions(restorer.take_decisions())
-    await context.client.respond(reply.status, headers.inbound(reply.raw_headers), raw)
+    await context.client.respond(reply.status, reply.headers_for_client, raw)
 
 
-async def _watch_stream(
-    context: RequestContext, reply: Reply, stream: Stream, restorer: WouldBeRestorer
-) -> None:
-    parser = sse.Parser(context.runtime.limits.sse_event)
+async def _watched_stream(
+    context: RequestContext, reply: ProviderReply, stream: Stream, restorer: WouldBeRestorer
+) -> AsyncIterator[bytes]:
+    parser = sse.Parser(context.limits.sse_event)
 
     def watch(chunk: bytes) -> None:
         try:
@@ -78,10 +75,8 @@ async def _watch_stream(
         except RefusalError:
             stream.ended = True  # as enforcing would have ended it
 
-    await context.client.start(reply.status, headers.inbound(reply.raw_headers))
-    while chunk := await reply.content.readany():
+    while chunk := await reply.read_chunk():
         if not stream.ended:
-            await context.compute(partial(watch, chunk), stream.held // 32)
+            await context.compute(partial(watch, chunk), stream.held, Effort.PARSE)
             await context.recorder.decisions(restorer.take_decisions())
-        await context.client.write(chunk)
-    await context.client.end()
+        yield chunk

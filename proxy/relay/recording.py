@@ -4,12 +4,12 @@ import time
 from collections.abc import Iterable
 
 from proxy.audit.record import Record
+from proxy.config.caller import Caller
 from proxy.errors import RefusalError
 from proxy.masking.plan import MaskResult
 from proxy.policy.policy import Policy
+from proxy.relay.services import Services
 from proxy.restoring.destinations import Decision
-from proxy.server.callers import Caller
-from proxy.server.runtime import Runtime
 from proxy.tokens.syntax import family
 
 
@@ -17,12 +17,12 @@ class AuditRecorder:
     """Each `await` here returns only once its records are committed, or raises StorageError."""
 
     def __init__(
-        self, runtime: Runtime, caller: Caller, policy: Policy, request_id: str, route: str
+        self, services: Services, caller: Caller, policy: Policy, request_id: str, route: str
     ) -> None:
         self.scope = "request"
         self.recorded = False  # the request's own record
-        self._trail = runtime.state.trail
-        self._metrics = runtime.metrics
+        self._trail = services.state.trail
+        self._metrics = services.metrics
         self._team = caller.team.name
         self._common = (self._team, caller.name, policy.digest, request_id)
         self._mode = "observe" if policy.observing else "enforce"
@@ -56,10 +56,10 @@ class AuditRecorder:
             label = family(name) if self.has_request_types else name
             self._metrics.findings(self._team, label).inc(count)
 
-    async def refused(self, refusal: RefusalError, masked: MaskResult | None = None) -> None:
+    async def refused(self, refusal: RefusalError, record: Record | None = None) -> None:
         """The request was refused before it left or, in observe mode, would have been."""
-        record = self.request_record(masked, action="refused")
-        record.code = refusal.code
+        record = record or self.request_record()
+        record.action, record.code = "refused", refusal.code
         denials = [self._denial(refusal, (name,), value) for name, value in refusal.blocked]
         if refusal.code in ("not_inspectable", "unknown_chain", "unknown_corpus", "unknown_route"):
             denials.append(self._denial(refusal, (), None))

@@ -1,7 +1,9 @@
 """Where on an upstream a request goes, however the upstream's URL was written."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from proxy.apis.base import Family
@@ -13,6 +15,14 @@ _AZURE_HOSTS = (".azure.com", ".azure.us", ".azure.cn", ".azure-api.net")
 _API_SUFFIX = re.compile(r"(?:/openai(?:/v1|/deployments/[^/]+)?|/v1)$")
 # Servers differ in what they decode, and in what ends a segment, before they resolve `..`.
 _CLIMBS = re.compile(r"(?:^|[/\\])\.\.(?:$|[/\\;?#\s])|%(?:25|2e|2f|5c)", re.IGNORECASE)
+
+
+class Target(NamedTuple):
+    """Where a request is going, whichever upstream its team has there."""
+
+    family: Family
+    path: str  # below the upstream's base URL; Azure's are whole, from `/openai/` on
+    params: Mapping[str, str]  # the named parts of the route's path
 
 
 def climbs(path: str) -> bool:

@@ -3,153 +3,163 @@
 import asyncio
 import errno
 import re
-import socket
-import ssl
-from collections.abc import AsyncIterable, AsyncIterator, Iterable, Iterator, Mapping
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncGenerator, AsyncIterable, Hashable, Iterable, Mapping
+from contextlib import suppress
 from importlib.metadata import version
+from typing import cast
 
 import aiohttp
+import httpx
 from aiohttp.http import HttpProcessingError
-from yarl import URL
 
 from proxy.config.loading import Limits, Upstream
-from proxy.errors import RefusalError, SetupError
+from proxy.errors import RefusalError
+from proxy.relay import headers
+from proxy.relay.connecting import new_client
 
-Reply = aiohttp.ClientResponse
 Payload = bytes | AsyncIterable[bytes] | None
 
-_KEEP_ALIVE = 4.0  # under the 5 s after which many servers close, since a POST is never resent
+_OWN_HEADERS = {"user-agent": f"coatcheck/{version('coatcheck')}", "accept-encoding": "identity"}
+_READABLE_ENCODINGS = ("", "gzip", "deflate", "zstd")
 _PROXY_LOGIN = 407
 _CONTROL = re.compile(rb"[\x00-\x08\x0a-\x1f\x7f]")
-_READ_BUFFER = 16 * 1024  # what a stream may queue up for a slow client, twice over
+_CLOSE_SECONDS = 1.0
+# The transport turns only some of aiohttp's errors into httpx's.
+_FAILURES = (httpx.HTTPError, aiohttp.ClientError, HttpProcessingError, TimeoutError)
+_NO_REQUEST = httpx.Request("GET", "/")
 
 
-def trust_of(upstream: Upstream) -> ssl.SSLContext | bool:
-    if upstream.ca_file is None:
-        return True
-    try:
-        return ssl.create_default_context(cafile=upstream.ca_file)
-    except OSError as error:
-        problem = f"cannot load {upstream.ca_file} as PEM certificates ({error.strerror})"
-        raise SetupError(f"upstreams.{upstream.name}.ca_file: {problem}") from None
+class ProviderReply:
+    """A reply whose head has arrived. Any failure to read the rest is a RefusalError."""
+
+    def __init__(self, response: httpx.Response, upstream: Upstream, limits: Limits) -> None:
+        self.status = response.status_code
+        self.is_error = self.status >= 400
+        self.headers_for_client = headers.inbound(response.headers.raw)
+        content_type = response.headers.get("content-type", "")
+        self.is_event_stream = content_type.partition(";")[0].strip().lower() == "text/event-stream"
+        self._encoding = (
+            response.headers.get("content-encoding", "").lower().replace("identity", "")
+        )
+        self._response = response
+        self._chunks = cast(AsyncGenerator[bytes, None], response.aiter_bytes())
+        self._upstream = upstream
+        self._limits = limits
+
+    @property
+    def declared_size(self) -> int | None:
+        """The size of the body as `read_chunk` gives it, if the provider has stated that."""
+        length = self._response.headers.get("content-length", "")
+        return int(length) if length.isdecimal() and not self._encoding else None
+
+    def check_head(self) -> None:
+        status, upstream = self.status, self._upstream
+        if 300 <= status < 400:
+            # An SDK would follow it and send the unmasked request there itself.
+            raise _failed(
+                upstream, f"answered {status}, a redirect; set its `url` to the new place"
+            )
+        if status == _PROXY_LOGIN:
+            raise _refused_by_proxy(upstream, status)
+        if not 200 <= status < 600:
+            raise _failed(upstream, f"answered with the unknown status {status}")
+        if any(_CONTROL.search(name + value) for name, value in self._response.headers.raw):
+            raise _failed(upstream, "sent a header that is not valid HTTP")
+        if self._encoding not in _READABLE_ENCODINGS:
+            raise _failed(upstream, "compressed its reply in a way that was not asked for")
+
+    async def read_chunk(self) -> bytes:
+        """The next bytes to arrive, or none once the reply has ended."""
+        try:
+            return await anext(self._chunks, b"")
+        except _FAILURES as error:
+            raise _explained(error, self._upstream, self._limits) from None
+
+    async def read_whole(self, limit: int) -> bytes:
+        body = bytearray()
+        while chunk := await self.read_chunk():
+            body += chunk
+            if len(body) > limit:
+                message = f"The provider's reply is over {limit} bytes (limits.body_size)."
+                raise RefusalError("upstream_failed", message)
+        return bytes(body)
+
+    async def read_to_end(self) -> None:
+        """After a stream's last event. Only a reply that has ended leaves its connection open."""
+        with suppress(TimeoutError, RefusalError):
+            async with asyncio.timeout(_CLOSE_SECONDS):
+                await self.read_chunk()
+
+    async def close(self) -> None:
+        with suppress(*_FAILURES):
+            await self._response.aclose()
+        await self._chunks.aclose()
+        self._response.stream = httpx.ByteStream(b"")  # or the two would keep each other alive
 
 
 class Upstreams:
+    """A worker's HTTP clients."""
+
     def __init__(self, upstreams: Iterable[Upstream], limits: Limits) -> None:
         self._limits = limits
-        self._trust = {upstream.ca_file: trust_of(upstream) for upstream in upstreams}
-        self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(
-                limit=0, keepalive_timeout=_KEEP_ALIVE, socket_factory=self._socket
-            ),
-            cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(
-                connect=limits.connect_timeout, sock_read=limits.idle_timeout
-            ),
-            headers={
-                "user-agent": f"coatcheck/{version('coatcheck')}",
-                "accept-encoding": "identity",
-            },
-            read_bufsize=_READ_BUFFER,
-        )
-
-    def _socket(self, address: aiohttp.AddrInfoType) -> socket.socket:
-        made = socket.socket(*address[:3])
-        if hasattr(socket, "TCP_USER_TIMEOUT"):
-            # aiohttp times only reading, and waits for ever on a provider that takes no more bytes.
-            milliseconds = min(int(self._limits.idle_timeout * 1000), 2**31 - 1)
-            made.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, milliseconds)
-        return made
+        by_way = {_way_to(upstream): upstream for upstream in upstreams}
+        self._clients = {way: new_client(upstream, limits) for way, upstream in by_way.items()}
 
     async def close(self) -> None:
-        await self._session.close()
+        for client in self._clients.values():
+            await client.aclose()
 
-    @asynccontextmanager
-    async def call(
-        self,
-        upstream: Upstream,
-        method: str,
-        target: str,
-        headers: Mapping[str, str],
-        body: Payload,
-    ) -> AsyncIterator[Reply]:
-        """Any failure of the connection, now or while the reply is read, is a RefusalError."""
+    async def send(
+        self, upstream: Upstream, method: str, target: str, sent: Mapping[str, str], body: Payload
+    ) -> ProviderReply:
+        """The caller closes the reply."""
         try:
-            async with self._session.request(
-                method,
-                URL(upstream.url + target, encoded=True),
-                headers=headers,
-                data=body,
-                allow_redirects=False,
-                ssl=self._trust[upstream.ca_file],
-                proxy=upstream.proxy.get_secret_value() if upstream.proxy else None,
-            ) as reply:
-                _check_head(reply, upstream)
-                with _failing_on_bad_framing(reply):
-                    yield reply
-        except (aiohttp.ClientError, HttpProcessingError, TimeoutError) as error:
-            raise self._translated(error, upstream) from None
-
-    def _translated(self, error: Exception, upstream: Upstream) -> RefusalError:
-        if isinstance(error.__cause__, RefusalError):
-            return error.__cause__  # raised by a body that was being streamed up
-        if isinstance(error, aiohttp.ConnectionTimeoutError):
-            return _failed(upstream, "could not be reached in time (limits.connect_timeout)")
-        if isinstance(error, TimeoutError) or getattr(error, "errno", None) == errno.ETIMEDOUT:
-            silence = f"was silent for {self._limits.idle_timeout:g} s (limits.idle_timeout)"
-            return RefusalError("upstream_timeout", f"The provider {upstream.name} {silence}.")
-        if isinstance(error, aiohttp.ClientSSLError):
-            return _failed(upstream, "failed the TLS check; for a private CA, set its `ca_file`")
-        if isinstance(error, aiohttp.ClientHttpProxyError):
-            return _refused_by_proxy(upstream, error.status)
-        if isinstance(error, aiohttp.ClientProxyConnectionError):
-            return _failed(upstream, "is behind a `proxy` that could not be reached")
-        if isinstance(error, aiohttp.ClientConnectorError):
-            return _failed(upstream, "could not be reached")
-        return _failed(upstream, f"broke off its reply ({type(error).__name__})")
+            all_headers = httpx.Headers({**_OWN_HEADERS, **sent}, encoding="utf-8")
+            request = httpx.Request(
+                method, upstream.url + target, headers=all_headers, content=body
+            )
+            response = await self._clients[_way_to(upstream)].send(request, stream=True)
+        except httpx.InvalidURL:
+            problem = "The request's path or query is too long, or is not valid in a URL."
+            raise RefusalError("invalid_request", problem) from None
+        except _FAILURES as error:
+            raise _explained(error, upstream, self._limits) from None
+        response.request = _NO_REQUEST  # a long stream need not keep the request's body
+        reply = ProviderReply(response, upstream, self._limits)
+        try:
+            reply.check_head()
+        except RefusalError:
+            await reply.close()
+            raise
+        return reply
 
 
-def _check_head(reply: Reply, upstream: Upstream) -> None:
-    if 300 <= reply.status < 400:
-        # An SDK would follow it and send the unmasked request there itself.
-        problem = f"answered {reply.status}, a redirect; set its `url` to the new place"
-        raise _failed(upstream, problem)
-    if reply.status == _PROXY_LOGIN:
-        raise _refused_by_proxy(upstream, reply.status)
-    if not 200 <= reply.status < 600:
-        raise _failed(upstream, f"answered with the unknown status {reply.status}")
-    if _CONTROL.search(b"".join([name + value for name, value in reply.raw_headers])):
-        raise _failed(upstream, "sent a header that is not valid HTTP")
+def _way_to(upstream: Upstream) -> Hashable:
+    """Upstreams share a client if they trust the same certificates and use the same proxy."""
+    return upstream.ca_file, upstream.proxy
 
 
-@contextmanager
-def _failing_on_bad_framing(reply: Reply) -> Iterator[None]:
-    """aiohttp closes the connection at a malformed chunk, but leaves the body's reader waiting."""
-    protocol = reply.connection.protocol if reply.connection else None
-    closed = None if protocol is None else protocol.closed
-
-    def wake(_closed: object = None) -> None:
-        cause = None if protocol is None else protocol.exception()
-        if isinstance(cause, HttpProcessingError) and not reply.content.is_eof():
-            reply.content.set_exception(aiohttp.ClientPayloadError())
-
-    wake()
-    if closed:
-        closed.remove_done_callback(_acknowledge)  # from an earlier call on this connection
-        closed.add_done_callback(_acknowledge)
-        closed.add_done_callback(wake)
-    try:
-        yield
-    finally:
-        if closed:
-            closed.remove_done_callback(wake)
-
-
-def _acknowledge(closed: asyncio.Future[None]) -> None:
-    """Or asyncio logs a connection's failure as one that nobody saw."""
-    if not closed.cancelled():
-        closed.exception()
+def _explained(failure: BaseException, upstream: Upstream, limits: Limits) -> RefusalError:
+    """httpx has one error for many causes, so aiohttp's own, beneath it, is looked at."""
+    error = failure
+    if isinstance(failure, httpx.HTTPError) and failure.__cause__:
+        error = failure.__cause__
+    if isinstance(error.__cause__, RefusalError):
+        return error.__cause__  # raised by a body that was being streamed up
+    if isinstance(error, aiohttp.ConnectionTimeoutError):
+        return _failed(upstream, "could not be reached in time (limits.connect_timeout)")
+    if isinstance(error, TimeoutError) or getattr(error, "errno", None) == errno.ETIMEDOUT:
+        silence = f"was silent for {limits.idle_timeout:g} s (limits.idle_timeout)"
+        return RefusalError("upstream_timeout", f"The provider {upstream.name} {silence}.")
+    if isinstance(error, aiohttp.ClientSSLError):
+        return _failed(upstream, "failed the TLS check; for a private CA, set its `ca_file`")
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return _refused_by_proxy(upstream, error.status)
+    if isinstance(error, aiohttp.ClientProxyConnectionError):
+        return _failed(upstream, "is behind a `proxy` that could not be reached")
+    if isinstance(error, aiohttp.ClientConnectorError):
+        return _failed(upstream, "could not be reached")
+    return _failed(upstream, f"broke off its reply ({type(error).__name__})")
 
 
 def _failed(upstream: Upstream, problem: str) -> RefusalError:
@@ -158,13 +168,3 @@ def _failed(upstream: Upstream, problem: str) -> RefusalError:
 
 def _refused_by_proxy(upstream: Upstream, status: int) -> RefusalError:
     return _failed(upstream, f"is behind a `proxy` that answered {status}")
-
-
-async def read_whole(reply: Reply, limit: int) -> bytes:
-    body = bytearray()
-    while chunk := await reply.content.readany():
-        body += chunk
-        if len(body) > limit:
-            message = f"The provider's reply is over {limit} bytes (limits.body_size)."
-            raise RefusalError("upstream_failed", message)
-    return bytes(body)

@@ -17,7 +17,7 @@ _IDLE_SECONDS = 300.0  # values do not stay in memory for long after their last 
 class CachedLog:
     """Checked against the vault before each use, which is how erasure reaches every worker."""
 
-    memory: TokenMap = field(default_factory=TokenMap)
+    tokens: TokenMap = field(default_factory=TokenMap)
     cursor: Cursor | None = None
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     used: float = 0.0
@@ -25,6 +25,8 @@ class CachedLog:
 
 
 class LogCache:
+    """The logs that were used last, within a bound on their memory."""
+
     def __init__(self, capacity: int = _CAPACITY) -> None:
         self._copies: OrderedDict[ScopeId, CachedLog] = OrderedDict()
         self._room = capacity
@@ -42,7 +44,7 @@ class LogCache:
     def weigh(self, scope: ScopeId) -> None:
         """Account for a copy's growth, and drop the least recently used to make room."""
         if copy := self._copies.get(scope):
-            entries, characters = len(copy.memory.by_value), copy.memory.size
+            entries, characters = len(copy.tokens.by_value), copy.tokens.size
             self._room += copy.cost
             copy.cost = _COPY_COST + entries * _ENTRY_COST + characters * _CHARACTER_COST
             self._room -= copy.cost

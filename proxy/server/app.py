@@ -18,6 +18,8 @@ _OPERATORS_PATHS = ("/healthz", "/readyz", "/metrics", "/console")
 
 
 class App:
+    """What uvicorn calls for each request."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._operators = Starlette(
@@ -33,7 +35,8 @@ class App:
         if scope["path"].startswith(_OPERATORS_PATHS):
             await self._operators(scope, receive, send)
         else:
-            client = ClientConnection(scope, receive, send, self._runtime.limits.client_timeout)
+            bodies, patience = self._runtime.bodies, self._runtime.limits.client_timeout
+            client = ClientConnection(scope, receive, send, bodies, patience)
             await RequestLifecycle(self._runtime, client).serve()
 
     async def _health(self, _request: Request) -> Response:
@@ -43,7 +46,7 @@ class App:
         if self._runtime.draining:
             return JSONResponse({"status": "draining"}, 503)
         try:
-            await self._runtime.stored(self._runtime.state.vault.ping)
+            await self._runtime.scheduler.stored(self._runtime.state.vault.ping)
         except StorageError:
             return JSONResponse({"status": "the vault cannot be reached"}, 503)
         return JSONResponse({"status": "ready"})

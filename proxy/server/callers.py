@@ -2,19 +2,11 @@
 
 import hashlib
 from collections.abc import Mapping
-from typing import NamedTuple
 
+from proxy.config.caller import KEY_HEADERS, Caller
 from proxy.config.loading import Team
 from proxy.errors import RefusalError
 from proxy.tokens.minting import Signer
-
-KEY_HEADERS = ("authorization", "x-api-key", "api-key")
-TEAM_KEY_PREFIX = "cck_"  # such a key is of no use to a provider, and is never forwarded
-
-
-class Caller(NamedTuple):
-    team: Team
-    name: str  # a team key's name, or the digest of a forwarded credential
 
 
 def credentials(headers: Mapping[str, str]) -> list[str]:
@@ -23,6 +15,8 @@ def credentials(headers: Mapping[str, str]) -> list[str]:
 
 
 class Callers:
+    """The teams of the configuration, by their keys."""
+
     def __init__(self, teams: Mapping[str, Team], cap_key: bytes) -> None:
         self._teams = teams
         self._signer = Signer(cap_key, "callers")

@@ -1,31 +1,24 @@
 """The routes that Coatcheck knows. Any other is refused unless the policy passes it."""
 
 import re
-from functools import partial
 from typing import NamedTuple
 
 from proxy.apis.anthropic import Messages
 from proxy.apis.openai.chat import Chat
 from proxy.apis.openai.moderations import Moderations
-from proxy.relay import embeddings, files, forwarding, native, responses
-from proxy.relay.context import RequestContext
-from proxy.relay.route import Route
+from proxy.relay import embeddings, files, native, responses
+from proxy.relay.passing import look_up
+from proxy.relay.route import Route, model_route
 from proxy.relay.targets import climbs
 
-
-async def _messages(context: RequestContext) -> None:
-    await forwarding.masked(Messages(), context)
-
-
 _ROUTES = (
-    Route("POST /v1/chat/completions", partial(forwarding.masked, Chat())),
-    Route("POST /v1/messages", _messages, "anthropic"),
-    Route("POST /v1/messages/count_tokens", _messages, "anthropic"),
-    Route("POST /v1/moderations", partial(forwarding.masked, Moderations())),
-    Route("GET /v1/models", forwarding.bodiless),
-    Route("GET /v1/models/{model}", forwarding.bodiless),
-    Route("POST /coatcheck/v1/tokenize", native.tokenize),
-    Route("POST /coatcheck/v1/restore", native.restore),
+    model_route("POST /v1/chat/completions", Chat),
+    model_route("POST /v1/messages", Messages, family="anthropic"),
+    model_route("POST /v1/messages/count_tokens", Messages, family="anthropic"),
+    model_route("POST /v1/moderations", Moderations),
+    Route("GET /v1/models", look_up, look_up),
+    Route("GET /v1/models/{model}", look_up, look_up),
+    *native.ROUTES,
     *embeddings.ROUTES,
     *responses.ROUTES,
     *files.ROUTES,

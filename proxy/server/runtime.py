@@ -1,73 +1,35 @@
-"""What one worker's requests share, and its periodic chores."""
+"""A running worker: its teams and policies, its open requests, and its periodic chores."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from functools import lru_cache, partial
-from typing import Protocol, TypeVar
 
 from proxy.audit.record import Record
 from proxy.config.loading import Config
 from proxy.config.policies import PolicyStore, Reload
 from proxy.errors import RefusalError, StorageError
-from proxy.masking.cache import SpanCache
-from proxy.relay.bodies import OpenBodies
+from proxy.relay.services import Services
 from proxy.relay.upstream import Upstreams
 from proxy.runtime.logs import log
-from proxy.runtime.metrics import Metrics
 from proxy.runtime.state import State
-from proxy.scopes.cache import LogCache
 from proxy.server.callers import Callers
+from proxy.server.open_requests import OpenRequest
 from proxy.server.rates import Rates
-from proxy.tokens.minting import Signer
-
-T = TypeVar("T")
 
 _POLICY_SECONDS, _SWEEP_SECONDS = 0.5, 30.0
-_LARGE = 1024 * 1024
-_SIGNERS = 1024
 
 
-class Abortable(Protocol):
-    def abort(self, reason: RefusalError) -> None: ...
-
-
-class Runtime:
-    upstreams: Upstreams  # while running
+class Runtime(Services):
+    """The services that the pipeline uses, and what it takes to let a request in."""
 
     def __init__(self, config: Config, policies: PolicyStore, state: State, rates: Rates) -> None:
-        self.config = config
-        self.limits = config.limits
+        super().__init__(config, state)
         self.policies = policies
-        self.state = state
         self.rates = rates
         self.callers = Callers(config.teams, state.keys.cap)
-        self.signer = lru_cache(_SIGNERS)(partial(Signer, state.keys.cap))
-        self.metrics = Metrics()
-        self.spans = SpanCache()
-        self.copies = LogCache()
-        self.open: set[Abortable] = set()
-        self.bodies = OpenBodies(config.limits.open_bodies)
+        self.open: set[OpenRequest] = set()
         self.draining = False
-        # Apart, so that long scans delay neither short ones nor the vault. Threads share one
-        # core's worth of Python, so more large scans at once would only cost memory.
-        self._storage = ThreadPoolExecutor(8, "storage")
-        self._scans = ThreadPoolExecutor(2, "scan")
-        self._large_scans = ThreadPoolExecutor(1, "large-scan")
-
-    async def stored(self, work: Callable[[], T]) -> T:
-        """Run a blocking call to the vault or the trail."""
-        return await asyncio.get_running_loop().run_in_executor(self._storage, work)
-
-    async def off_loop(self, work: Callable[[], T], size: int) -> T:
-        pool = self._large_scans if size > _LARGE else self._scans
-        waiting = [work]
-        try:
-            return await asyncio.get_running_loop().run_in_executor(pool, lambda: waiting.pop()())
-        finally:
-            waiting.clear()  # a cancelled job stays in the pool's queue, but its body must not
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -85,8 +47,7 @@ class Runtime:
                 chore.cancel()
             await asyncio.wait(chores)
             await self.upstreams.close()
-            for pool in (self._scans, self._large_scans, self._storage):
-                pool.shutdown(wait=pool is self._storage, cancel_futures=True)
+            self.scheduler.close()
 
     async def drain(self, hurry: Callable[[], bool]) -> None:
         """Take no more requests, let open ones finish, and end the rest with an error."""
@@ -95,8 +56,8 @@ class Runtime:
         deadline = loop.time() + self.limits.shutdown_grace
         while self.open and loop.time() < deadline and not hurry():
             await asyncio.sleep(0.05)
-        for context in list(self.open):
-            context.abort(shutting_down())
+        for request in list(self.open):
+            request.abort(shutting_down())
 
     async def _reload(self) -> None:
         await self._report(await asyncio.to_thread(self.policies.refresh))
@@ -124,9 +85,9 @@ class Runtime:
         await self.state.trail.write(records)
 
     async def _sweep(self) -> None:
-        self.copies.drop_idle()
-        await self.stored(self.state.vault.sweep)
-        await self.stored(self.state.trail.prune)
+        self.logs.drop_idle()
+        await self.scheduler.stored(self.state.vault.sweep)
+        await self.scheduler.stored(self.state.trail.prune)
 
 
 def shutting_down() -> RefusalError:

@@ -19,7 +19,7 @@ from prometheus_client.multiprocess import mark_process_dead
 from proxy.config.loading import Config
 from proxy.config.policies import PolicyStore
 from proxy.errors import CoatcheckError, SetupError
-from proxy.relay.upstream import trust_of
+from proxy.relay.connecting import trust_of
 from proxy.runtime import logs
 from proxy.runtime.metrics import SHARED_FOLDER_VARIABLE
 from proxy.runtime.state import open_state

@@ -9,13 +9,19 @@ from tests.support.proxies import PLANTED, eventually
 _STANDING_TASKS = 3  # the server and its two chores
 
 
+def _own_tasks(loop):
+    """sse-starlette keeps one task for each event loop, from its first stream on."""
+    return [t for t in asyncio.all_tasks(loop) if t.get_coro().__name__ != "_poll_for_shutdown"]
+
+
 def assert_settles(proxy):
     """Nothing of any request is left in a proxy that runs in a thread."""
     proxy.http.close()
     runtime, loop = proxy.runtime, proxy.worker.servers[0].get_loop()
     eventually(lambda: not runtime.open and not proxy.worker.server_state.connections)
-    eventually(lambda: len(asyncio.all_tasks(loop)) == _STANDING_TASKS)
-    assert not runtime.upstreams._session.connector._acquired
+    eventually(lambda: len(_own_tasks(loop)) == _STANDING_TASKS)
+    for client in runtime.upstreams._clients.values():
+        assert not client._transport.client.connector._acquired
     assert runtime.bodies._total == 0
     metrics = runtime.metrics.render().decode()
     assert total(metrics, "coatcheck_open_requests") == 0

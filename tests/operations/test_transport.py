@@ -15,7 +15,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from proxy.config.loading import Tls, Upstream
 from proxy.errors import SetupError
-from proxy.relay.upstream import trust_of
+from proxy.relay.connecting import trust_of
 from proxy.server.worker import check_tls
 from tests.operations.checks import assert_no_value, assert_refused, assert_settles
 from tests.operations.sockets import body, join, read_request

@@ -11,7 +11,7 @@ def test_a_copy_that_grows_pushes_out_the_least_recently_used():
     first, second = held.of(A), held.of(B)
     held.of(A)
 
-    held.of(C).memory.add([Entry("x" * 200, "text", "t_001", "", "token", frozenset())])
+    held.of(C).tokens.add([Entry("x" * 200, "text", "t_001", "", "token", frozenset())])
     held.weigh(C)
 
     assert held.of(A) is first

@@ -10,6 +10,7 @@ import yaml
 from proxy.apis.base import Call
 from proxy.apis.openai.chat import Chat
 from proxy.masking.cache import SpanCache
+from proxy.masking.media import media_refusal
 from proxy.masking.plan import mask_alone
 from proxy.masking.scan import PromptScan
 from proxy.policy.loading import load_policy
@@ -39,7 +40,10 @@ class Turn:
             request = {"messages": [user(m) if isinstance(m, str) else m for m in request]}
         self.policy = policy_of(**{"tokens": {"note": "never"}, **policy})
         self.body = json.loads(json.dumps(request))
-        survey = PromptScan(Chat().read(self.body), self.policy, SpanCache())
+        prompt = Chat().read(self.body)
+        if refusal := media_refusal(prompt, self.policy):
+            raise refusal
+        survey = PromptScan(prompt, self.policy, SpanCache())
         self.masking, self.masked = mask_alone(survey, Signer(b"key", identity), Chat())
         self.restorer = self.new_restorer()
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from proxy.apis import jsonio
 from proxy.errors import RefusalError
 from proxy.masking.cache import SpanCache
+from proxy.masking.media import media_refusal
 from proxy.masking.plan import mask_alone
 from proxy.masking.scan import PromptScan
 from proxy.tokens.minting import Signer
@@ -20,7 +21,10 @@ _PAGE = Path(__file__).parents[2] / "docs" / "exempt-fields.md"
 def mask(api, body, **policy):
     """The body as the provider would get it, and what restoring needs."""
     body = copy.deepcopy(body)
-    survey = PromptScan(api.read(body), policy_of(**policy), SpanCache())
+    prompt, policy = api.read(body), policy_of(**policy)
+    if refusal := media_refusal(prompt, policy):
+        raise refusal
+    survey = PromptScan(prompt, policy, SpanCache())
     return body, mask_alone(survey, Signer(b"key", "caller"), api)[1]
 
 

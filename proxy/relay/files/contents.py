@@ -3,8 +3,9 @@
 import codecs
 import mimetypes
 from abc import ABC, abstractmethod
+from functools import partial
 from pathlib import PurePosixPath
-from typing import Final
+from typing import Final, NamedTuple
 
 from proxy.apis import jsonio
 from proxy.apis.base import Api
@@ -22,7 +23,8 @@ from proxy.errors import RefusalError
 from proxy.masking.plan import MaskResult
 from proxy.relay.bodies import too_large
 from proxy.relay.files.maps import Kept
-from proxy.relay.files.masker import Job, Masker, Numbering
+from proxy.relay.files.masker import UploadMasker
+from proxy.scopes.base import Scope, embeddings_scope
 
 SNIFFED: Final = 8 * 1024  # bytes that decide whether a file is text
 MOST_LINES: Final = 500_000  # ten times OpenAI's limit; each takes a little memory
@@ -41,7 +43,7 @@ def suffix_of(filename: str) -> str:
 
 
 class Content(ABC):
-    def __init__(self, masker: Masker) -> None:
+    def __init__(self, masker: UploadMasker) -> None:
         self._masker = masker
         self._context = masker.context
 
@@ -60,21 +62,18 @@ class Attachment(Content):
 class Document(Content):
     """Masked whole, so that what is found once is hidden throughout."""
 
-    def __init__(self, masker: Masker) -> None:
+    def __init__(self, masker: UploadMasker) -> None:
         super().__init__(masker)
         self._raw = bytearray()
 
     async def feed(self, data: bytes) -> bytes:
         self._raw += data
         self._context.client.weigh(len(self._raw))
-        if len(self._raw) > (limit := self._context.runtime.limits.body_size):
+        if len(self._raw) > (limit := self._context.limits.body_size):
             raise too_large(limit)
         return b""
 
     async def finish(self) -> bytes:
-        return await self._masker.step(self._masked)
-
-    def _masked(self) -> bytes:
         try:
             body = {"text": self._raw.decode("utf-8-sig")}
             if "\0" in body["text"]:  # UTF-16 without a byte-order mark
@@ -82,14 +81,23 @@ class Document(Content):
         except ValueError:
             problem = "The file is not UTF-8 text, so it cannot be scanned. Save it as UTF-8."
             raise RefusalError("not_inspectable", problem) from None
-        self._masker.mask([Job(Native().read(body))])
+        await self._masker.mask(Native().read(body))
+        await self._masker.record()
         return body["text"].encode()
 
 
+class _ParsedLine(NamedTuple):
+    number: int
+    record: JsonObject
+    prompt: Prompt
+    api: Api | None = None  # tells the model about tokens
+    scope: Scope | None = None  # if not the upload's own
+
+
 class _JsonLines(Content):
-    def __init__(self, masker: Masker) -> None:
+    def __init__(self, masker: UploadMasker) -> None:
         super().__init__(masker)
-        self._lines = Lines(self._context.runtime.limits.body_size)
+        self._lines = Lines(self._context.limits.body_size)
 
     async def feed(self, data: bytes) -> bytes:
         return await self._block(self._lines.feed(data))
@@ -98,45 +106,61 @@ class _JsonLines(Content):
         return await self._block(self._lines.finish())
 
     async def _block(self, lines: list[Line]) -> bytes:
-        return await self._masker.step(lambda: self._masked(lines)) if lines else b""
+        if not lines:
+            return b""
+        parsed = await self._context.compute(partial(self._parse, lines))
+        records = await self._mask(parsed)
+        await self._masker.record()
+        return await self._context.compute(partial(_as_lines, records))
 
-    def _masked(self, lines: list[Line]) -> bytes:
-        records, jobs = [], []
+    def _parse(self, lines: list[Line]) -> list[_ParsedLine]:
+        parsed = []
         for number, raw in lines:
             with at_line(number):
-                records.append(jsonio.parse_request(raw))
-                jobs.append(self._job(records[-1], number))
-        return b"".join(jsonio.dumps(record) + b"\n" for record in self._mask(records, jobs))
+                parsed.append(self._read(jsonio.parse_request(raw), number))
+        return parsed
+
+    async def _mask_line(self, line: _ParsedLine) -> MaskResult:
+        with at_line(line.number):
+            return await self._masker.mask(line.prompt, line.api, line.scope)
 
     @abstractmethod
-    def _job(self, record: JsonObject, number: int) -> Job: ...
+    def _read(self, record: JsonObject, number: int) -> _ParsedLine: ...
 
     @abstractmethod
-    def _mask(self, records: list[JsonObject], jobs: list[Job]) -> list[JsonObject]: ...
+    async def _mask(self, lines: list[_ParsedLine]) -> list[JsonObject]:
+        """The records that take these lines' place."""
+
+
+def _as_lines(records: list[JsonObject]) -> bytes:
+    return b"".join(jsonio.dumps(record) + b"\n" for record in records)
 
 
 class Records(_JsonLines):
     """Data for fine-tuning or evaluation."""
 
-    def _job(self, record: JsonObject, number: int) -> Job:
+    def _read(self, record: JsonObject, number: int) -> _ParsedLine:
         prompt = Chat().read(record) if "messages" in record else Native().read({"json": record})
-        return Job(prompt, line=number)
+        return _ParsedLine(number, record, prompt)
 
-    def _mask(self, records: list[JsonObject], jobs: list[Job]) -> list[JsonObject]:
-        self._masker.mask(jobs)
-        bodies = zip(records, (job.prompt.body for job in jobs), strict=True)
-        return [record if body is record else body["json"] for record, body in bodies]
+    async def _mask(self, lines: list[_ParsedLine]) -> list[JsonObject]:
+        records = []
+        for line in lines:
+            await self._mask_line(line)
+            body = line.prompt.body
+            records.append(body if body is line.record else body["json"])
+        return records
 
 
 class BatchInput(_JsonLines):
-    def __init__(self, masker: Masker) -> None:
+    def __init__(self, masker: UploadMasker) -> None:
         super().__init__(masker)
         self.map = masker.new_map()
         self._seen: set[str] = set()  # keyed hashes of the ids
-        self._embedding = Numbering(self._context.signer("embeddings"), "hash")
-        self._unmapped = masker.own._replace(style="hash")  # shares no id with an unseen token
+        # Hash ids, which no token in an unseen earlier turn can share.
+        self._unmapped = Scope(masker.scope.numbering._replace(style="hash"))
 
-    def _job(self, record: JsonObject, number: int) -> Job:
+    def _read(self, record: JsonObject, number: int) -> _ParsedLine:
         endpoint, policy = batches.endpoint_of(record), self._context.policy
         passed = policy.passes_route("POST", endpoint)
         api = None if passed else batches.ENDPOINTS.get(endpoint)
@@ -148,15 +172,15 @@ class BatchInput(_JsonLines):
             )
         prompt = batches.read_line(record, api)
         prompt.add(record["custom_id"], record, "custom_id")
-        return Job(prompt, api, number, self._numbering(api, record["body"]))
+        return _ParsedLine(number, record, prompt, api, self._scope_for(api, record["body"]))
 
-    def _numbering(self, api: Api | None, body: JsonObject) -> Numbering | None:
+    def _scope_for(self, api: Api | None, body: JsonObject) -> Scope | None:
         if isinstance(api, Embeddings):
-            return self._embedding
+            return embeddings_scope(self._context.access)
         named = [continued(body), *unreadable_items(body)] if isinstance(api, Responses) else []
         unseen = False
         for reference in filter(None, named):
-            link = self._context.runtime.state.vault.get_link(reference.kind, reference.name)
+            link = self._context.vault.get_link(reference.kind, reference.name)
             foreign = link and link.team != self._context.caller.team.name
             if foreign or (link and not reference.is_reasoning):
                 raise RefusalError(
@@ -167,26 +191,25 @@ class BatchInput(_JsonLines):
             unseen |= not reference.is_reasoning
         return self._unmapped if unseen else None
 
-    def _mask(self, records: list[JsonObject], jobs: list[Job]) -> list[JsonObject]:
-        names = [record["custom_id"] for record in records]
-        kept = []
-        for record, name, job, masked in zip(
-            records, names, jobs, self._masker.mask(jobs), strict=True
-        ):
-            if job.api and not job.api.has_model_text:
-                masked = MaskResult()  # nothing is restored in its result, so nothing is kept
-            if record["custom_id"] != name:
-                record["custom_id"] = self._masker.conceal(name, masked)
-            with at_line(job.line):
-                self._claim(record["custom_id"])
-            endpoint = batches.endpoint_of(record) if job.api else ""
-            kept.append(Kept(record["custom_id"], endpoint, masked))
-        self._masker.keep(self.map, kept)
-        return records
+    async def _mask(self, lines: list[_ParsedLine]) -> list[JsonObject]:
+        await self._masker.keep(self.map, [await self._mask_request(line) for line in lines])
+        return [line.record for line in lines]
+
+    async def _mask_request(self, line: _ParsedLine) -> Kept:
+        record, own_name = line.record, line.record["custom_id"]
+        masked = await self._mask_line(line)
+        if line.api and not line.api.has_model_text:
+            masked = MaskResult()  # nothing is restored in its result, so nothing is kept
+        if record["custom_id"] != own_name:
+            record["custom_id"] = self._masker.conceal(own_name, masked)
+        with at_line(line.number):
+            self._claim(record["custom_id"])
+        endpoint = batches.endpoint_of(record) if line.api else ""
+        return Kept(record["custom_id"], endpoint, masked)
 
     def _claim(self, name: str) -> None:
         """Two lines of one name could be given each other's values."""
-        digest = self._masker.own.signer.pseudonym(name)
+        digest = self._masker.pseudonym(name)
         if digest in self._seen:
             raise RefusalError("invalid_request", "An earlier line has the same `custom_id`.")
         if len(self._seen) >= MOST_LINES:
@@ -194,13 +217,13 @@ class BatchInput(_JsonLines):
         self._seen.add(digest)
 
 
-def content_for(masker: Masker, purpose: str, file: Part, start: bytes) -> Content:
+async def content_for(masker: UploadMasker, purpose: str, file: Part, start: bytes) -> Content:
     """`start` is the file's first `SNIFFED` bytes, or all of it."""
     if purpose.strip().lower() == "batch":
         return BatchInput(masker)
     policy, suffix = masker.context.policy, suffix_of(file.filename or "")
     if not _is_text(start, (file.content_type, TYPE_BY_SUFFIX.get(suffix, ""))):
-        masker.mask([Job(Prompt({}, media=["a file that is not text"]))])  # the policy may refuse
+        await masker.mask(Prompt({}, media=["a file that is not text"]))  # the policy may refuse
         return Attachment(masker)
     if masker.corpus is None:
         raise RefusalError(

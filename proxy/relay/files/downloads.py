@@ -7,43 +7,41 @@ from proxy.apis.framing.jsonl import Line, Lines
 from proxy.apis.openai import batches
 from proxy.errors import RefusalError
 from proxy.policy.policy import Policy
-from proxy.relay import forwarding, headers, replies
+from proxy.relay import replies
 from proxy.relay.context import RequestContext
 from proxy.relay.files.maps import MapReader
-from proxy.relay.files.masker import in_bulk
+from proxy.relay.files.masker import BULK_SIZE
 from proxy.relay.files.objects import admitted
-from proxy.relay.upstream import Reply
+from proxy.relay.upstream import ProviderReply
 from proxy.restoring.destinations import Decision
 from proxy.restoring.reply import ReplyRestorer
 
 
 async def content(context: RequestContext) -> None:
-    if context.policy.observing:
-        return await forwarding.bodiless(context)
     own = await admitted(context, "file", ask=True)
     requests = None
     if own and own.is_results and own.lines:
-        requests = await context.runtime.stored(partial(MapReader, context, own.lines))
-    async with context.call(None) as reply:
-        if requests is None or reply.status >= 400:
+        requests = await context.stored(partial(MapReader, context, own.lines))
+    async with context.call_provider(None) as reply:
+        if requests is None or reply.is_error:
             return await replies.relay(context, reply)
         return await _restore(context, reply, requests)
 
 
-async def _restore(context: RequestContext, reply: Reply, requests: MapReader) -> None:
+async def _restore(context: RequestContext, reply: ProviderReply, requests: MapReader) -> None:
     """A failure leaves the response unfinished, so that a part never looks like the whole."""
-    client, lines = context.client, Lines(context.runtime.limits.body_size)
+    client, lines = context.client, Lines(context.limits.body_size)
     more = True
     while more:
-        more = bool(chunk := await reply.content.readany())
+        chunk = await reply.read_chunk()
+        more = bool(chunk)
         block = lines.feed(chunk) if more else lines.finish()
         if block or not more:
-            out, decisions = await in_bulk(
-                context, partial(_restored, block, requests, context.policy)
-            )
+            restore_block = partial(_restored, block, requests, context.policy)
+            out, decisions = await context.compute(restore_block, BULK_SIZE)
             await context.recorder.decisions(decisions)
             if client.status is None:
-                await client.start(reply.status, headers.inbound(reply.raw_headers))
+                await client.start(reply.status, reply.headers_for_client)
             await (client.write if more else client.end)(out)
 
 

@@ -10,7 +10,7 @@ from proxy.masking.plan import MaskResult
 from proxy.relay.files import contents
 from proxy.relay.files.contents import BatchInput, Content
 from proxy.relay.files.maps import MapRef
-from proxy.relay.files.masker import Job, Masker
+from proxy.relay.files.masker import UploadMasker
 from proxy.relay.files.spool import Spool
 
 _MOST_FIELDS, _LONGEST_FIELD = 64, 64 * 1024
@@ -21,7 +21,7 @@ _SEPARATORS = re.compile(r"[_.+-]")
 class MaskedForm:
     """The provider gets the fields that came before the file's turn, the file, then the rest."""
 
-    def __init__(self, masker: Masker, headers: Mapping[str, str]) -> None:
+    def __init__(self, masker: UploadMasker, headers: Mapping[str, str]) -> None:
         if headers.get("content-encoding", "identity").lower() != "identity":
             raise RefusalError("unsupported_encoding", "Send an upload without Content-Encoding.")
         self.labels: MapRef | None = None
@@ -66,7 +66,9 @@ class MaskedForm:
         if self._content:
             yield await self._content.finish()
         if len(self._fields) > self._sent_fields:
-            yield await self._masker.step(self._new_fields)
+            last_fields = await self._new_fields()
+            await self._masker.record()
+            yield last_fields
         yield self._writer.end
 
     def close(self) -> None:
@@ -88,35 +90,33 @@ class MaskedForm:
         return decoded(bytes(self._fields["purpose"])) if "purpose" in self._fields else None
 
     async def _open(self) -> AsyncIterator[bytes]:
-        if (file := self._file) is None or (purpose := self._purpose()) is None:
+        file, purpose = self._file, self._purpose()
+        if file is None or purpose is None:
             raise invalid_form("needs the fields `purpose` and `file`")
-
-        def head() -> tuple[Content, bytes]:
-            content = contents.content_for(self._masker, purpose, file, self._start)
-            return content, self._new_fields() + self._writer.begin(self._masked_part(file))
-
-        self._content, opening = await self._masker.step(head)
+        self._content = await contents.content_for(self._masker, purpose, file, self._start)
+        opening = await self._new_fields() + self._writer.begin(await self._masked_part(file))
+        await self._masker.record()
         yield opening
         for piece in self._spool.pieces():
             yield await self._content.feed(piece)
         self._spool.close()
 
-    def _new_fields(self) -> bytes:
+    async def _new_fields(self) -> bytes:
         unsent = list(self._fields.items())[self._sent_fields :]
         self._sent_fields = len(self._fields)
         fields = {name: decoded(bytes(value)) for name, value in unsent}
-        self._masker.mask([Job(walk.read(_FIELDS, fields))])
+        await self._masker.mask(walk.read(_FIELDS, fields))
         return b"".join(self._writer.begin(Part(n)) + text.encode() for n, text in fields.items())
 
-    def _masked_part(self, file: Part) -> Part:
+    async def _masked_part(self, file: Part) -> Part:
         name = file.filename or "upload"
         suffix = contents.suffix_of(name)
         readings = [name, _SEPARATORS.sub(" ", name[: len(name) - len(suffix)])]
         scanned = list(readings)
-        self._masker.mask([Job(walk.read(walk.anything, {"filename": scanned}))])
+        await self._masker.mask(walk.read(walk.anything, {"filename": scanned}))
         if scanned != readings:
             labels = MaskResult()
             name = self._masker.conceal(name, labels, suffix)
-            self.labels = self._masker.keep_labels(labels)
+            self.labels = await self._masker.keep_labels(labels)
         known = file.content_type in contents.TYPE_BY_SUFFIX.values()
         return Part("file", name, file.content_type if known else "application/octet-stream")

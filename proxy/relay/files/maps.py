@@ -54,8 +54,8 @@ class _Map:
         self.ref = ref
         self._team, self._caller = context.caller.team.name, context.caller.name
         self._log = ScopeId(self._team, "chain", f"map {ref.name}", self._caller)
-        self._vault = context.runtime.state.vault
-        self._hash = context.signer("map", ref.name).pseudonym
+        self._vault = context.vault
+        self._hash = context.access.signer("map", ref.name).pseudonym
 
     def _ttl(self) -> float:
         """What is left of its life, so that no use of it extends that."""

@@ -1,70 +1,65 @@
 """The provider's descriptions of files and batches: creating, listing, retrieving, deleting."""
 
 from contextlib import suppress
-from copy import copy
-from dataclasses import replace
 
 from proxy.apis import jsonio
 from proxy.apis.jsonio import JsonObject
 from proxy.apis.openai import batches
 from proxy.errors import RefusalError
-from proxy.relay import forwarding, headers, replies
+from proxy.relay import headers, observing, replies
 from proxy.relay.context import RequestContext
 from proxy.relay.files.maps import LABELS, MapReader
-from proxy.relay.files.masker import Job, Masker
+from proxy.relay.files.masker import UploadMasker
 from proxy.relay.files.owners import Holding, Kind, Owners
-from proxy.relay.observing import observe
-from proxy.relay.upstream import Reply, read_whole
+from proxy.relay.model_call import ModelCall
+from proxy.relay.upstream import ProviderReply
 from proxy.restoring.destinations import Decision
 from proxy.restoring.reply import ReplyRestorer
+from proxy.runtime.scheduler import Effort
 
 _MOST_SKIPPED_PAGES = 100
 
 
+async def observe_batch(context: RequestContext) -> None:
+    await observing.forward(ModelCall(context, batches.CreateBatch()))
+
+
 async def create_batch(context: RequestContext) -> None:
-    api = batches.CreateBatch()
-    if context.policy.observing:
-        return await observe(api, context)
     body = await context.parse(await context.read_body())
-    owners, masker = Owners(context), Masker(context)
-    file = await context.runtime.stored(lambda: owners.get("file", body.get("input_file_id")))
+    owners, masker = Owners(context), UploadMasker(context)
+    file = await context.stored(lambda: owners.get("file", body.get("input_file_id")))
     own = owners.admit("file", file)
-    labels = await masker.step(lambda: masker.keep_labels(*masker.mask([Job(api.read(body))])))
+    labels = await masker.keep_labels(await masker.mask(batches.CreateBatch().read(body)))
+    await masker.record()
     holding = Holding(owners.team, owners.caller, labels, own.lines if own else None)
-    async with context.call(jsonio.dumps(body)) as reply:
+    async with context.call_provider(jsonio.dumps(body)) as reply:
         return await answer(context, reply, "batch", holding)
 
 
 async def retrieve(kind: Kind, context: RequestContext) -> None:
     """Also cancels a batch, which answers with its description."""
-    if context.policy.observing:
-        return await forwarding.bodiless(context)
     await admitted(context, kind, ask=False)
-    async with context.call(None) as reply:
+    async with context.call_provider(None) as reply:
         return await answer(context, reply, kind)
 
 
 async def delete_file(context: RequestContext) -> None:
     """Its maps stay until they expire: apps delete a batch's input before they read its results."""
-    if context.policy.observing:
-        return await forwarding.bodiless(context)
     await admitted(context, "file", ask=True)
-    vault = context.runtime.state.vault
-    async with context.call(None) as reply:
-        if reply.status < 400:
-            await context.runtime.stored(lambda: vault.delete_link("file", context.params["id"]))
+    vault = context.vault
+    async with context.call_provider(None) as reply:
+        if not reply.is_error:
+            await context.stored(lambda: vault.delete_link("file", context.params["id"]))
         return await replies.relay(context, reply)
 
 
 async def list_all(kind: Kind, context: RequestContext) -> None:
-    if context.policy.observing:
-        return await forwarding.bodiless(context)
     await context.read_body()
-    await context.recorder.request(context.recorder.request_record())
+    await context.record()
     query = headers.outbound_query(context.client.query)
     for _ in range(_MOST_SKIPPED_PAGES):
-        async with context.call(None, query=query) as reply:
-            if reply.status >= 400:
+        async with context.call_provider(None, query=query) as reply:
+            if reply.is_error:
                 return await replies.relay(context, reply)
             page = await _parsed(context, reply)
         listed = jsonio.objects(page.get("data"))
@@ -88,10 +83,10 @@ async def admitted(context: RequestContext, kind: Kind, *, ask: bool) -> Holding
     With `ask`, the provider is asked about an unknown file, which may be a known batch's results.
     """
     await context.read_body()
-    owners, stored = Owners(context), context.runtime.stored
+    owners, stored = Owners(context), context.stored
     holding = await stored(lambda: owners.get(kind, context.params["id"]))
     own = owners.admit(kind, holding)
-    await context.recorder.request(context.recorder.request_record())
+    await context.record()
     if holding is None and ask and (described := await _describe(context)):
         holding = await stored(lambda: owners.learn(kind, described))
         own = owners.admit(kind, holding)
@@ -99,10 +94,8 @@ async def admitted(context: RequestContext, kind: Kind, *, ask: bool) -> Holding
 
 
 async def _describe(context: RequestContext) -> JsonObject | None:
-    client = copy(context.client)
-    client.method = "GET"
-    look_up = replace(context, client=client, target=context.target.removesuffix("/content"))
-    async with look_up.call(None) as reply:
+    description = context.target.removesuffix("/content")
+    async with context.call_provider(None, method="GET", target=description) as reply:
         if reply.status == 429 or reply.status >= 500:
             problem = f"The provider answered {reply.status} when asked whose this file is."
             raise RefusalError("upstream_failed", problem)
@@ -112,13 +105,13 @@ async def _describe(context: RequestContext) -> JsonObject | None:
 
 
 async def answer(
-    context: RequestContext, reply: Reply, kind: Kind, created: Holding | None = None
+    context: RequestContext, reply: ProviderReply, kind: Kind, created: Holding | None = None
 ) -> None:
-    if reply.status >= 400:
+    if reply.is_error:
         return await replies.relay(context, reply)
     described, owners = await _parsed(context, reply), Owners(context)
     if created:
-        await context.runtime.stored(lambda: owners.put(kind, described.get("id"), created))
+        await context.stored(lambda: owners.put(kind, described.get("id"), created))
     if not await _visible(context, kind, [described]):
         raise owners.refusal(kind)
     return await _respond(context, reply, described)
@@ -142,16 +135,15 @@ async def _visible(
             decisions.extend(restorer.take_decisions())
         return True
 
-    visible = await context.runtime.stored(lambda: list(filter(is_visible, listed)))
+    visible = await context.stored(lambda: list(filter(is_visible, listed)))
     await context.recorder.decisions(decisions)
     return visible
 
 
-async def _parsed(context: RequestContext, reply: Reply) -> JsonObject:
-    raw = await read_whole(reply, context.runtime.limits.body_size)
-    return await context.compute(lambda: jsonio.parse_reply(raw), len(raw) // 32)
+async def _parsed(context: RequestContext, reply: ProviderReply) -> JsonObject:
+    raw = await reply.read_whole(context.limits.body_size)
+    return await context.compute(lambda: jsonio.parse_reply(raw), len(raw), Effort.PARSE)
 
 
-async def _respond(context: RequestContext, reply: Reply, body: JsonObject) -> None:
-    sent = headers.inbound(reply.raw_headers)
-    await context.client.respond(reply.status, sent, jsonio.dumps(body))
+async def _respond(context: RequestContext, reply: ProviderReply, body: JsonObject) -> None:
+    await context.client.respond(reply.status, reply.headers_for_client, jsonio.dumps(body))

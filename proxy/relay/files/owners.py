@@ -29,7 +29,7 @@ class Owners:
     """Its methods block, so they run off the event loop."""
 
     def __init__(self, context: RequestContext) -> None:
-        self._vault = context.runtime.state.vault
+        self._vault = context.vault
         self.team, self.caller = context.caller.team.name, context.caller.name
 
     def get(self, kind: Kind, name: Any) -> Holding | None:

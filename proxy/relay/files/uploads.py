@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import closing, suppress
 
 from proxy.errors import RefusalError, StorageError
-from proxy.relay import replies
+from proxy.relay import passing, replies
 from proxy.relay.client import ClientGoneError
 from proxy.relay.context import RequestContext
 from proxy.relay.files import objects
 from proxy.relay.files.form import MaskedForm
-from proxy.relay.files.masker import Masker
+from proxy.relay.files.masker import UploadMasker
 from proxy.relay.files.owners import Holding, Owners
 from proxy.relay.upstream import Payload
 
@@ -52,13 +52,11 @@ class _Body:
 
 
 def _chunks(context: RequestContext) -> AsyncIterator[bytes]:
-    return context.client.chunks(context.runtime.limits.upload_size, "upload_size")
+    return context.client.chunks(context.limits.upload_size, "upload_size")
 
 
 async def upload(context: RequestContext) -> None:
-    if context.policy.observing:
-        return await _observe(context)
-    masker = Masker(context)
+    masker = UploadMasker(context)
     with closing(MaskedForm(masker, context.client.headers)) as form:
         body = _Body(context, form)
         try:
@@ -74,8 +72,10 @@ async def upload(context: RequestContext) -> None:
 
 
 async def _send(context: RequestContext, form: MaskedForm, body: _Body) -> None:
-    async with context.call(await body.payload(), {"content-type": form.content_type}) as reply:
-        if reply.status >= 400:
+    async with context.call_provider(
+        await body.payload(), {"content-type": form.content_type}
+    ) as reply:
+        if reply.is_error:
             return await replies.relay(context, reply)
         if not body.complete:
             raise RefusalError("upstream_failed", "The provider answered before the upload's end.")
@@ -84,11 +84,9 @@ async def _send(context: RequestContext, form: MaskedForm, body: _Body) -> None:
         return await objects.answer(context, reply, "file", holding)
 
 
-async def _observe(context: RequestContext) -> None:
-    sent = context.client.headers
-    names = ("content-type", "content-encoding", "content-length")
-    content = {name: sent[name] for name in names if name in sent}
-    async with context.call(_rehearsed(context), content, query=context.client.query) as reply:
+async def observe(context: RequestContext) -> None:
+    content, query = passing.content_headers(context), context.client.query
+    async with context.call_provider(_rehearsed(context), content, query=query) as reply:
         await replies.relay(context, reply)
 
 
@@ -97,7 +95,9 @@ async def _rehearsed(context: RequestContext) -> AsyncIterator[bytes]:
     chunks, held = _chunks(context), b""
     arriving = False  # a refusal then means that the body is broken, not that enforcing would stop
     try:
-        with closing(MaskedForm(Masker(context), context.client.headers)) as form:
+        with closing(
+            MaskedForm(UploadMasker(context, stores=False), context.client.headers)
+        ) as form:
             arriving = True
             async for chunk in chunks:
                 arriving = False

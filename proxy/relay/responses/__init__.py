@@ -1,22 +1,28 @@
 """The Responses and Conversations routes."""
 
-from proxy.relay.responses import handlers
-from proxy.relay.route import Route
+from proxy.apis.openai.responses import Compaction, Responses, StoredItems
+from proxy.relay.passing import look_up
+from proxy.relay.responses import stored
+from proxy.relay.responses.calls import ConversationCall, CountingCall, ResponseCall
+from proxy.relay.route import Route, model_route
+
+_RESPONSE = "/v1/responses/{response_id}"
+_CONVERSATION = "/v1/conversations/{conversation_id}"
 
 ROUTES: tuple[Route, ...] = (
-    Route("POST /v1/responses", handlers.create),
-    Route("POST /v1/responses/compact", handlers.compact),
-    Route("POST /v1/responses/input_tokens", handlers.count_tokens),
-    Route("GET /v1/responses/{response_id}", handlers.read_response),
-    Route("DELETE /v1/responses/{response_id}", handlers.delete),
-    Route("POST /v1/responses/{response_id}/cancel", handlers.read_response),
-    Route("GET /v1/responses/{response_id}/input_items", handlers.read_items),
-    Route("POST /v1/conversations", handlers.write_conversation),
-    Route("GET /v1/conversations/{conversation_id}", handlers.read_items),
-    Route("POST /v1/conversations/{conversation_id}", handlers.write_conversation),
-    Route("DELETE /v1/conversations/{conversation_id}", handlers.delete),
-    Route("GET /v1/conversations/{conversation_id}/items", handlers.read_items),
-    Route("POST /v1/conversations/{conversation_id}/items", handlers.write_conversation),
-    Route("GET /v1/conversations/{conversation_id}/items/{item_id}", handlers.read_items),
-    Route("DELETE /v1/conversations/{conversation_id}/items/{item_id}", handlers.read_items),
+    model_route("POST /v1/responses", Responses, ResponseCall),
+    model_route("POST /v1/responses/compact", Compaction, ResponseCall),
+    model_route("POST /v1/responses/input_tokens", Responses, CountingCall),
+    Route(f"GET {_RESPONSE}", stored.read_response, look_up),
+    Route(f"DELETE {_RESPONSE}", stored.delete, look_up),
+    Route(f"POST {_RESPONSE}/cancel", stored.read_response, look_up),
+    Route(f"GET {_RESPONSE}/input_items", stored.read_items, look_up),
+    model_route("POST /v1/conversations", StoredItems, ConversationCall),
+    Route(f"GET {_CONVERSATION}", stored.read_items, look_up),
+    model_route(f"POST {_CONVERSATION}", StoredItems, ConversationCall),
+    Route(f"DELETE {_CONVERSATION}", stored.delete, look_up),
+    Route(f"GET {_CONVERSATION}/items", stored.read_items, look_up),
+    model_route(f"POST {_CONVERSATION}/items", StoredItems, ConversationCall),
+    Route(f"GET {_CONVERSATION}/items/{{item_id}}", stored.read_items, look_up),
+    Route(f"DELETE {_CONVERSATION}/items/{{item_id}}", stored.read_items, look_up),
 )

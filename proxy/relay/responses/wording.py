@@ -14,8 +14,8 @@ from proxy.formats.embedded import unescape
 from proxy.masking.plan import MaskResult
 from proxy.masking.spans import Edit, spliced
 from proxy.policy.policy import Policy
-from proxy.relay.responses.trace import ChainState
 from proxy.restoring.reply import ReplyRestorer
+from proxy.scopes.chain_state import ChainState
 from proxy.tokens.syntax import ID_PREFIXES, SHORT_WORD, shout
 
 Digest = Callable[[str], str]
@@ -33,10 +33,10 @@ _AFTER_LINK = ".,;:!?)]}'*_"
 
 
 def remember(
-    trace: ChainState, slots: Sequence[Slot], masked: MaskResult, policy: Policy, digest: Digest
+    state: ChainState, slots: Sequence[Slot], masked: MaskResult, policy: Policy, digest: Digest
 ) -> ChainState:
-    """The trace, with this request's wording added. `slots` are those that were masked."""
-    look_alikes, links = dict.fromkeys(trace.look_alikes), dict.fromkeys(trace.links)
+    """The state, with this request's wording added. `slots` are those that were masked."""
+    look_alikes, links = dict.fromkeys(state.look_alikes), dict.fromkeys(state.links)
     stems = _short_stems(masked) if policy.tokens.style == "short" else ()
     for slot, text in zip(slots, masked.texts, strict=True):
         links |= dict.fromkeys(map(digest, _links_with_values(text, slot.edits)))
@@ -45,10 +45,10 @@ def remember(
             found = _look_alikes(visible, stems)
             look_alikes |= dict.fromkeys(word for word in found if word not in masked.shown)
     return replace(
-        trace,
+        state,
         look_alikes=list(look_alikes)[:_MOST],
         links=list(links)[-_MOST:],
-        doubtful=trace.doubtful or len(look_alikes) > _MOST,
+        doubtful=state.doubtful or len(look_alikes) > _MOST,
     )
 
 
@@ -71,10 +71,10 @@ def _links_with_values(text: str, edits: Sequence[Edit]) -> Iterator[str]:
 
 class ChainRestorer(ReplyRestorer):
     def __init__(
-        self, masked: MaskResult, policy: Policy, trace: ChainState, digest: Digest
+        self, masked: MaskResult, policy: Policy, state: ChainState, digest: Digest
     ) -> None:
-        super().__init__(replace(masked, texts=[*masked.texts, *trace.look_alikes]), policy)
-        self._links = frozenset(trace.links)
+        super().__init__(replace(masked, texts=[*masked.texts, *state.look_alikes]), policy)
+        self._links = frozenset(state.links)
         self._digest = digest
 
     def was_sent(self, url: str) -> bool:

@@ -6,7 +6,7 @@ import threading
 import pytest
 import tiktoken
 
-from proxy.relay import embeddings
+from proxy.relay import vocabularies
 from tests.support.proxies import EMAIL
 
 BYTES = tiktoken.Encoding(
@@ -19,7 +19,7 @@ FIX = "check_embedding_ctx_length=False"
 @pytest.fixture(autouse=True)
 def _vocabulary(monkeypatch, provider):
     provider.answer = lambda _: {}
-    monkeypatch.setattr(embeddings, "_vocabularies", embeddings.Vocabularies())
+    monkeypatch.setattr(vocabularies, "_vocabularies", vocabularies.Vocabularies())
     monkeypatch.setattr(tiktoken, "get_encoding", lambda _: BYTES)
 
 
@@ -84,10 +84,10 @@ def test_a_vocabulary_that_fails_to_load_is_not_tried_for_each_request(serve, mo
 def test_a_slow_download_holds_nothing_up_and_is_used_once_it_ends(serve, monkeypatch):
     arrived = threading.Event()
     monkeypatch.setattr(tiktoken, "get_encoding", lambda _: arrived.wait(30) and BYTES)
-    monkeypatch.setattr(embeddings, "_PATIENCE", 0.05)
+    monkeypatch.setattr(vocabularies, "_PATIENCE", 0.05)
     proxy = serve()
 
     assert_refused(embed(proxy, IDS), "cannot load")
-    monkeypatch.setattr(embeddings, "_PATIENCE", 30)
+    monkeypatch.setattr(vocabularies, "_PATIENCE", 30)
     arrived.set()
     assert embed(proxy, IDS).status_code == 200

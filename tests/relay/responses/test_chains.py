@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import openai
 import pytest
 
-from proxy.relay.responses.trace import KEPT_SECONDS, ChainState
+from proxy.scopes.chain_state import KEPT_SECONDS, ChainState
 from proxy.vault.erasure import ValueErasure
 from proxy.vault.types import Link
 from tests.support import responses

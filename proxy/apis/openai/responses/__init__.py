@@ -68,7 +68,7 @@ class Compaction(Responses):
         restoring.echoes(reply)
         restoring.history(items)
         for item in items:
-            self.origin.on_item(item)
+            self.origin.met_items.append(item)
 
 
 class StoredItems(Api):
@@ -90,7 +90,7 @@ class StoredItems(Api):
         elif "type" in reply:
             restoring.history([reply])
         else:
-            self.origin.on_object(reply)
+            self.origin.met_objects.append(reply)
             restoring.echoes(reply)
 
 

@@ -1,6 +1,5 @@
 """Restores the objects of a reply: a response, its items, and the request fields that it echoes."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,13 +23,14 @@ _CLIENT_RESULTS = (
 
 @dataclass(repr=False)
 class Origin:
-    """What is known of the request behind a reply, and who wants to hear of the reply's ids."""
+    """What is known of the request behind a reply, and the objects that the reply names."""
 
     note: str | None = None
     sent: JsonObject = field(default_factory=dict)  # the echoed fields that masking changed
     untouched: frozenset[str] = frozenset()  # and those that the provider got as they were
-    on_object: Callable[[JsonObject], None] = lambda _: None
-    on_item: Callable[[JsonObject], None] = lambda _: None
+    # What the reply has described since its ids were last linked to their chain:
+    met_objects: list[JsonObject] = field(default_factory=list)
+    met_items: list[JsonObject] = field(default_factory=list)
 
 
 class Reply:
@@ -65,13 +65,13 @@ class Reply:
 
     def response(self, response: JsonObject, *, with_calls: bool = True) -> list[JsonObject]:
         """Restore all but its calls, which are returned. An unfinished response shows none."""
-        self.origin.on_object(response)
+        self.origin.met_objects.append(response)
         self.echoes(response)
         if isinstance(response.get("output_text"), str):  # some compatible servers add it
             response["output_text"] = self.text(response["output_text"])[0]
         items = objects(response.get("output"))
         for item in items:
-            self.origin.on_item(item)
+            self.origin.met_items.append(item)
             self.item(item)
         calls = list(filter(is_call, items))
         if calls and (not with_calls or response.get("status") in _UNFINISHED):

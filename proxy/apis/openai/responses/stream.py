@@ -58,7 +58,7 @@ class ResponsesStream(Stream):
             return self._end(outgoing, failed=stage == "failed" or self._errored)
         if self._held.is_about_call(data):
             if stage == "done" and "item" in data:
-                self._reply.origin.on_item(data["item"])
+                self._reply.origin.met_items.append(data["item"])
             kept = self._held.add(outgoing)
             self.hold(len(event.data) if kept else len(str(data.get("delta"))))
             return self._keep_alive()
@@ -109,7 +109,7 @@ class ResponsesStream(Stream):
                 self._reply.part(data["part"])
         elif family == "response.output_item" and isinstance(data.get("item"), dict):
             if stage == "done":
-                self._reply.origin.on_item(data["item"])
+                self._reply.origin.met_items.append(data["item"])
             self._reply.item(data["item"])
         elif family == "response" and isinstance(data.get("response"), dict):
             self._response = data["response"]

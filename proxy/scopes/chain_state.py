@@ -11,6 +11,8 @@ _VERSION: Final = 1
 
 @dataclass(repr=False)
 class ChainState:
+    """Where a chain stood after one turn. Its fields are stored under these names."""
+
     lineage: str  # shared by all that descend from one first request
     scope: Literal["chain", "session", "corpus"] = "chain"
     name: str = ""  # of that scope; a chain that has stored no value has none

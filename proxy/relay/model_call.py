@@ -1,0 +1,35 @@
+"""The steps of the pipeline that differ from one route to another."""
+
+from proxy.apis.base import Api
+from proxy.apis.jsonio import JsonObject
+from proxy.apis.prompt import Prompt
+from proxy.masking.plan import MaskResult
+from proxy.relay.context import RequestContext
+from proxy.restoring.reply import ReplyRestorer
+from proxy.scopes.base import Scope
+
+
+class ModelCall:
+    """One request that carries a prompt. Chat and Messages need no more than these defaults."""
+
+    def __init__(self, context: RequestContext, api: Api) -> None:
+        self.context = context
+        self.api = api
+
+    async def parse(self, raw: bytes) -> JsonObject:
+        return await self.context.parse(raw)
+
+    async def choose_scope(self, body: JsonObject) -> Scope:
+        return self.context.choose_scope()
+
+    def read_prompt(self, body: JsonObject) -> Prompt:
+        return self.api.read(body)
+
+    async def before_recording(self, masked: MaskResult) -> None:
+        """Add to `masked` what else the model will see, and store what else must be stored."""
+
+    async def restorer_for(self, masked: MaskResult) -> ReplyRestorer:
+        return ReplyRestorer(masked, self.context.policy)
+
+    async def before_sending(self) -> None:
+        """Store what must be stored before the client sees the next piece of the reply."""

@@ -1,0 +1,62 @@
+"""A request's whole path, in order. Read this file first.
+
+`forward` takes a prompt to its provider and brings the reply back. `mask` is its middle, which the
+native API, batch lines, uploads and observe mode run too.
+"""
+
+from functools import partial
+
+from proxy.apis import jsonio
+from proxy.apis.base import Api
+from proxy.apis.prompt import Prompt
+from proxy.errors import StorageError
+from proxy.masking.media import media_refusal
+from proxy.masking.plan import MaskResult, plan_masking
+from proxy.relay import replies
+from proxy.relay.context import RequestContext
+from proxy.relay.model_call import ModelCall
+from proxy.runtime.scheduler import Effort
+from proxy.scopes.base import Scope
+
+_ATTEMPTS = 100  # some worker wins each round, so this outlasts any real contention
+
+
+async def forward(call: ModelCall) -> None:
+    """Mask a request, record it, send it, and restore the reply. Any error stops it there."""
+    context, api = call.context, call.api
+    body = await call.parse(await context.read_body())
+    scope = await call.choose_scope(body)
+    prompt = await context.compute(partial(call.read_prompt, body))
+
+    masked = await mask(context, prompt, scope, api)
+    await call.before_recording(masked)
+    await context.record(masked)  # nothing leaves before its audit record is stored
+
+    restorer = await call.restorer_for(masked)
+    stream = api.stream(body, restorer, context.limits.held_tool_call)
+    encoded = await context.compute(partial(jsonio.dumps, body), effort=Effort.ENCODE)
+    del body, prompt  # a long stream need not keep its request in memory
+
+    async with context.call_provider(encoded) as reply:
+        del encoded
+        await replies.restore(call, reply, stream, restorer)
+
+
+async def mask(
+    context: RequestContext, prompt: Prompt, scope: Scope, api: Api | None = None
+) -> MaskResult:
+    """Put tokens in place of the prompt's values. With `api`, also tell the model about them."""
+    context.refuse_if(media_refusal(prompt, context.policy))
+    scan = await context.compute(partial(context.scan, prompt))
+    texts = prompt.texts()
+
+    async with scope.in_use():
+        for _ in range(_ATTEMPTS):
+            known = await scope.load(texts)
+            plan = await context.compute(partial(plan_masking, scan, known, scope.numbering))
+            context.refuse_if(plan.refusal())
+            if await scope.commit(plan):  # a token is stored before it is used
+                break
+        else:
+            raise StorageError("Too many requests are adding values to this session at once.")
+        return await context.compute(lambda: plan.apply(api, scope.shown_by(texts, known)))
