@@ -67,7 +67,8 @@ def _reseal_some(
     rows = []
     for *place, sealed in connection.rows(query, [key_id]):
         try:
-            sealed = newest.seal(vault.ring.open(key_id, sealed, b"".join(place)), b"".join(place))
+            plain = vault.ring.open(key_id, sealed, b"".join(place))
+            sealed = newest.reseal(plain, b"".join(place), sealed)
             rotation.resealed += 1
         except DamagedRowError:  # relabelled all the same, or the old key could never go
             rotation.damaged += 1

@@ -10,7 +10,7 @@ from proxy.errors import SetupError, StorageError
 from proxy.vault.keys import VAULT_VARIABLE, Keys, derive
 
 _FORMAT: Final = b"\x01"
-_HEADER: Final = 13  # the format and a random nonce
+HEADER_SIZE: Final = 13  # the format and a random nonce
 
 
 class DamagedRowError(StorageError):
@@ -24,13 +24,18 @@ class SealingKey:
         self._cipher = AESGCM(derive(secret, "vault"))
 
     def seal(self, plain: bytes, place: bytes) -> bytes:
-        nonce = os.urandom(_HEADER - 1)
+        nonce = os.urandom(HEADER_SIZE - 1)
         return _FORMAT + nonce + self._cipher.encrypt(nonce, plain, place)
+
+    def reseal(self, plain: bytes, place: bytes, old_seal: bytes) -> bytes:
+        """For a row under an older key. Its nonce is new to this key, and workers know it by it."""
+        header = old_seal[:HEADER_SIZE]
+        return header + self._cipher.encrypt(header[1:], plain, place)
 
     def open(self, sealed: bytes, place: bytes) -> bytes:
         try:
             if sealed[:1] == _FORMAT:
-                return self._cipher.decrypt(sealed[1:_HEADER], sealed[_HEADER:], place)
+                return self._cipher.decrypt(sealed[1:HEADER_SIZE], sealed[HEADER_SIZE:], place)
         except (InvalidTag, ValueError, TypeError):
             pass
         raise DamagedRowError

@@ -22,6 +22,8 @@ class Cursor:
 
     epoch: int
     position: int
+    # Tells the entry at this position from any other that was ever written there.
+    stamp: bytes | None = field(default=None, compare=False)
 
 
 NO_LOG: Final = Cursor(0, 0)

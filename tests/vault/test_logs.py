@@ -55,6 +55,28 @@ def test_an_append_at_a_stale_cursor_changes_nothing(vault):
     assert (changes.entries, changes.counters) == ([ANN], {"e": 1})
 
 
+def lose_commits_after(vault, cursor):
+    """As a failover does, to a copy of the database that is behind."""
+    change(
+        vault.database, "DELETE FROM vault_entries WHERE slot > ?", [cursor.position.to_bytes(8)]
+    )
+    change(vault.database, "UPDATE vault_scopes SET length = ?", [cursor.position])
+
+
+@pytest.mark.parametrize("written_since", [[CY], [CY, BOB], [CY, BOB, entry("dee")]])
+def test_a_copy_that_has_diverged_is_read_anew_and_never_extended(site, vault, written_since):
+    shared = vault.append(SESSION, NO_LOG, [ANN], {}, DAY)
+    lost = vault.append(SESSION, shared, [entry("eve"), BOB][: len(written_since)], {}, DAY)
+    followed = vault.read(SESSION, None, DAY).cursor
+    lose_commits_after(vault, shared)
+    site.open().vault.append(SESSION, shared, written_since, {}, DAY)
+    for cursor in (lost, followed):
+        assert vault.append(SESSION, cursor, [entry("flo")], {}, DAY) is None
+        changes = vault.read(SESSION, cursor, DAY)
+        assert (changes.reset, changes.entries) == (True, [ANN, *written_since])
+        assert not vault.read(SESSION, changes.cursor, DAY).reset
+
+
 def test_parallel_workers_never_give_two_values_one_id(site):
     def add(worker):
         vault = site.open().vault
