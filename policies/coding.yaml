@@ -5,6 +5,7 @@
 # keep its sandbox.
 version: 1
 extends: default
+output_tools: [] # forcing a tool gives it nothing more
 
 types:
   username: {model: allow} # an agent needs the real paths of home folders
@@ -71,6 +72,7 @@ tools:
   Bash: &shell
     restore: [contact]
     syntax: {command: shell, commands: shell, cmd: shell, action.command: shell, action.commands: shell}
+    command_lists: [commands, action.commands]
   Shell: *shell
   bash: *shell
   exec_command: *shell

@@ -3,6 +3,7 @@
 version: 1
 extends: default
 attachments: block
+output_tools: []
 
 types:
   person: {model: token, display: partial}

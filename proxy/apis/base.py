@@ -106,6 +106,20 @@ def cut_off() -> RefusalError:
     return RefusalError("upstream_failed", "The provider's stream ended before the reply did.")
 
 
+def judge_calls(restorer: Restorer, calls: Sequence[Call]) -> str | None:
+    """Restore the calls in place and return None, or return the text to send instead of them all.
+
+    That text, under `refusals: reply`, ends the turn normally. Otherwise a refusal is raised.
+    """
+    try:
+        restorer.calls(calls)
+    except RefusalError as refusal:
+        if refusal.as_reply is None:
+            raise
+        return refusal.as_reply
+    return None
+
+
 def restore_text(holder: Any, key: str, restorer: Restorer) -> TextChannel:
     """Restore `holder[key]` if it is a string; the channel maps its offsets."""
     channel = restorer.channel()

@@ -38,6 +38,14 @@ def _splits_word(text: str, at: int) -> bool:
     return pair.isalnum() and (pair.isascii() or not _UNSPACED.search(pair))
 
 
+def is_whole_word(text: str, start: int, end: int) -> bool:
+    """Whether no longer word goes on past either end of this range."""
+    if text[end : end + 1].isalnum() and _splits_word(text, end):
+        return False
+    joined_on = text[start - 1 : start].isalnum() and _splits_word(text, start)
+    return not joined_on or _AFTER_WRITTEN_BREAK.match(text, start) is not None
+
+
 class PhraseIndex(Generic[T]):
     """Phrases in any letter case, each with a label. Of equal phrases the first is kept."""
 
@@ -55,6 +63,17 @@ class PhraseIndex(Generic[T]):
             for at in range(0, len(keys), _SHARD)
         ]
 
+    def find_anywhere(self, text: str) -> list[tuple[int, int, T]]:
+        """Every occurrence, inside longer words too."""
+        folded = fold(text) if self._shards else ""
+        if not folded.isascii():
+            folded = _encodable(folded)
+        return [
+            (start, end, labels[index])
+            for automaton, labels in self._shards
+            for index, start, end in automaton.find_matches_as_indexes(folded, overlapping=True)
+        ]
+
     def find(self, text: str) -> list[tuple[int, int, T]]:
         """Every whole-word occurrence, overlapping ones too, as start, end and label."""
         folded = fold(text) if self._shards else ""
@@ -68,11 +87,7 @@ class PhraseIndex(Generic[T]):
             (start, end, labels[index])
             for automaton, labels in self._shards
             for index, start, end in automaton.find_matches_as_indexes(folded, overlapping=True)
-            if not (folded[end : end + 1].isalnum() and _splits_word(folded, end))
-            and (
-                not (folded[start - 1 : start].isalnum() and _splits_word(folded, start))
-                or _AFTER_WRITTEN_BREAK.match(folded, start)
-            )
+            if is_whole_word(folded, start, end)
         ]
 
 

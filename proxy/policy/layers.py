@@ -13,6 +13,7 @@ from proxy.policy.fields import field_segments
 from proxy.policy.schema import PolicyFile, TypeRule
 from proxy.policy.tools import is_glob
 from proxy.policy.typenames import CUSTOM, GROUPS
+from proxy.tokens.styles import POLICY_STYLES
 
 MAX_GLOBS: Final = 1000  # each is compared with all before it
 
@@ -38,7 +39,7 @@ class Layers:
             _check_glob_order(layer)
         self._check_types()
         self._check_references()
-        if self.merged.tokens.style == "short" and self.merged.tokens.corpus:
+        if self.merged.tokens.corpus and POLICY_STYLES[self.merged.tokens.style].guessable:
             raise self.error(
                 "short tokens can be guessed, so they cannot be used with `tokens.corpus`; "
                 "use `style: capability`",

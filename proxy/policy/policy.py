@@ -17,7 +17,8 @@ from proxy.policy.fields import WITHHOLD, FieldRules
 from proxy.policy.header import header_types
 from proxy.policy.layers import Layers, detector_of
 from proxy.policy.schema import HOST, DisplayAction, ModelAction, PolicyFile
-from proxy.policy.tools import ToolRule, ToolRules, compile_globs
+from proxy.policy.tools import OutputTools, ToolRule, ToolRules, compile_globs
+from proxy.tokens.styles import POLICY_STYLES
 
 _MODEL_ORDER: Final = get_args(ModelAction)
 _DISPLAY_ORDER: Final = get_args(DisplayAction)
@@ -75,6 +76,10 @@ class Policy:
         self.names = content.detect.names
         self.attachments = content.attachments
         self.tokens = content.tokens
+        self.token_style = POLICY_STYLES[content.tokens.style]
+        self.output_tools = OutputTools(content.output_tools)
+        self.refusals = content.refusals
+        self.scan_replies = content.scan_replies
         self.tests = content.tests
         self.tools = content.tools
         self.types = content.types
@@ -164,6 +169,12 @@ class Policy:
 
     def tool(self, name: str) -> ToolRule:
         return self._tools.find(name)
+
+    def output_entry(self, name: str, *, forced: bool) -> str | None:
+        """The entry of `output_tools` that makes this tool follow `display`. A rule outranks it."""
+        if self.tool(name).named:
+            return None
+        return self.output_tools.entry_for(name, forced=forced)
 
     def where(self, *keys: str) -> str | None:
         """`file:line` of what set `keys`, or else of the nearest key above."""

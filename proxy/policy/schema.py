@@ -23,13 +23,16 @@ DisplayAction = Literal["full", "partial", "token", "redact"]
 ToolAccess = Literal["any", "listed"]
 Denied = Literal["block", "redact", "partial", "token"]
 Expectation = Literal["allow", "block", "redact", "partial", "token"]
-Syntax = Literal["shell", "sql"]
+Syntax = Literal["shell", "sql", "javascript"]
+Refusals = Literal["error", "reply"]
+ScanReplies = Literal["off", "display", "redact"]
 NamesLevel = Literal["off", "fast", "thorough"]
 Style = Literal["capability", "short"]
 Scope = Literal["request", "key"]
 Hint = Literal["gender", "formality", "language", "part_of"]
 Mode = Literal["enforce", "observe"]
 
+FORCED: Final = "forced"  # in `output_tools`: whichever tool the request's `tool_choice` names
 HOST: Final = re.compile(r"[\w-]+(\.[\w-]+)*")
 _ROUTE = re.compile(r"(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|\*)\s+(/[^\s?#]*)", re.IGNORECASE)
 _SLASHED = re.compile(r"/(?:[^/\\]|\\.)+/[gimsu]*")
@@ -215,7 +218,9 @@ class Tool(Section):
     syntax: Annotated[dict[str, Annotated[Syntax, choice(Syntax)]], _keyed_by(_argument_name)] = (
         Field(default_factory=dict)
     )
+    command_lists: Names[Annotated[str, BeforeValidator(_argument_name)]] = ()
     query_arguments: Names[Annotated[str, BeforeValidator(_argument_name)]] = ()
+    scrub: values.Flag = True
 
 
 class PolicyTest(Section):
@@ -264,6 +269,9 @@ class PolicyFile(Section):
     ] = Field((), repr=False)
     fields: Annotated[dict[str, FieldAction], _keyed_by(_field_name)] = Field(default_factory=dict)
     tools: Annotated[dict[str, Tool], _keyed_by(_tool_name)] = Field(default_factory=dict)
+    output_tools: Names[Annotated[str, BeforeValidator(_tool_name)]] = (FORCED, "final_result*")
+    refusals: Annotated[Refusals, choice(Refusals)] = "error"
+    scan_replies: Annotated[ScanReplies, choice(ScanReplies, dict.fromkeys(NO, "off"))] = "off"
     attachments: AttachmentSetting = AttachmentRules()
     pass_routes: Names[Annotated[str, BeforeValidator(_route)]] = ()
     corpora: Names[Text] = ()
@@ -279,6 +287,10 @@ def json_schema() -> dict[str, Any]:
     schema["$defs"]["Detect"]["properties"]["names"] = {
         "enum": ["off", False, "fast", "thorough"],
         "default": "fast",
+    }
+    schema["properties"]["scan_replies"] = {
+        "enum": ["off", False, "display", "redact"],
+        "default": "off",
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
