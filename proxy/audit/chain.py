@@ -7,16 +7,14 @@ append overwrites. Without them, records could be cut from either end unnoticed.
 
 import hashlib
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
+from proxy.audit.tables import VERSIONS
 from proxy.storage.database import Connection, Database, Row, batches
 from proxy.storage.hashing import keyed_hash
 from proxy.storage.schema import get_setting, migrate, put_setting
 
-VERSIONS: Final = (
-    "CREATE TABLE audit_trail (seq ROW_NUMBER, time BIGINT, body TEXT NOT NULL, mac TEXT NOT NULL)",
-)
 COLUMNS: Final = "seq, time, body, mac"
 PAGE: Final = 200  # rows read at once; one record can be megabytes long
 ROWS_PER_STATEMENT: Final = 64
@@ -39,6 +37,8 @@ ORIGIN: Final = Mark(1, "")
 
 
 class Chain:
+    """Appends signed rows, and removes the oldest."""
+
     def __init__(self, database: Database, key: bytes) -> None:
         self.database = database
         self._mac = hashlib.blake2b(key=keyed_hash(key, "chain"), digest_size=16)
@@ -47,15 +47,21 @@ class Chain:
 
     def append(self, bodies: Sequence[str]) -> list[Row]:
         """Commits the records, and returns their rows."""
-        if self.database.serial_writes and len(bodies) < ROWS_PER_STATEMENT:
+        fits_one_statement = self.database.serial_writes and len(bodies) < ROWS_PER_STATEMENT
+        if fits_one_statement and not self.database.is_stalled:  # a transaction can end a stall
             with self.database.connection() as connection:
                 rows = self._extend(connection, self._last_end, bodies) or self._extend(
                     connection, self._end(connection), bodies
                 )
             if rows:
                 return rows[:-1]
+        return self.append_composed(lambda _connection, _seq: bodies)
+
+    def append_composed(self, compose: Callable[[Connection, int], Sequence[str]]) -> list[Row]:
+        """`compose` gets the first record's number, and may write in the records' transaction."""
         with self.database.transaction("audit") as connection:
-            rows = self._rows_from(self._end(connection), bodies)
+            end = self._end(connection)
+            rows = self._rows_from(end, compose(connection, end.seq))
             _put(connection, rows)
         return rows[:-1]
 
@@ -65,6 +71,21 @@ class Chain:
         if moment is None:
             return row == self._end_row(mark)
         return bool(seq == mark.seq and mac == self._sign(seq, moment, body, mark.previous))
+
+    def first_from(self, seq: int) -> int | None:
+        """The number of the first row from this one on. The end mark counts as a row."""
+        query = "SELECT min(seq) FROM audit_trail WHERE seq >= ?"
+        found: int | None = self.database.rows(query, [seq])[0][0]
+        return found
+
+    def last_before(self, seq: int) -> int | None:
+        query = "SELECT max(seq) FROM audit_trail WHERE seq < ?"
+        found: int | None = self.database.rows(query, [seq])[0][0]
+        return found
+
+    def current_start(self) -> Mark:
+        with self.database.connection() as connection:
+            return self.start(connection)
 
     def start(self, connection: Connection) -> Mark:
         """Where retention has left the start. A forged mark counts for nothing."""

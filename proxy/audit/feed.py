@@ -4,14 +4,16 @@ import logging
 import queue
 import sys
 import threading
+from collections.abc import Sequence
 from typing import Final
 
-import orjson
-
-from proxy.audit.record import published
+from proxy.audit.record import Fields, parsed, published, to_json
 from proxy.storage.database import Row
 
 MAX_BACKLOG: Final = 32_000_000  # characters; beyond it the reader has stalled, not just paused
+_TOKEN_SIZE: Final = 36  # characters, roughly
+
+Tokens = Sequence[tuple[str, str]]
 
 log = logging.getLogger(__name__)
 
@@ -20,35 +22,39 @@ class Feed:
     """Prints from its own thread, so that a stalled reader loses lines but stops no request."""
 
     def __init__(self) -> None:
-        self._rows: queue.SimpleQueue[Row | None] = queue.SimpleQueue()
+        self._rows: queue.SimpleQueue[tuple[Row, Tokens] | None] = queue.SimpleQueue()
         self._queued = self._printed = 0  # each has one writer, so neither needs a lock
         self._losing = False
         self._thread = threading.Thread(target=self._print, name="audit-feed", daemon=True)
         self._thread.start()
 
-    def send(self, rows: list[Row]) -> None:
+    def send(self, rows: list[Row], records: list[Fields]) -> None:
         if self._queued - self._printed > MAX_BACKLOG:
             self._warn()
             return
-        for row in rows:
-            self._queued += len(row[2])
-            self._rows.put(row)
+        for row, record in zip(rows, records, strict=True):
+            tokens = record.get("tokens", ())  # all of them, which the row may only refer to
+            self._queued += len(row[2]) + len(tokens) * _TOKEN_SIZE
+            self._rows.put((row, tokens))
 
     def close(self) -> None:
         self._rows.put(None)
         self._thread.join(timeout=2)
 
     def _print(self) -> None:
-        while row := self._rows.get():
-            seq, moment, body, mac = row
-            line = orjson.dumps({**published(seq, moment, body), "mac": mac})
+        while waiting := self._rows.get():
+            (seq, moment, body, mac), tokens = waiting
+            record = published(parsed(seq, moment, body))
+            if tokens:
+                record["tokens"] = tokens
+            line = to_json({**record, "mac": mac}).encode()
             try:
                 sys.stdout.buffer.write(line + b"\n")
                 sys.stdout.buffer.flush()  # one write for each line, so workers do not mix theirs
                 self._losing = False
             except (OSError, ValueError):
                 self._warn()
-            self._printed += len(body)
+            self._printed += len(body) + len(tokens) * _TOKEN_SIZE
 
     def _warn(self) -> None:
         if not self._losing:

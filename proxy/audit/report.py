@@ -1,110 +1,107 @@
-"""Summing up the trail by team, in memory that does not grow with its length."""
+"""Summing up the trail by team, from the blocks' sums and the records at the period's edges."""
 
-from collections import Counter, OrderedDict, defaultdict
-from typing import Any, Final
+from collections import Counter
+from dataclasses import replace
+from typing import Any
 
-from proxy.audit.query import Filter, list_records
+import orjson
+
+from proxy.audit.filter import Filter
+from proxy.audit.query import Search
+from proxy.audit.record import parsed
+from proxy.audit.scanning import bounds, scan
+from proxy.audit.summaries import Summary
+from proxy.audit.sums import Sums, TeamSums
 from proxy.audit.trail import Trail
-
-MAX_NAMES: Final = 1000  # models name destinations and clients name types, so both are unbounded
-OPEN_REQUESTS: Final = 10_000  # how far apart one request's records may lie and still be added up
 
 
 def report(trail: Trail, wanted: Filter) -> dict[str, Any]:
     """`{"teams": {name: sums}}`, ready for JSON. docs/audit.md lists the sums."""
-    teams: defaultdict[str, _Team] = defaultdict(_Team)
-    for record in list_records(trail, wanted):
-        if team := record.get("team"):
-            teams[team].add(record)
-    return {"teams": {name: teams[name].sums() for name in sorted(teams)}}
+    parts = sum_up(trail, wanted).parts
+    teams = sorted({team for team, _ in parts})
+    return {
+        "teams": {team: _team(parts[team, "enforce"], parts[team, "observe"]) for team in teams}
+    }
 
 
-class _Decisions:
-    def __init__(self) -> None:
-        self.kinds: Counter[str] = Counter()
-        self.named: dict[str, Counter[str]] = {
-            name: Counter() for name in ("masked", "restores", "denials", "denial_codes")
-        }
-
-    def add(self, record: dict[str, Any]) -> None:
-        kind = record.get("kind", "")
-        self.kinds[kind] += 1
-        where = record.get("destination") or record.get("tool") or "request"
-        if kind == "request":
-            for type_, count in record.get("masked", {}).items():
-                self._count("masked", type_, count)
-        elif kind == "restore":
-            self._count("restores", where)
-        elif kind == "denial":
-            self._count("denials", where)
-            self._count("denial_codes", record.get("code") or record.get("action") or "block")
-
-    def sums(self) -> dict[str, Any]:
-        return {
-            "requests": self.kinds["request"],
-            **{name: dict(counts.most_common()) for name, counts in self.named.items()},
-            "repairs": self.kinds["repair"],
-            "unresolved": self.kinds["unresolved"],
-        }
-
-    def _count(self, group: str, name: str, count: int = 1) -> None:
-        counts = self.named[group]
-        counts[name if name in counts or len(counts) < MAX_NAMES else "(other)"] += count
+def sum_up(trail: Trail, wanted: Filter) -> Sums:
+    sums = Sums()
+    if replace(wanted, team=None, mode=None, since=None, until=None) == Filter():
+        _add_blocks(sums, trail, wanted)
+    else:  # a block's sums are split by team and mode, and by nothing else
+        for record in Search(trail, wanted).records():
+            sums.add(record)
+    for part in sums.parts.values():
+        part.trim()
+    return sums
 
 
-class _AddedTime:
-    """A histogram, to three digits, of the time that each request's records add up to."""
-
-    def __init__(self) -> None:
-        self._open: OrderedDict[object, float] = OrderedDict()
-        self._histogram: Counter[float] = Counter()
-
-    def add(self, request: object, milliseconds: float) -> None:
-        self._open[request] = self._open.get(request, 0) + milliseconds
-        self._close_all_but(OPEN_REQUESTS)
-
-    def percentile(self, percent: int) -> float | None:
-        self._close_all_but(0)
-        rank = self._histogram.total() * percent / 100
-        for milliseconds, count in sorted(self._histogram.items()):
-            if (rank := rank - count) <= 0:
-                return milliseconds
-        return None
-
-    def _close_all_but(self, keep: int) -> None:
-        while len(self._open) > keep:
-            self._histogram[float(f"{self._open.popitem(last=False)[1]:.3g}")] += 1
+def _add_blocks(sums: Sums, trail: Trail, wanted: Filter) -> None:
+    period = wanted.period()
+    for stretch, summary in trail.summaries.blocks(bounds(trail.chain, period), "sums"):
+        if summary and _lies_within(summary, stretch, period):
+            for team, mode, counts in orjson.loads(summary.content):
+                if wanted.team in (None, team) and wanted.mode in (None, mode):
+                    sums.parts[team, mode].merge(counts)
+        elif summary is None or _overlaps(summary, period):
+            records = (parsed(*row) for row in scan(trail.chain, stretch, wanted))
+            for record in filter(wanted.admits, records):
+                sums.add(record)
 
 
-class _Team:
-    def __init__(self) -> None:
-        self._enforced, self._observed = _Decisions(), _Decisions()
-        self._added = _AddedTime()
-        self._hours: defaultdict[str, Counter[str]] = defaultdict(Counter)
+def _lies_within(summary: Summary, stretch: range, period: range) -> bool:
+    return summary.seqs == stretch and summary.earliest in period and summary.latest in period
 
-    def add(self, record: dict[str, Any]) -> None:
-        (self._observed if record.get("mode") == "observe" else self._enforced).add(record)
-        if "added_ms" in record:
-            self._added.add(record.get("request_id") or record["seq"], record["added_ms"])
-        hour = self._hours[record["time"][:13]]
-        hour[record.get("kind", "")] += 1
-        if record.get("kind") == "request":
-            hour["masked"] += sum(record.get("masked", {}).values())
 
-    def sums(self) -> dict[str, Any]:
-        enforced, observed = self._enforced.sums(), self._observed.sums()
-        return {
-            **enforced,
-            "requests": enforced["requests"] + observed["requests"],
-            "observed": observed,
-            "added_ms": {"p50": self._added.percentile(50), "p99": self._added.percentile(99)},
-            "hours": {
-                f"{hour}:00:00Z": {
-                    "requests": counts["request"],
-                    "masked": counts["masked"],
-                    "restores": counts["restore"],
-                    "denials": counts["denial"],
-                }
-                for hour, counts in sorted(self._hours.items())
-            },
-        }
+def _overlaps(summary: Summary, period: range) -> bool:
+    return summary.earliest < period.stop and summary.latest >= period.start
+
+
+def _team(enforced: TeamSums, observed: TeamSums) -> dict[str, Any]:
+    def both(group: str) -> Counter[str]:
+        return enforced.groups[group] + observed.groups[group]
+
+    added = both("added_ms")
+    hourly = {
+        "requests": both("hourly request"),
+        "masked": both("hourly masked"),
+        "restores": both("hourly restore"),
+        "denials": both("hourly denial"),
+    }
+    return {
+        **_figures(enforced),
+        "requests": both("totals")["request"],
+        "observed": _figures(observed),
+        "added_ms": {"p50": _percentile(added, 50), "p99": _percentile(added, 99)},
+        "hours": {
+            f"{hour}:00:00Z": {name: counts[hour] for name, counts in hourly.items()}
+            for hour in sorted(both("hourly records"))
+        },
+    }
+
+
+def _figures(sums: TeamSums) -> dict[str, Any]:
+    groups, totals = sums.groups, sums.groups["totals"]
+    named = ("masked", "restores", "denials", "denial_codes", "unread", "upstreams", "models")
+    return {
+        "requests": totals["request"],
+        **{group: dict(groups[group].most_common()) for group in named},
+        "repairs": totals["repair"],
+        "unresolved": totals["unresolved"],
+        "refused": totals["refused"],
+        "bytes": totals["bytes"],
+        "attachments": {
+            kind: {"count": count, "bytes": groups["attachment_bytes"][kind]}
+            for kind, count in groups["attachments"].most_common()
+        },
+        "end_users": len(groups["end_users"]),
+    }
+
+
+def _percentile(histogram: Counter[str], percent: int) -> float | None:
+    rank = histogram.total() * percent / 100
+    for milliseconds in sorted(histogram, key=float):
+        rank -= histogram[milliseconds]
+        if rank <= 0:
+            return float(milliseconds)
+    return None

@@ -6,28 +6,41 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, partial
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from proxy.audit.chain import Chain
 from proxy.audit.feed import Feed
-from proxy.audit.record import Record
+from proxy.audit.fingerprints import Fingerprints
+from proxy.audit.record import Fields, Record, to_json
+from proxy.audit.retention import remove_old_records
+from proxy.audit.series import SeriesStore
+from proxy.audit.series_writing import SeriesWriter
+from proxy.audit.summaries import Summaries
+from proxy.audit.tables import TABLES
 from proxy.errors import StorageError
-from proxy.storage.database import Database
-from proxy.storage.hashing import canonical, keyed_hash, keyed_hasher
+from proxy.storage.database import Connection, Database
+from proxy.storage.probe import probe
+
+_BLOCKS_PER_CHORE: Final = 50  # under a second of work
 
 
 class _Job(NamedTuple):
-    bodies: list[str]
+    records: list[Fields]
     done: asyncio.Future[None]
 
 
 class Trail:
+    """The audit trail. One thread commits for all requests, as many at once as are waiting."""
+
     def __init__(
         self, database: Database, key: bytes, retention: float | None = None, stdout: bool = False
     ) -> None:
         self.chain = Chain(database, key)
-        self._hasher_of = cache(partial(keyed_hasher, keyed_hash(key, "fingerprint")))
+        self.series = SeriesStore(database, key)
+        self.summaries = Summaries(self.chain, self.series, key)
+        self.fingerprints = Fingerprints(key)
+        self.fingerprint = self.fingerprints.of_value
+        self._series_writer = SeriesWriter(self.series)
         self._retention = retention
         self._feed = Feed() if stdout else None
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
@@ -36,16 +49,12 @@ class Trail:
         self._writer = threading.Thread(target=self._serve, name="audit-writer", daemon=True)
         self._writer.start()
 
-    def fingerprint(self, team: str, value: str) -> str:
-        """The same for every spelling of a value, but different for each team."""
-        return self._hasher_of(team)(canonical(value))[:8].hex()
-
     async def write(self, records: Sequence[Record]) -> None:
         """Returns once the records are committed. If it is cancelled, they still are."""
         if not records:
             return
         done = asyncio.get_running_loop().create_future()
-        self._jobs.put(_Job([record.to_json() for record in records], done))
+        self._jobs.put(_Job([record.fields() for record in records], done))
         if self._closed:  # checked last: the writer drains whatever was queued before closing
             done.cancel()
             raise StorageError("The audit trail has been closed.")
@@ -53,12 +62,22 @@ class Trail:
 
     def append(self, records: Sequence[Record]) -> None:
         """`write`, for code without an event loop."""
-        self._commit([record.to_json() for record in records])
+        self._commit([record.fields() for record in records])
 
     def prune(self) -> None:
         """Removes the records that are older than the retention period. It blocks."""
         if self._retention is not None:
-            self.chain.prune(before=int((time.time() - self._retention) * 1e6))
+            before = int((time.time() - self._retention) * 1e6)
+            remove_old_records(self.chain, self.series, self.summaries, before)
+
+    def maintain(self) -> None:
+        """A worker's periodic chore. It blocks."""
+        self.prune()
+        self.summaries.catch_up(_BLOCKS_PER_CHORE)
+
+    def ping(self) -> None:
+        """Raises StorageError unless a request's record could be committed now."""
+        probe(self.chain.database, "audit", TABLES)
 
     def close(self) -> None:
         """Commits what is still waiting."""
@@ -68,11 +87,20 @@ class Trail:
         if self._feed:
             self._feed.close()
 
-    def _commit(self, bodies: list[str]) -> None:
+    def _commit(self, records: list[Fields]) -> None:
+        def with_series(connection: Connection, first_seq: int) -> list[str]:
+            return [
+                to_json(self._series_writer.stored_form(connection, seq, record))
+                for seq, record in enumerate(records, first_seq)
+            ]
+
         with self._committing:
-            rows = self.chain.append(bodies)
+            if any(map(SeriesWriter.is_needed, records)):
+                rows = self.chain.append_composed(with_series)
+            else:
+                rows = self.chain.append([to_json(record) for record in records])
             if self._feed:
-                self._feed.send(rows)
+                self._feed.send(rows, records)
 
     def _serve(self) -> None:
         while not (self._closed and self._jobs.empty()):
@@ -85,7 +113,7 @@ class Trail:
     def _commit_group(self, jobs: list[_Job]) -> None:
         failure = None
         try:
-            self._commit([body for job in jobs for body in job.bodies])
+            self._commit([record for job in jobs for record in job.records])
         except StorageError as error:
             failure = str(error)
         except Exception as error:  # if this thread died, every later request would hang

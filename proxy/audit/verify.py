@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from proxy.audit.chain import COLUMNS, PAGE, Chain, Mark
+from proxy.audit.record import parsed
+from proxy.audit.series import SeriesReader
 from proxy.audit.trail import Trail
 from proxy.storage.database import Row
 
@@ -13,6 +15,8 @@ MAX_PROBLEMS: Final = 100
 
 @dataclass
 class Verdict:
+    """What a check of the whole trail found."""
+
     records: int = 0
     first_seq: int | None = None
     last_seq: int | None = None
@@ -27,17 +31,20 @@ class Verdict:
 def verify(trail: Trail) -> Verdict:
     """Safe beside writers and retention. It stops after MAX_PROBLEMS."""
     chain, verdict = trail.chain, Verdict()
-    mark, ended = _start(chain), False
+    mark, ended = chain.current_start(), False
+    series = SeriesReader(trail.series)
     for row in _rows(chain):
         seq, moment, _, mac = row
         if seq > mark.seq:  # retention may have moved the start since the last page was read
-            mark = max(mark, _start(chain))
+            mark = max(mark, chain.current_start())
             if seq < mark.seq:
                 continue
         if ended or not chain.follows(mark, row):
             verdict.problems.append(_problem(mark, row, ended))
-            if len(verdict.problems) == MAX_PROBLEMS:
-                return verdict
+        elif _lacks_tokens(series, row) and seq >= chain.current_start().seq:
+            verdict.problems.append(f"The tokens of record {seq} were edited or removed.")
+        if len(verdict.problems) == MAX_PROBLEMS:
+            return verdict
         ended = moment is None
         if not ended:
             verdict.records += 1
@@ -62,9 +69,9 @@ def _problem(mark: Mark, row: Row, ended: bool) -> str:
     return f"Record {seq} was edited or moved, or the one before it was."
 
 
-def _start(chain: Chain) -> Mark:
-    with chain.database.connection() as connection:
-        return chain.start(connection)
+def _lacks_tokens(series: SeriesReader, row: Row) -> bool:
+    seq, moment, body, _ = row
+    return '"series":' in body and not series.is_whole(parsed(seq, moment, body))
 
 
 def _rows(chain: Chain) -> Iterator[Row]:

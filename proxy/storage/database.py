@@ -4,6 +4,7 @@ Statements are written once, with `?` for parameters, in SQL that SQLite and Pos
 """
 
 import queue
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,8 +16,14 @@ Row = tuple[Any, ...]
 T = TypeVar("T")
 
 PATIENCE: Final = 5  # seconds to wait for a lock or a connection; then a 503 is the better answer
+# Once a call has used up its patience, those that queued behind it have waited as long. So for a
+# moment calls hardly wait at all, and a queue of any length fails together.
+STALL_SECONDS: Final = 1.0
+STALLED_PATIENCE: Final = 0.01
 MAX_CONNECTIONS: Final = 8  # several workers must fit PostgreSQL's default limit of 100
 ITEMS_PER_STATEMENT: Final = 512
+QUICK_TO_REWRITE: Final = 64 * 1024 * 1024  # bytes; it holds up writes for about a second
+WORTH_RELEASING: Final = 0.1  # of the space; new rows soon take up less
 
 
 def batches(items: Sequence[T], size: int = ITEMS_PER_STATEMENT) -> Iterator[Sequence[T]]:
@@ -24,6 +31,14 @@ def batches(items: Sequence[T], size: int = ITEMS_PER_STATEMENT) -> Iterator[Seq
 
 
 class Connection(ABC):
+    """One connection, used by one thread at a time."""
+
+    patience: float = PATIENCE
+
+    @abstractmethod
+    def wait_for_locks(self, seconds: float) -> None:
+        """Sets how long each later statement waits for a lock."""
+
     @abstractmethod
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]: ...
 
@@ -66,6 +81,7 @@ class Database(ABC):
         for _ in range(MAX_CONNECTIONS):
             self._permits.put(None)
         self._closed = False
+        self._stalled_until = 0.0
 
     @abstractmethod
     def _connect(self) -> Connection: ...
@@ -75,13 +91,33 @@ class Database(ABC):
         """Why the driver failed, without the data or credentials that its message may quote."""
 
     @abstractmethod
+    def _note_timeout(self, error: Exception) -> None:
+        """If the driver gave up waiting, keeps the next calls from waiting as long again."""
+
+    @abstractmethod
+    def size(self, tables: Iterable[str]) -> int:
+        """The bytes that these tables take on disk, with the space of their deleted rows."""
+
+    @abstractmethod
+    def release_space(self, tables: Iterable[str], share_removed: float) -> None:
+        """After rows were deleted, gives back as much space as it can while requests go on."""
+
+    @abstractmethod
+    def rewrite(self, tables: Iterable[str]) -> None:
+        """Gives back all the space of deleted rows. Writes wait meanwhile."""
+
+    @abstractmethod
     def scrub(self, tables: Iterable[str]) -> None:
         """Clears what deleted rows left behind in the database's files, as far as it can."""
 
+    @property
+    def is_stalled(self) -> bool:
+        return time.monotonic() < self._stalled_until
+
     @contextmanager
-    def connection(self) -> Iterator[Connection]:
+    def connection(self, patience: float | None = None) -> Iterator[Connection]:
         """For reading: each statement sees what was committed before it."""
-        connection = self._take()
+        connection = self._take(patience)
         try:
             yield connection
         except BaseException as error:
@@ -90,16 +126,19 @@ class Database(ABC):
         self._give_back(connection)
 
     @contextmanager
-    def transaction(self, exclusive: str, shared: str | None = None) -> Iterator[Connection]:
+    def transaction(
+        self, exclusive: str, shared: str | None = None, patience: float | None = None
+    ) -> Iterator[Connection]:
         """For writing: all or nothing, and alone among the transactions that name `exclusive`."""
-        connection = self._take()
+        connection = self._take(patience)
         try:
             connection.begin(exclusive, shared)
             yield connection
             connection.run("COMMIT")
         except BaseException as error:
-            self._drop(connection, error)
+            self._drop(connection, error, may_stall=patience is None)
             raise
+        self._stalled_until = 0.0
         self._give_back(connection)
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
@@ -114,22 +153,34 @@ class Database(ABC):
     def failure(self, cause: str) -> StorageError:
         return StorageError(f"The database ({self.name}) cannot be used: {cause}.")
 
-    def _take(self) -> Connection:
+    def _take(self, patience: float | None = None) -> Connection:
         if self._closed:
             raise self.failure("it has been closed")
         try:
             self._permits.get(timeout=PATIENCE)
         except queue.Empty:
             raise self.failure("every connection is busy") from None
+        patience = patience or (STALLED_PATIENCE if self.is_stalled else PATIENCE)
+        connection = None
         try:
-            while connection := self._pop_idle():
-                if connection.is_alive():
-                    return connection
-                connection.close()
-            return self._connect()
+            connection = self._idle_or_new()
+            if connection.patience != patience:
+                connection.wait_for_locks(patience)
+                connection.patience = patience
         except BaseException as error:
-            self._drop(None, error)
+            self._drop(connection, error)
             raise
+        return connection
+
+    def _idle_or_new(self) -> Connection:
+        while connection := self._pop_idle():
+            if connection.is_alive():
+                return connection
+            connection.close()
+        return self._connect()
+
+    def _stall(self) -> None:
+        self._stalled_until = time.monotonic() + STALL_SECONDS
 
     def _pop_idle(self) -> Connection | None:
         try:
@@ -143,9 +194,13 @@ class Database(ABC):
         if self._closed:
             self.close()
 
-    def _drop(self, connection: Connection | None, error: BaseException) -> None:
+    def _drop(
+        self, connection: Connection | None, error: BaseException, may_stall: bool = True
+    ) -> None:
         self._permits.put(None)
         if connection:
             connection.close()  # which rolls back
         if isinstance(error, self.driver_errors):
+            if may_stall:
+                self._note_timeout(error)
             raise self.failure(self._cause(error)) from None

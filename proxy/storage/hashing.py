@@ -39,7 +39,7 @@ def _framed(part: str | bytes) -> bytes:
 
 def canonical(value: str) -> str:
     """One spelling for a value, whatever its letter case, spacing or grouping of digits."""
-    folded = _fold(value)
+    folded = fold(value)
     return _SEPARATORS.sub("", folded) if _is_grouped_number(folded) else folded
 
 
@@ -47,14 +47,15 @@ class Spellings:
     """Finds a value, as whole words and in any of its spellings, inside longer texts."""
 
     def __init__(self, value: str) -> None:
-        gap = f"{_GROUPING}*" if _is_grouped_number(_fold(value)) else ""
+        gap = f"{_GROUPING}*" if _is_grouped_number(fold(value)) else ""
         self._pattern = re.compile(rf"(?<!\w){gap.join(map(re.escape, canonical(value)))}(?!\w)")
 
     def occur_in(self, text: str) -> bool:
-        return self._pattern.search(_fold(text)) is not None
+        return self._pattern.search(fold(text)) is not None
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
+    """The text without its escapes, letter case and extra spaces."""
     if "%" in text or "&" in text:  # an entry holds its value as it was spelt, in a URL or a page
         text = html.unescape(unquote(text))
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

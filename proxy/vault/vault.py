@@ -4,12 +4,13 @@ import time
 
 from proxy.errors import SetupError
 from proxy.storage.database import Connection, Database
+from proxy.storage.probe import probe
 from proxy.storage.schema import migrate
 from proxy.vault.corpora import Corpora
 from proxy.vault.keys import VAULT_VARIABLE, Keys
 from proxy.vault.links import Links
 from proxy.vault.logs import Logs
-from proxy.vault.tables import BATCH, VERSIONS, delete_some
+from proxy.vault.tables import BATCH, SEALED_TABLES, VERSIONS, delete_some
 
 
 class Vault(Logs, Corpora, Links):
@@ -29,7 +30,8 @@ class Vault(Logs, Corpora, Links):
             )
 
     def ping(self) -> None:
-        self.database.rows("SELECT min(key_id) FROM vault_entries")
+        """Raises StorageError unless a request could store an entry now."""
+        probe(self.database, "probe", ("vault_scopes", *SEALED_TABLES), shared="vault")
 
     def sweep(self) -> None:
         """Removes expired logs and links."""

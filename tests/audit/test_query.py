@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from proxy.audit import query
+from proxy.audit import scanning
 from proxy.audit.query import Filter, list_records
 from proxy.audit.record import Record
 from proxy.audit.report import report
@@ -57,7 +57,7 @@ def test_filters(trail):
 
 
 def test_long_trails_are_paged_both_ways(trail, monkeypatch):
-    monkeypatch.setattr(query, "WINDOW", 250)
+    monkeypatch.setattr(scanning, "WINDOW", 250)
     trail.append([Record("denial" if n % 300 == 0 else "request") for n in range(1, 701)])
     assert seqs(trail) == list(range(1, 701))
     assert seqs(trail, newest_first=True) == list(range(700, 0, -1))
@@ -92,7 +92,6 @@ def test_the_report_keeps_observed_decisions_apart(trail):
                 Record("request", "a", request_id=str(n), masked={"email": 2}, added_ms=n)
                 for n in range(1, 101)
             ),
-            *(Record("reply", "a", request_id=str(n), added_ms=0.5) for n in range(1, 101)),
             Record("restore", "a", destination="display"),
             Record("denial", "a", destination="ticket.summary", code="tool_not_authorized"),
             Record("repair", "a"),
@@ -104,7 +103,10 @@ def test_the_report_keeps_observed_decisions_apart(trail):
     )
     teams = report(trail, Filter())["teams"]
     del teams["a"]["hours"]
+    nothing_sent = {"unread": {}, "upstreams": {}, "models": {}, "attachments": {}}
+    nothing_sent |= {"refused": 0, "bytes": 0, "end_users": 0}
     assert teams["a"] == {
+        **nothing_sent,
         "requests": 101,
         "masked": {"email": 200},
         "restores": {"display": 1},
@@ -112,8 +114,9 @@ def test_the_report_keeps_observed_decisions_apart(trail):
         "denial_codes": {"tool_not_authorized": 1},
         "repairs": 1,
         "unresolved": 1,
-        "added_ms": {"p50": 50.5, "p99": 99.5},
+        "added_ms": {"p50": 50, "p99": 99},
         "observed": {
+            **nothing_sent,
             "requests": 1,
             "masked": {"card": 1},
             "restores": {},

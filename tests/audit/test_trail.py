@@ -3,7 +3,6 @@ import json
 import subprocess
 import sys
 import threading
-import time
 from types import SimpleNamespace
 
 import pytest
@@ -13,7 +12,7 @@ from proxy.audit.query import Filter, list_records
 from proxy.audit.record import Record
 from proxy.audit.verify import verify
 from proxy.errors import StorageError
-from tests.support.storage import DAY, change, only_sqlite
+from tests.support.storage import append_aged, change, only_sqlite
 
 WRITER = """
 import asyncio, itertools, sys
@@ -35,13 +34,6 @@ def requests(count):
 
 def ids(trail):
     return [record["request_id"] for record in list_records(trail, Filter())]
-
-
-def append_aged(trail, records, days):
-    with pytest.MonkeyPatch.context() as patch:
-        then = time.time_ns() - days * DAY * 10**9
-        patch.setattr(time, "time_ns", lambda: then)
-        trail.append(records)
 
 
 async def test_concurrent_writes_of_several_workers_form_one_chain(site):

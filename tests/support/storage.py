@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 
 import pytest
 
@@ -50,3 +51,10 @@ def change(database, sql, parameters=()):
 
 def count_rows(database, table):
     return database.rows(f"SELECT count(*) FROM {table}")[0][0]
+
+
+def append_aged(trail, records, days):
+    with pytest.MonkeyPatch.context() as patch:
+        then = time.time_ns() - int(days * DAY * 10**9)
+        patch.setattr(time, "time_ns", lambda: then)
+        trail.append(records)
