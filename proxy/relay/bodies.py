@@ -7,6 +7,7 @@ import zlib
 import zstandard
 
 from proxy.errors import RefusalError
+from proxy.runtime.shared_limit import SharedLimit
 
 _VALUE_WEIGHT = 20  # a parsed value takes some 80 bytes, and a byte of text about 4 in all
 _SMALL = 64 * 1024  # `open_requests` bounds these, and large bodies must not crowd them out
@@ -15,25 +16,30 @@ _SMALL = 64 * 1024  # `open_requests` bounds these, and large bodies must not cr
 class OpenBodies:
     """The bytes of the bodies that a worker's open requests hold in memory."""
 
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
+    def __init__(self, limit: int, teams: int) -> None:
+        self._room = SharedLimit(limit, teams)
         self._sizes: dict[object, int] = {}
-        self._total = 0
 
-    def check(self, holder: object, size: int) -> None:
-        others = self._total - self._sizes.get(holder, 0)
-        if size > _SMALL and others and others + size > self._limit:
+    @property
+    def total(self) -> int:
+        return self._room.total
+
+    def check(self, holder: object, team: str, size: int) -> None:
+        held = self._sizes.get(holder, 0)
+        is_alone = self.total == held  # then only `body_size` bounds it
+        needs_room = size > max(held, _SMALL) and not is_alone
+        if needs_room and not self._room.has_room(team, size - held, own=held):
             raise overloaded("too many large requests open (limits.open_bodies)")
 
-    def hold(self, holder: object, size: int) -> None:
+    def hold(self, holder: object, team: str, size: int) -> None:
         """The holder's body now has this size."""
         if size > _SMALL:
-            self.check(holder, size)
-            self._total += size - self._sizes.get(holder, 0)
+            self.check(holder, team, size)
+            self._room.add(team, size - self._sizes.get(holder, 0))
             self._sizes[holder] = size
 
-    def release(self, holder: object) -> None:
-        self._total -= self._sizes.pop(holder, 0)
+    def release(self, holder: object, team: str) -> None:
+        self._room.add(team, -self._sizes.pop(holder, 0))
 
 
 def weight_of(data: bytes) -> int:

@@ -11,6 +11,9 @@ from proxy.relay.bodies import OpenBodies, too_large, weight_of
 
 Headers = Iterable[tuple[bytes, bytes]]
 JSON = ((b"content-type", b"application/json"),)
+DROPPED = "coatcheck.dropped"  # a key that the server adds to the ASGI scope
+_FINDING_WEIGHT = 128  # one takes some 600 bytes, and a byte of a body about 5 in all
+_FITS_IN_BUFFERS = 64 * 1024
 _NO_BUFFERING = ((b"cache-control", b"no-cache"), (b"x-accel-buffering", b"no"))
 
 # At shutdown, sse-starlette would end a stream as if it were complete. The server drains streams
@@ -39,6 +42,7 @@ class ClientConnection:
         self.own_headers: dict[str, str] = {}  # go out with any response
         self.status: int | None = None  # once the response has started
         self.ended = False
+        self.team = ""  # whose share of `limits.open_bodies` it uses, once that is known
         self.hung_up: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         # While a stream is open: makes the events that end it as an error.
         self.error_event: Callable[[RefusalError], bytes] | None = None
@@ -47,6 +51,7 @@ class ClientConnection:
         self._send = send
         self._bodies = bodies
         self._patience = patience
+        self._body_weight = 0
         self._watcher: asyncio.Task[None] | None = None
 
     async def chunks(self, limit: int, limit_key: str = "body_size") -> AsyncIterator[bytes]:
@@ -79,7 +84,7 @@ class ClientConnection:
     async def body(self, limit: int) -> bytes:
         declared = self._declared_size()
         if declared <= limit:  # a larger one is refused for its own size, below
-            self._bodies.check(self, declared)
+            self._bodies.check(self, self.team, declared)
         chunks, weight = [], 0
         async for chunk in self.chunks(limit):
             chunks.append(chunk)
@@ -89,11 +94,21 @@ class ClientConnection:
 
     def weigh(self, size: int) -> None:
         """Count a body of this size against `limits.open_bodies` until `release`."""
-        self._bodies.hold(self, size)
+        self._body_weight = size
+        self._bodies.hold(self, self.team, size)
+
+    def weigh_findings(self, count: int) -> None:
+        """Values that were found take far more memory than their text does."""
+        self._bodies.hold(self, self.team, self._body_weight + count * _FINDING_WEIGHT)
+
+    @property
+    def was_dropped(self) -> bool:
+        """The server closed the connection, because the client had stopped reading."""
+        return DROPPED in self._scope
 
     def release(self) -> None:
         """The request's handler has ended."""
-        self._bodies.release(self)
+        self._bodies.release(self, self.team)
         self._stop_watching()
 
     def _declared_size(self) -> int:
@@ -138,6 +153,9 @@ class ClientConnection:
 
     async def respond(self, status: int, headers: Headers, body: bytes) -> None:
         await self.start(status, (*headers, (b"content-length", b"%d" % len(body))))
+        if len(body) > _FITS_IN_BUFFERS:
+            await self.write(body)
+            body = b""  # sending this waits for the client, so the request stays open till then
         await self.end(body)
 
     async def send_events(

@@ -1,6 +1,5 @@
 """A request that has been let in: who sent it, under which policy, and where it is going."""
 
-import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
@@ -15,6 +14,7 @@ from proxy.errors import RefusalError
 from proxy.masking.plan import MaskResult
 from proxy.masking.scan import PromptScan, scan_prompt
 from proxy.masking.short_texts import holds_value
+from proxy.pacing import working_clock
 from proxy.policy.policy import Policy
 from proxy.relay import headers, targets
 from proxy.relay.bodies import decompressed, weight_of
@@ -114,7 +114,7 @@ class RequestContext:
     def scan(self, prompt: Prompt) -> PromptScan:
         """Find the prompt's values. This is heavy work, to be run through `compute`."""
         owner = f"{self.caller.team.name} {self.caller.name}"
-        deadline = time.monotonic() + self.limits.scan_timeout
+        deadline = working_clock() + self.limits.scan_timeout
         return scan_prompt(prompt, self.policy, self.span_cache, owner, deadline)
 
     async def record(self, masked: MaskResult | None = None) -> None:

@@ -24,9 +24,9 @@ class Services:
         self.config = config
         self.limits = config.limits
         self.state = state
-        self.scheduler = Scheduler()
+        self.scheduler = Scheduler(len(config.teams))
         self.metrics = Metrics()
         self.signers = lru_cache(_CACHED_SIGNERS)(partial(Signer, state.keys.cap))
         self.spans = SpanCache()
         self.logs = LogCache()
-        self.bodies = OpenBodies(config.limits.open_bodies)
+        self.bodies = OpenBodies(config.limits.open_bodies, len(config.teams))

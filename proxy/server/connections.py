@@ -2,13 +2,15 @@
 
 import asyncio
 import re
-from typing import Any
+from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from proxy.config.loading import Limits
+from proxy.relay.client import DROPPED
 
 _LONGEST_HEAD = 128 * 1024
+_TOO_LONG = f"The request's headers are over {_LONGEST_HEAD} bytes."
 _H2C_OFFER = re.compile(rb"\r\nupgrade: *h2c(?=\r\n)", re.IGNORECASE)
 
 
@@ -39,6 +41,7 @@ class LimitedHttpProtocol(HttpToolsProtocol):
             self._reading.cancel()
         unsent = self.transport.get_write_buffer_size()
         if unsent >= unsent_before:
+            cast(dict[str, object], self.scope)[DROPPED] = True
             self.transport.abort()
         elif unsent:
             patience = self._limits.client_timeout
@@ -62,10 +65,17 @@ class LimitedHttpProtocol(HttpToolsProtocol):
             data = data[: offer.start()] + data[offer.end() :]
         super().data_received(data)
         if self._head_size > _LONGEST_HEAD and not self.transport.is_closing():
-            self.send_400_response(f"The request's headers are over {_LONGEST_HEAD} bytes.")
+            self.send_400_response(_TOO_LONG)
         self._await_request()
 
+    def send_400_response(self, msg: str) -> None:
+        super().send_400_response(_TOO_LONG if self._head_size > _LONGEST_HEAD else msg)
+
     def on_headers_complete(self) -> None:
+        # Headers that arrive in one piece are complete before `data_received` can measure them.
+        self._head_size = len(self.url) + sum(len(name + value) for name, value in self.headers)
+        if self._head_size > _LONGEST_HEAD:
+            raise ValueError(_TOO_LONG)  # uvicorn answers a parser's failure with a 400
         self._stop_awaiting_request()
         self._head_size, self._in_body = 0, True
         super().on_headers_complete()

@@ -42,6 +42,7 @@ class RequestLifecycle:
         self._family = self._family_spoken()
         self._team = ""  # once it is known
         self._recorder: AuditRecorder | None = None  # likewise
+        self._has_room = False  # among `limits.open_requests`
 
     def _family_spoken(self) -> Family:
         if "anthropic-version" in self._client.headers:
@@ -94,6 +95,8 @@ class RequestLifecycle:
             request.close()
             runtime.open.discard(request)
             runtime.metrics.open_requests.dec()
+            if self._has_room:
+                runtime.request_room.add(self._team, -1)
             timer.cancel()
             self._client.release()
 
@@ -102,12 +105,11 @@ class RequestLifecycle:
         runtime, client, address = self._runtime, self._client, self._address
         if runtime.draining:
             raise shutting_down()
-        if len(runtime.open) > runtime.limits.open_requests:
-            raise overloaded("too many requests open (limits.open_requests)")
         if client.headers.get("upgrade", "").lower() == "websocket":
             raise RefusalError("upgrade_refused", "WebSockets are not scanned; use plain HTTP.")
         caller = runtime.callers.identify(address.team, client.headers)
-        self._team = caller.team.name
+        self._team = client.team = caller.team.name
+        self._take_room()
         runtime.rates.admit(self._team)
         policy = runtime.policies.get(self._team)
         self._recorder = AuditRecorder(runtime, caller, policy, self._id, self._route_name())
@@ -115,6 +117,12 @@ class RequestLifecycle:
         context = RequestContext(runtime, client, caller, policy, self._recorder, target)
         apply_own_headers(context)
         return context
+
+    def _take_room(self) -> None:
+        if not self._runtime.request_room.has_room(self._team, 1):
+            raise overloaded("too many requests open (limits.open_requests)")
+        self._runtime.request_room.add(self._team, 1)
+        self._has_room = True
 
     def _handler_for(self, context: RequestContext) -> Handler:
         """The one place where a request takes the way of enforcing or that of observing."""
@@ -173,6 +181,10 @@ class RequestLifecycle:
     def _log(self, refusal: RefusalError | None, seconds: float) -> None:
         route = self._address.route.name if self._address.route else "other"
         status = self._client.status or _CLIENT_GONE
+        code = refusal.code if refusal else None
+        if self._client.was_dropped:
+            status, code = _CLIENT_GONE, "client_too_slow"
+            self._runtime.metrics.errors(self._team, code).inc()
         self._runtime.metrics.requests(self._team, route, status).inc()
         log(
             logging.INFO,
@@ -181,7 +193,7 @@ class RequestLifecycle:
             team=self._team,
             route=route,
             status=status,
-            code=refusal.code if refusal else None,
+            code=code,
             ms=round(seconds * 1000, 1),
         )
 

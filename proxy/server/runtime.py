@@ -12,6 +12,7 @@ from proxy.errors import RefusalError, StorageError
 from proxy.relay.services import Services
 from proxy.relay.upstream import Upstreams
 from proxy.runtime.logs import log
+from proxy.runtime.shared_limit import SharedLimit
 from proxy.runtime.state import State
 from proxy.server.callers import Callers
 from proxy.server.open_requests import OpenRequest
@@ -29,6 +30,7 @@ class Runtime(Services):
         self.rates = rates
         self.callers = Callers(config.teams, state.keys.cap)
         self.open: set[OpenRequest] = set()
+        self.request_room = SharedLimit(config.limits.open_requests, len(config.teams))
         self.draining = False
 
     @asynccontextmanager

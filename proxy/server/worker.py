@@ -56,7 +56,7 @@ class Worker(uvicorn.Server):
 
     async def serve(self, sockets: list[socket.socket] | None = None) -> None:
         # A scan on another thread then holds up the event loop for this long at most each turn.
-        sys.setswitchinterval(0.0005)
+        sys.setswitchinterval(0.0002)
         async with self._runtime.running():
             await super().serve(sockets)
 

@@ -22,7 +22,7 @@ def assert_settles(proxy):
     eventually(lambda: len(_own_tasks(loop)) == _STANDING_TASKS)
     for client in runtime.upstreams._clients.values():
         assert not client._transport.client.connector._acquired
-    assert runtime.bodies._total == 0
+    assert runtime.bodies.total == 0
     metrics = runtime.metrics.render().decode()
     assert total(metrics, "coatcheck_open_requests") == 0
     assert_no_value(metrics)

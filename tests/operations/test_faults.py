@@ -16,6 +16,7 @@ from tests.operations.checks import (
     assert_settles,
     error_of,
     never_ending,
+    total,
 )
 from tests.operations.sockets import (
     PATIENCE,
@@ -247,6 +248,20 @@ def test_a_client_that_stops_reading_holds_up_the_provider_and_is_then_dropped(s
 
     assert 16 * 1024 < max(buffered) < 2**20  # the limit, and the one write that crossed it
     assert sum(sent) < 2**26  # all that the kernel's four buffers can take
+
+
+def test_a_dropped_reader_is_not_counted_as_served(serve, provider, stream):
+    padded = chat.chunk({"content": " " * 2**20})
+    provider.answer = lambda _: [padded] * 16 if stream else {"choices": [], "pad": " " * 2**24}
+    proxy = serve(limits={"client_timeout": "0.3s"})
+
+    with request(proxy, body(stream=stream)):
+        provider.wait_for(1)
+        assert_settles(proxy)
+
+    metrics = proxy.runtime.metrics.render().decode()
+    assert total(metrics, "coatcheck_errors_total", code="client_too_slow") == 1
+    assert total(metrics, "coatcheck_requests_total", status="200") == 0
 
 
 def test_a_large_reply_waits_for_a_slow_reader_but_not_for_a_stalled_one(serve, provider):

@@ -28,3 +28,14 @@ def test_idle_copies_are_dropped(monkeypatch):
     held.drop_idle()
 
     assert len(held) == 0
+
+
+def test_a_log_larger_than_the_cache_stays_while_other_sessions_are_used():
+    held = LogCache()
+    large, ordinary = held.of(A), held.of(B)
+    large.tokens.size = 10**7
+    held.weigh(A)
+
+    held.of(C)
+    assert held.of(B) is ordinary
+    assert held.of(A) is large
