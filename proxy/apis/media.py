@@ -102,6 +102,15 @@ class Media:
         return value if isinstance(value, str) else ""
 
     @property
+    def size(self) -> int:
+        """The bytes that the request holds of it, reckoned without decoding them."""
+        if not self.is_inline:
+            return 0
+        start = self.value.find(",") + 1 if self.carrier is Carrier.DATA_URL else 0
+        digits = len(self.value) - start - self.value[-2:].count("=")
+        return digits * 3 // 4
+
+    @property
     def file_id(self) -> str | None:
         return self.value if self.carrier is Carrier.FILE_ID else None
 

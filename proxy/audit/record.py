@@ -39,6 +39,7 @@ class Record:
     detail: str | None = None
     policy_name: str | None = None
     upstream: str | None = None
+    host: str | None = None  # the upstream's
     model: str | None = None
     size: int = 0  # of the request's body, in bytes
     attachments: dict[str, list[int]] = field(default_factory=dict)  # sizes by kind

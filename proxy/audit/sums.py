@@ -58,7 +58,8 @@ class TeamSums:
             groups["hourly names without forms"][hour] += 1
         if not was_sent(record):
             return
-        groups["totals"]["bytes"] += record.get("size", 0)
+        if "upstream" in record:
+            groups["totals"]["bytes"] += record.get("size", 0)
         for field in ("upstream", "model", "end_user"):
             if field in record:
                 groups[f"{field}s"][record[field]] += 1

@@ -43,6 +43,8 @@ class MaskResult:
     json_output: bool = False
     forced_tool: str | None = None
     note: str | None = None
+    attachments: list[tuple[str, int]] = field(default_factory=list)  # each one's kind and bytes
+    unread: Counter[str] = field(default_factory=Counter)  # those that leave unread, by kind
 
 
 class Numbering(NamedTuple):
@@ -180,6 +182,8 @@ class MaskPlan:
             changed_history=self._changed_history,
             json_output=prompt.json_output,
             forced_tool=prompt.forced_tool,
+            attachments=[(media.kind, media.size) for media in prompt.media],
+            unread=Counter(media.kind for media in prompt.media),
         )
         stand_ins: dict[str, str] = {}
         changes = []

@@ -24,17 +24,17 @@ _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE
 def holds_value(text: str, policy: Policy, masked: MaskResult) -> bool:
     """One that the detectors find in it, or one that the request or its session hides."""
     text = unquote(text)
-    return _holds_known_value(text, masked) or _holds_finding(text, policy)
+    return holds_known_value(text, masked) or holds_finding(text, policy)
 
 
-def _holds_finding(text: str, policy: Policy) -> bool:
+def holds_finding(text: str, policy: Policy) -> bool:
     text = _UUID.sub(" ", text)  # once taken apart, its groups of digits look like phone numbers
     readings = [text, _SEPARATORS.sub(" ", text)]
     scan = scan_prompt(walk.read(walk.anything, {"readings": readings}), policy, SpanCache())
     return any(scanned.found for scanned in scan.pages)
 
 
-def _holds_known_value(text: str, masked: MaskResult) -> bool:
+def holds_known_value(text: str, masked: MaskResult) -> bool:
     squeezed = _squeezed(text)
     words = set(_NOT_ALPHANUMERIC.split(text.casefold())) - {""}
     for value in map(_squeezed, _known_values(masked)):

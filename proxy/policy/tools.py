@@ -57,6 +57,7 @@ class ToolRule:
         self._queries = {squash(name) for name in tool.query_arguments}
         self._command_lists = {squash(name) for name in _command_lists(tool)}
         names = (*tool.arguments, *tool.syntax, *tool.query_arguments, *tool.command_lists)
+        self.argument_names = tuple(map(_dotted, names))
         self._depth = max((name.count(".") + 1 for name in names), default=0)
 
     def allows(self, argument: Argument, type: str) -> bool:

@@ -103,7 +103,9 @@ class RequestContext:
             raw = await self.compute(unpack, len(raw), Effort.UNBOUNDED)
             self.client.weigh(weight_of(raw))
         self.size = len(raw)
-        return await self.compute(partial(jsonio.parse_request, raw), effort=Effort.PARSE)
+        body = await self.compute(partial(jsonio.parse_request, raw), effort=Effort.PARSE)
+        self.recorder.body_parsed(body, self.size)
+        return body
 
     def choose_scope(self, default_session: object = None) -> Scope:
         """The scope that the headers or the policy name."""

@@ -2,15 +2,23 @@
 
 import time
 from collections.abc import Iterable
+from typing import Final
+from urllib.parse import urlsplit
 
+from proxy.apis.jsonio import JsonObject
 from proxy.audit.record import Record
 from proxy.config.caller import Caller
+from proxy.config.loading import Upstream
 from proxy.errors import RefusalError
 from proxy.masking.plan import MaskResult
 from proxy.policy.policy import Policy
+from proxy.relay.request_facts import DeclaredKeys, end_user_of, model_holds_value
 from proxy.relay.services import Services
 from proxy.restoring.destinations import Decision
 from proxy.tokens.syntax import family
+
+# A refusal with one of these codes is the policy's decision, and its message says what to change.
+_POLICY_REFUSALS: Final = ("not_inspectable", "unknown_chain", "unknown_corpus", "unknown_route")
 
 
 class AuditRecorder:
@@ -20,29 +28,49 @@ class AuditRecorder:
         self, services: Services, caller: Caller, policy: Policy, request_id: str, route: str
     ) -> None:
         self.scope = "request"
+        self.upstream: Upstream | None = None  # unless the proxy answers by itself
+        self.size = 0  # bytes of the body that no record has counted yet
+        self.model: str | None = None
         self.recorded = False  # the request's own record
+        # A header can name custom types without end, which a metric's labels must not follow.
+        self.has_request_types = False
         self._trail = services.state.trail
         self._metrics = services.metrics
         self._team = caller.team.name
+        self._policy = policy
         self._common = (self._team, caller.name, policy.digest, request_id)
         self._mode = "observe" if policy.observing else "enforce"
         self._route = route
-        # A header can name custom types without end, which a metric's labels must not follow.
-        self.has_request_types = False
+        self._end_user: str | None = None
+        self._declared = DeclaredKeys(policy)
         self._arrived = time.perf_counter()
 
     def body_arrived(self) -> None:
         self._arrived = time.perf_counter()
 
+    def body_parsed(self, body: JsonObject, size: int) -> None:
+        """Notes what the records need of it, before masking changes it."""
+        self.size = size
+        self._end_user = end_user_of(body)
+        self._declared = DeclaredKeys(self._policy, body)
+        if not self.model and isinstance(body.get("model"), str):
+            self.model = body["model"]
+
     def request_record(self, masked: MaskResult | None = None, action: str | None = None) -> Record:
         """Costs a keyed hash for each value, so a large request builds it off the event loop."""
         record = self._record("request")
         record.route, record.scope, record.action = self._route, self.scope, action
+        record.size = self.size
+        if self._end_user:
+            record.end_user = self._trail.fingerprint(self._team, self._end_user)
+        if self.upstream:
+            record.upstream, record.host = self.upstream.name, urlsplit(self.upstream.url).hostname
         if masked:
-            named = ((entry.label, entry.value) for entry in masked.shown.values())
-            unnamed = ((f"{name}:redacted", value) for name, value in masked.unnamed)
-            record.tokens = [(label, self._fingerprint(v)) for label, v in (*named, *unnamed)]
-            record.masked = dict(masked.counts)
+            record.model = self._model_name(masked)
+            record.masked, record.unread = dict(masked.counts), dict(masked.unread)
+            for kind, size in masked.attachments:
+                record.attachments.setdefault(kind, []).append(size)
+            self._add_tokens(record, masked)
             if masked.changed_history:
                 self._metrics.history_changes(self._team).inc()
         return record
@@ -50,7 +78,7 @@ class AuditRecorder:
     async def request(self, record: Record, *others: Record) -> None:
         record.added_ms = round((time.perf_counter() - self._arrived) * 1000, 3)
         await self._trail.write([record, *others])
-        self.recorded = True
+        self.recorded, self.size = True, 0
         self._metrics.added(self._team).observe(time.perf_counter() - self._arrived)
         for name, count in record.masked.items():
             label = family(name) if self.has_request_types else name
@@ -60,28 +88,46 @@ class AuditRecorder:
         """The request was refused before it left or, in observe mode, would have been."""
         record = record or self.request_record()
         record.action, record.code = "refused", refusal.code
-        denials = [self._denial(refusal, (name,), value) for name, value in refusal.blocked]
-        if refusal.code in ("not_inspectable", "unknown_chain", "unknown_corpus", "unknown_route"):
-            denials.append(self._denial(refusal, (), None))
+        denials = [self._denial(refusal, name, value) for name, value in refusal.blocked]
+        if refusal.code in _POLICY_REFUSALS:
+            denials.append(self._denial(refusal))
+        if denials:
+            record.detail = refusal.message
         await self.request(record, *denials)
-
-    def _denial(self, refusal: RefusalError, types: tuple[str, ...], value: str | None) -> Record:
-        record = self._record("denial")
-        record.destination, record.action, record.code = "model", "block", refusal.code
-        record.types, record.fingerprint = types, value and self._fingerprint(value)
-        self._metrics.denials(self._team, refusal.code).inc()
-        return record
 
     async def decisions(self, decisions: Iterable[Decision]) -> None:
         await self._trail.write([self._decision(decision) for decision in decisions])
 
+    def _model_name(self, masked: MaskResult) -> str | None:
+        if self.model and model_holds_value(self.model, self._policy, masked):
+            return f"hash:{self._trail.fingerprint(self._team, self.model)}"
+        return self.model
+
+    def _add_tokens(self, record: Record, masked: MaskResult) -> None:
+        for entry in masked.shown.values():
+            fingerprint = self._fingerprint(record, entry.value, "person" in entry.types)
+            record.tokens.append((entry.label, fingerprint))
+        for type_name, value in masked.unnamed:
+            fingerprint = self._fingerprint(record, value, type_name == "person")
+            record.tokens.append((f"{type_name}:redacted", fingerprint))
+
+    def _denial(self, refusal: RefusalError, type_name: str = "", value: str = "") -> Record:
+        record = self._record("denial")
+        record.destination, record.action, record.code = "model", "block", refusal.code
+        if type_name:
+            record.types = (type_name,)
+            record.fingerprint = self._fingerprint(record, value, type_name == "person")
+        self._metrics.denials(self._team, refusal.code).inc()
+        return record
+
     def _decision(self, decision: Decision) -> Record:
         record = self._record(decision.kind)
-        record.token, record.destination = decision.label or None, decision.destination
-        record.tool, record.action, record.code = decision.tool, decision.action, decision.code
+        record.token, record.tool = decision.label, decision.tool
+        record.action, record.code = decision.action, decision.code
+        record.destination, record.detail = self._without_undeclared_keys(decision)
         if entry := decision.entry:
             record.types = tuple(sorted(entry.types))
-            record.fingerprint = self._fingerprint(entry.value)
+            record.fingerprint = self._fingerprint(record, entry.value, "person" in entry.types)
         match decision.kind:
             case "restore":
                 self._metrics.restores(self._team, decision.action).inc()
@@ -93,8 +139,21 @@ class AuditRecorder:
                 self._metrics.unresolved(self._team).inc()
         return record
 
-    def _record(self, kind: str) -> Record:
-        return Record(kind, *self._common, mode=self._mode)
+    def _without_undeclared_keys(self, decision: Decision) -> tuple[str, str]:
+        """The decision's destination and its advice, which quotes the argument as a YAML key."""
+        tool, destination = decision.tool, decision.destination
+        if tool is None or not destination.startswith(f"{tool}."):
+            return destination, decision.advice
+        argument = destination.removeprefix(f"{tool}.")
+        declared = self._declared.only_declared(tool, argument)
+        return f"{tool}.{declared}", decision.advice.replace(f"{{{argument}:", f"{{{declared}:")
 
-    def _fingerprint(self, value: str) -> str:
-        return self._trail.fingerprint(self._team, value)
+    def _record(self, kind: str) -> Record:
+        return Record(kind, *self._common, mode=self._mode, policy_name=self._policy.name)
+
+    def _fingerprint(self, record: Record, value: str, is_name: bool) -> str:
+        """For a name, it also adds the fingerprints of its normal forms to the record."""
+        fingerprint = self._trail.fingerprint(self._team, value)
+        if is_name:
+            record.forms[fingerprint] = self._trail.fingerprints.of_name(self._team, value)
+        return fingerprint

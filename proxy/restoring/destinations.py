@@ -24,6 +24,7 @@ class Decision(NamedTuple):
     tool: str | None = None
     action: str | None = None
     code: str | None = None
+    advice: str = ""  # what the client is told of a call that is withheld
 
 
 class Context(Protocol):

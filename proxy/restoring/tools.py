@@ -71,10 +71,10 @@ class ToolJudge:
         self, code: str, path: Path, problem: str, entry: Entry | None = None
     ) -> RefusalError:
         label = entry.label if entry else ""
-        self.note(
-            Decision("denial", self.destination(path), label, entry, self.name, "block", code)
-        )
-        return RefusalError(code, f"The model's call to {self.name} was withheld: {problem}")
+        advice = f"The model's call to {self.name} was withheld: {problem}"
+        destination = self.destination(path)
+        self.note(Decision("denial", destination, label, entry, self.name, "block", code, advice))
+        return RefusalError(code, advice)
 
     def _json(self, text: str) -> str:
         """Splices each string in place, so that all else keeps its spelling."""

@@ -31,6 +31,14 @@ class Metrics:
             "history_changes", "Requests in which a later finding changed an earlier message."
         )
         self.policy_loads = counter("policy_loads", "Policies loaded or rejected.", "result")
+        rejected = Gauge(
+            "coatcheck_policy_rejected",
+            "1 while the last edit of a team's policy is rejected, and an older one is in force.",
+            ("team",),
+            multiprocess_mode="livemax",
+            registry=registry,
+        )
+        self.policy_rejected = cache(rejected.labels)
         added = Histogram(
             "coatcheck_added_seconds",
             "Time from a request's last byte to its leaving for the provider.",

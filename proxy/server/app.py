@@ -7,11 +7,11 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
-from proxy.errors import StorageError
 from proxy.relay.client import ClientConnection
 from proxy.server import admin
 from proxy.server.console.site import Console
 from proxy.server.lifecycle import RequestLifecycle
+from proxy.server.readiness import Readiness
 from proxy.server.runtime import Runtime
 
 _OPERATORS_PATHS = ("/healthz", "/readyz", "/metrics", "/console")
@@ -22,6 +22,7 @@ class App:
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
+        self._storage = Readiness(runtime.state)
         self._operators = Starlette(
             routes=[
                 Route("/healthz", self._health),
@@ -45,10 +46,8 @@ class App:
     async def _readiness(self, _request: Request) -> Response:
         if self._runtime.draining:
             return JSONResponse({"status": "draining"}, 503)
-        try:
-            await self._runtime.scheduler.stored(self._runtime.state.vault.ping)
-        except StorageError:
-            return JSONResponse({"status": "the vault cannot be reached"}, 503)
+        if problem := await self._storage.problem():
+            return JSONResponse({"status": problem}, 503)
         return JSONResponse({"status": "ready"})
 
     def _metrics(self, request: Request) -> Response:

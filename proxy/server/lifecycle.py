@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 import secrets
 import time
 from collections.abc import Iterator
@@ -12,7 +11,9 @@ from functools import partial
 from proxy.apis import jsonio
 from proxy.apis.base import Family
 from proxy.apis.envelopes import error_body
+from proxy.config.caller import Caller
 from proxy.errors import RefusalError, StorageError
+from proxy.policy.policy import Policy
 from proxy.relay import passing
 from proxy.relay.bodies import overloaded
 from proxy.relay.client import JSON, ClientConnection, ClientGoneError
@@ -23,11 +24,11 @@ from proxy.relay.targets import Target
 from proxy.runtime.logs import log
 from proxy.server.open_requests import OpenRequest
 from proxy.server.own_headers import apply_own_headers
+from proxy.server.route_names import unknown_route_name
 from proxy.server.routes import address_of
 from proxy.server.runtime import Runtime, shutting_down
 
 _CLIENT_GONE = 499  # the status that proxies commonly log for it
-_WORDS_ONLY = re.compile(r"(?:/v\d)?(?:/[a-z_]{1,24}){0,3}(?=/|$)")
 
 
 class RequestLifecycle:
@@ -112,7 +113,7 @@ class RequestLifecycle:
         self._take_room()
         runtime.rates.admit(self._team)
         policy = runtime.policies.get(self._team)
-        self._recorder = AuditRecorder(runtime, caller, policy, self._id, self._route_name())
+        self._recorder = self._new_recorder(caller, policy)
         target = Target(self._family, address.target, address.params)
         context = RequestContext(runtime, client, caller, policy, self._recorder, target)
         apply_own_headers(context)
@@ -137,21 +138,28 @@ class RequestLifecycle:
         hint = "" if "/v1/" in address.path else " Does the base URL end in /v1?"
         refusal = RefusalError(
             "unknown_route",
-            f"Coatcheck cannot scan {self._route_name()}, so it was not sent.{hint} To forward it "
-            f"unread, list it under `pass_routes` in policy {policy.name}.",
+            f"Coatcheck cannot scan {self._route_name(policy)}, so it was not sent.{hint} "
+            f"To forward it unread, list it under `pass_routes` in policy {policy.name}.",
         )
         if observing and is_for_provider and not hint:
             return partial(passing.unread, would_refuse=refusal)
         raise refusal
 
-    def _route_name(self) -> str:
-        """An unknown path is the client's own text, so only its leading plain words are kept."""
+    def _new_recorder(self, caller: Caller, policy: Policy) -> AuditRecorder:
+        """With what the path and headers say. The body tells it the rest."""
+        address = self._address
+        recorder = AuditRecorder(self._runtime, caller, policy, self._id, self._route_name(policy))
+        if not address.path.startswith("/coatcheck/"):
+            recorder.upstream = caller.team.upstreams.get(self._family)
+        recorder.model = address.params.get("model")
+        length = self._client.headers.get("content-length", "")
+        recorder.size = int(length) if length.isdecimal() and len(length) < 16 else 0
+        return recorder
+
+    def _route_name(self, policy: Policy) -> str:
         if self._address.route:
             return self._address.route.name
-        words = _WORDS_ONLY.match(self._address.path)
-        kept = words[0] if words else ""
-        rest = self._address.path[len(kept) :]
-        return f"{self._client.method} {kept + (rest and '/…') or '/'}"
+        return unknown_route_name(self._client.method, self._address.path, policy)
 
     def _storage_failed(self, error: StorageError) -> RefusalError:
         log(logging.ERROR, "storage unavailable", request_id=self._id, problem=str(error))

@@ -69,6 +69,7 @@ class Runtime(Services):
         for team, policy, error in loads:
             result = "rejected" if error else "loaded"
             self.metrics.policy_loads(team, result).inc()
+            self.metrics.policy_rejected(team).set(bool(error))
             if error:
                 event = "policy rejected; the last good one stays in force"
                 log(logging.ERROR, event, team=team, policy=policy.name, problem=error)
@@ -80,16 +81,16 @@ class Runtime(Services):
                     policy=policy.name,
                     digest=policy.digest,
                 )
-            detail = error or policy.name
-            records.append(
-                Record("policy_load", team, "", policy.digest, action=result, detail=detail)
-            )
+            record = Record("policy_load", team, "", policy.digest, policy_name=policy.name)
+            record.action, record.detail = result, error or policy.name
+            record.mode = "observe" if policy.observing else "enforce"
+            records.append(record)
         await self.state.trail.write(records)
 
     async def _sweep(self) -> None:
         self.logs.drop_idle()
         await self.scheduler.stored(self.state.vault.sweep)
-        await self.scheduler.stored(self.state.trail.prune)
+        await self.scheduler.stored(self.state.trail.maintain)
 
 
 def shutting_down() -> RefusalError:

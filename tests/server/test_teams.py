@@ -189,7 +189,7 @@ def test_observe_mode_changes_nothing_and_records_what_it_would_do(serve, provid
     ]
     assert summary(proxy.records("denial"), "code", "destination")[0] == (
         "tool_not_authorized",
-        "file_helpdesk_ticket.a",
+        "file_helpdesk_ticket.?",
     )
     assert stored_entries(proxy) == 0
 

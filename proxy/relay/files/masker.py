@@ -50,6 +50,8 @@ class UploadMasker:
         self._unrecorded.shown |= {f"{entry.label} {entry.cap}": entry for entry in entries}
         self._unrecorded.unnamed += masked.unnamed
         self._unrecorded.counts.update(masked.counts)
+        self._unrecorded.attachments += masked.attachments
+        self._unrecorded.unread.update(masked.unread)
         return masked
 
     async def record(self) -> None:
