@@ -13,6 +13,7 @@ from bench.rig.processes import Server, rig
 from proxy.config.loading import load_config
 from proxy.runtime.state import State, open_state
 from proxy.tokens.minting import Minter, Signer
+from proxy.tokens.styles import HASH
 from proxy.vault.types import ScopeId
 
 POLICY = {"corpora": ["*"]}
@@ -20,7 +21,7 @@ ROUNDS, REQUESTS = 5, 100
 
 
 def fill_corpus(state: State, name: str, count: int) -> None:
-    minter = Minter(Signer(state.keys.cap, "bench", "corpus", name), "hash", {}, ())
+    minter = Minter(Signer(state.keys.cap, "bench", "corpus", name), HASH, {}, ())
     for start in range(0, count, 20_000):
         values = map(stored_value, range(start, min(count, start + 20_000)))
         entries = [minter.mint(value, "email", frozenset(("email",))) for value in values]

@@ -15,9 +15,7 @@ _AFTER_WRITTEN_BREAK = re.compile(r"(?<=\\[nt])|(?<=%20)|(?<=\\u[0-9a-f]{4})")
 _ODD_SPACES = "\u00a0\u2007\u2009\u202f"
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Thai to Myanmar, Khmer, and Chinese, Japanese and Korean: a word can end without a space.
-_UNSPACED = re.compile(
-    "[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\U00020000-\U0003ffff]"
-)
+UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\U00020000-\U0003ffff]")
 
 
 def fold(text: str) -> str:
@@ -35,15 +33,7 @@ def _encodable(text: str) -> str:
 
 def _splits_word(text: str, at: int) -> bool:
     pair = text[at - 1 : at + 1]
-    return pair.isalnum() and (pair.isascii() or not _UNSPACED.search(pair))
-
-
-def is_whole_word(text: str, start: int, end: int) -> bool:
-    """Whether no longer word goes on past either end of this range."""
-    if text[end : end + 1].isalnum() and _splits_word(text, end):
-        return False
-    joined_on = text[start - 1 : start].isalnum() and _splits_word(text, start)
-    return not joined_on or _AFTER_WRITTEN_BREAK.match(text, start) is not None
+    return pair.isalnum() and (pair.isascii() or not UNSPACED.search(pair))
 
 
 class PhraseIndex(Generic[T]):
@@ -87,7 +77,11 @@ class PhraseIndex(Generic[T]):
             (start, end, labels[index])
             for automaton, labels in self._shards
             for index, start, end in automaton.find_matches_as_indexes(folded, overlapping=True)
-            if is_whole_word(folded, start, end)
+            if not (folded[end : end + 1].isalnum() and _splits_word(folded, end))
+            and (
+                not (folded[start - 1 : start].isalnum() and _splits_word(folded, start))
+                or _AFTER_WRITTEN_BREAK.match(folded, start)
+            )
         ]
 
 

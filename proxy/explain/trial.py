@@ -45,7 +45,7 @@ class Trial:
         survey = PromptScan(prompt, policy, SpanCache())
         masking, self.masked = mask_alone(survey, _SampleSigner())
         self.page = survey.pages[0]
-        self.hidden: list[FoundValue] = masking.mentions[0]  # at offsets in `page.text`
+        self.hidden: list[FoundValue] = masking.places[0]  # at offsets in `page.text`
         self.refusal = masking.refusal()
         self.for_model = body["text"]
         self._policy = policy

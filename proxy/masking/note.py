@@ -1,21 +1,10 @@
-"""The system note that explains tokens to the model."""
+"""Whether a request gets the note that explains tokens to the model."""
 
-CAPABILITY_NOTE = (
-    "Private values in this conversation are replaced by placeholders in double curly braces. "
-    "Treat each as the real value. Wherever you need the value, in text or in a tool call, copy "
-    "its placeholder exactly, braces included. Never make one up, and do not mention them."
-)
-SHORT_NOTE = (
-    "Private values in this conversation are replaced by placeholders: a word in capitals, an "
-    "underscore and a number. Treat each as the real value. Wherever you need the value, in text "
-    "or in a tool call, copy its placeholder exactly. Never make one up, and do not mention them."
-)
+from proxy.tokens.styles import TokenStyle
 
 
-def note_for(setting: str, *, short: bool, expects_tokens: bool) -> str | None:
-    """A policy's own text is added when `auto` would add the built-in one."""
+def note_for(setting: str, style: TokenStyle, *, expects_tokens: bool) -> str | None:
+    """`setting` is `tokens.note`. A policy's own text is added when `auto` would add one."""
     if setting == "never" or not (expects_tokens or setting == "always"):
         return None
-    if setting in ("auto", "always"):
-        return SHORT_NOTE if short else CAPABILITY_NOTE
-    return setting
+    return style.note if setting in ("auto", "always") else setting

@@ -1,182 +1,203 @@
-"""Found once, hidden everywhere: looks for known values where no detector found them."""
+"""Found once, hidden everywhere: looks for known values where no detector found them.
 
-import json
+To *spread* a value is to hide it in the request's other places too. An occurrence counts if it is
+
+- a whole word, in any letter case and any spelling that a restore can write; or
+- in its exact letter case and recognisable despite what touches it (see `word_edges`); or
+- between the same two characters as a finding of this request, like the `1234` of `PIN1234`.
+
+A faint value (see `known`) counts only where a restore may have put it: in the model's turns, and
+in the results of the tools that the model has just called with it.
+"""
+
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
-from urllib.parse import quote
 
-from proxy.apis.prompt import Form, Slot
-from proxy.detect.names import is_common_word, name_parts
-from proxy.detect.phrases import PhraseIndex
-from proxy.formats.embedded import escape
+from proxy.apis.prompt import Slot
+from proxy.formats.embedded import ESCAPE
+from proxy.masking import word_edges
 from proxy.masking.found import FoundValue, explains
+from proxy.masking.known import EARLIER_REQUEST, Known, KnownIndex, Occurrence
 from proxy.masking.locating import View
 from proxy.masking.scan import ScannedText, around_tokens, covering
-from proxy.masking.spans import WITHHELD, Span
-from proxy.restoring import quoting
+from proxy.masking.schema_names import SchemaNames
+from proxy.masking.spans import Span
+from proxy.masking.word_edges import Neighbourhood
+from proxy.pacing import paced
+from proxy.tokens.spellings import spellings_of
 
-_SHORTEST = 4
-_SHORTEST_UNSPACED = 2  # a Chinese, Japanese or Korean name has two or three characters
-_UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7a3]+")
-_LONGEST_NAME = 100
-_GROUPED_NUMBER = re.compile(r"\+?[\d ()./-]{8,40}")
-_NOT_DIGITS = re.compile(r"\D+")
-_NEEDS_ESCAPING = re.compile(r"[^ -~]|[\"'\\$`]")
-_UNREAD_ESCAPE = re.compile(r"\\[^nt\"]")  # the raw text's index knows only the others
+_UNREAD_ESCAPE = re.compile(r"\\[^nt\"]")  # an index knows the others as they are written
 # Of those, the ones that can spell part of an ASCII phrase, once letter case and spaces are folded.
 _UNREAD_ASCII = re.compile(r'\\(?:[^nt"u]|u(?i:00[0-7]|00a0|0130|200[79]|202f|212a|d))')
-_URL_ESCAPES = [quote(chr(code), safe="") for code in range(128)]
-_IDENTIFIER = re.compile(r"[a-z]+(?:_[a-z0-9]+|[A-Z][a-z0-9]+)+")
-_PERSON = frozenset(("person",))
-
-
-class Known(NamedTuple):
-    value: str
-    type: str
-    types: frozenset[str]
-    page: int  # where it was first found; -1 if before this request
-    only_restored: bool = False  # too short or common to hide, except where a restore wrote it
-
-    def __repr__(self) -> str:
-        return f"<Known {self.type}>"
-
-
-Occurrence = tuple[int, int, Known]
 
 
 class Hit(NamedTuple):
-    mention: FoundValue
-    page: int
+    """A known value at a place that its text's own findings do not account for."""
+
+    found: FoundValue
+    first_text: int  # the position of the text that made it known
 
 
-def url_escaped(value: str) -> str:
-    if value.isascii():
-        return value.translate(_URL_ESCAPES)  # several times as fast, and done for every value
-    return quote(value, safe="", errors="surrogatepass")
+class Spreader:
+    """Searches one request's texts, in order, for the values of these indexes."""
+
+    def __init__(self, texts: Sequence[ScannedText], indexes: Sequence[KnownIndex]) -> None:
+        self.inside_words = {place for scanned in texts for place in _inside_words(scanned)}
+        self._texts = texts
+        self._indexes = indexes
+        self._schema_names = SchemaNames(texts)
+        self._unread = _UNREAD_ASCII if all(i.is_ascii for i in indexes) else _UNREAD_ESCAPE
+        # Whole-word hits in another letter case. Each gets a token of its own, which a restore
+        # can later write inside a word.
+        self._variants: set[str] = set()
+        self._in_last_model_turn: set[str] | None = None  # None before the model's first turn
+
+    def hits(self) -> list[list[Hit]]:
+        """For each text."""
+        if not self._indexes:
+            return [[] for _ in self._texts]
+        hits = []
+        after_model = False
+        for position, scanned in enumerate(paced(self._texts)):
+            hits.append(self._hits_in(scanned, position))
+            if scanned.slot.by_model:
+                self._note_model_text(scanned, hits[-1], starts_turn=not after_model)
+            after_model = scanned.slot.by_model
+        return hits
+
+    def _note_model_text(self, scanned: ScannedText, hits: list[Hit], *, starts_turn: bool) -> None:
+        if starts_turn or self._in_last_model_turn is None:
+            self._in_last_model_turn = set()
+        self._in_last_model_turn.update(found.value for found in scanned.found)
+        self._in_last_model_turn.update(hit.found.value for hit in hits)
+
+    def _hits_in(self, scanned: ScannedText, position: int) -> list[Hit]:
+        text = scanned.text
+        as_written = self._occurrences(text, scanned.slot, position)
+        escapes_may_hide = "\\" in text and self._unread.search(text) is not None
+        if not escapes_may_hide and not _any_news(scanned, as_written):
+            return []  # most texts end here, without being decoded
+        view = View(text)
+        is_decoded = view.text != text
+        decoded = self._occurrences(view.text, scanned.slot, position) if is_decoded else as_written
+        places = [
+            (span, known)
+            for start, end, known in paced(decoded)
+            if not _is_accounted_for(scanned, view.raw_offset(start), view.raw_offset(end), known)
+            for span in view.spans(start, end, known.type)
+        ]
+        if is_decoded:
+            places += _lost_in_decoding(text, as_written, [span for span, _ in places])
+        return [
+            Hit(FoundValue(span, _value_at(scanned, span, known), known.types), known.first_text)
+            for whole, known in paced(places)
+            for span in around_tokens(whole, scanned.tokens, text)
+            if _is_news(scanned, span.start, span.end, known)
+            and not self._schema_names.is_declared_name(scanned, span)
+        ]
+
+    def _occurrences(self, text: str, slot: Slot, position: int) -> list[Occurrence]:
+        found: list[Occurrence] = []
+        for index in self._indexes:
+            found += self._in_any_text(index, text)
+            if index.faint and (slot.by_model or getattr(slot, "by_tool", False)):
+                found += (
+                    (start, end, known)
+                    for start, end, known in paced(index.find_faint(text))
+                    if self._may_be_restored(known, slot, position)
+                    and self._is_value(text, start, end, known)
+                )
+        return found
+
+    def _in_any_text(self, index: KnownIndex, text: str) -> Iterator[Occurrence]:
+        for start, end, known in paced(index.find(text)):
+            written = text[start:end]
+            exact = index.exact.get(written)
+            if word_edges.is_whole_word(text, start, end):
+                if exact is None:
+                    self._variants.add(written)
+                yield start, end, known
+            elif (exact or written in self._variants) and self._is_value(text, start, end, exact):
+                yield start, end, exact or known
+
+    def _is_value(self, text: str, start: int, end: int, known: Known | None) -> bool:
+        """Whether this exact spelling of a known value is that value, and no part of a word."""
+        written = text[start:end]
+        is_escaped = known is not None and not written.isalnum() and written != known.value.strip()
+        before = text[max(0, start - word_edges.LOOK_BEHIND) : start]
+        after = text[end : end + word_edges.LOOK_AHEAD]
+        return (
+            is_escaped
+            or word_edges.is_recognisable(before, written, after)
+            or word_edges.neighbourhood(before, written, after) in self.inside_words
+        )
+
+    def _may_be_restored(self, known: Known, slot: Slot, position: int) -> bool:
+        if slot.by_model:
+            return known.first_text < position
+        if self._in_last_model_turn is None:  # the provider keeps the call that this answers
+            return known.first_text == EARLIER_REQUEST
+        return known.value in self._in_last_model_turn
 
 
-def escaped_forms(value: str) -> set[str]:
-    """Every other spelling that a restore can write."""
-    forms = {in_url := url_escaped(value), in_url.replace("%20", "+")}
-    if _NEEDS_ESCAPING.search(value):
-        forms |= {escape(value), json.dumps(value)[1:-1]}
-        quoters = quoting.shell_single, quoting.shell_double, quoting.sql_single, quoting.sql_double
-        forms.update(quoter(text) for quoter in quoters for text in (value, escape(value)))
-    forms.discard(value)
-    return forms
+def _inside_words(scanned: ScannedText) -> Iterator[Neighbourhood]:
+    """The findings that a detector or a rule cut out of a longer word."""
+    text = scanned.text
+    for span, value, _ in scanned.found:
+        before, after = text[span.start - 1 : span.start], text[span.end : span.end + 1]
+        if before.isalnum() or after.isalnum():
+            yield word_edges.neighbourhood(before, value, after)
 
 
-def _spreads(phrase: str) -> bool:
-    if len(phrase) < _SHORTEST:
-        return len(phrase) >= _SHORTEST_UNSPACED and _UNSPACED.fullmatch(phrase) is not None
-    return not (phrase.isalpha() and is_common_word(phrase))
+def _any_news(scanned: ScannedText, occurrences: list[Occurrence]) -> bool:
+    if not occurrences:
+        return False
+    own = {span[:2]: types for span, _, types in scanned.found}  # most are these, met again
+    return any(
+        own.get((start, end)) != known.types and _is_news(scanned, start, end, known)
+        for start, end, known in occurrences
+    )
 
 
-def index_of(values: Iterable[Known]) -> PhraseIndex[Known]:
-    whole: list[tuple[str, Known]] = []
-    parts: set[str] = set()
-    for known in values:
-        value = known.value.strip()
-        if not _spreads(value):
-            if len(value) > (2 if value.isdigit() else 1) and known.type != WITHHELD:
-                whole.append((value, known._replace(only_restored=True)))
-            continue
-        whole.append((value, known))
-        for form in escaped_forms(value):
-            whole.append((form, known))
-        if _GROUPED_NUMBER.fullmatch(value) and len(digits := _NOT_DIGITS.sub("", value)) >= 9:
-            whole.append((digits, known))
-        if known.type == "person" and len(value) <= _LONGEST_NAME:
-            for part in name_parts(value):
-                if part not in parts and _spreads(part):
-                    parts.add(part)
-                    whole.append((part, Known(part, "person", _PERSON, known.page)))
-    return PhraseIndex(whole)
+def _lost_in_decoding(
+    text: str, as_written: list[Occurrence], decoded: list[Span]
+) -> Iterator[tuple[Span, Known]]:
+    """Occurrences whose backslashes were taken for JSON's, as when a tool prints `["C:\\new"]`."""
+    with_backslash = [found for found in as_written if "\\" in text[found[0] : found[1]]]
+    if not with_backslash:
+        return
+    starts, ends = {span.start for span in decoded}, {span.end for span in decoded}
+    inside_escapes = {at for unit in ESCAPE.finditer(text) for at in range(*unit.span())[1:]}
+    for start, end, known in with_backslash:
+        is_lost = start not in starts and end not in ends
+        if is_lost and start not in inside_escapes and end not in inside_escapes:
+            yield Span(start, end, known.type), known
 
 
-def hits(page: ScannedText, number: int, indexes: Sequence[PhraseIndex[Known]]) -> list[Hit]:
-    """The known values in a page that its own findings do not already account for."""
-    if not indexes:
-        return []
-    text = page.text
-    found = None
-    if "\\" not in text or not _escapes_hide(text, indexes):
-        found = _occurrences(text, indexes)
-        if not (found and _any_news(page, number, found)):
-            return []
-    view = View(text)
-    if found is None or view.text != text:
-        found = _occurrences(view.text, indexes)
-    return [
-        Hit(FoundValue(span, _value(page, span, known), known.types), known.page)
-        for start, end, known in found
-        if not _is_accounted_for(page, view.raw_offset(start), view.raw_offset(end), known)
-        and _counts(page.slot, number, view.text[start:end], known)
-        for span in _spans(page, view, start, end, known)
-    ]
-
-
-def _any_news(page: ScannedText, number: int, found: list[Occurrence]) -> bool:
-    # Most occurrences are the page's own findings, met again.
-    own = {span[:2]: types for span, _, types in page.found}
-    for start, end, known in found:
-        if (
-            own.get((start, end)) != known.types
-            and _is_news(page, start, end, known)
-            and _counts(page.slot, number, page.text[start:end], known)
-        ):
-            return True
-    return False
-
-
-def _escapes_hide(text: str, indexes: Sequence[PhraseIndex[Known]]) -> bool:
-    """Whether a phrase could be in the text and yet be found only once its escapes are decoded."""
-    unread = _UNREAD_ASCII if all(index.is_ascii for index in indexes) else _UNREAD_ESCAPE
-    return unread.search(text) is not None
-
-
-def _occurrences(text: str, indexes: Sequence[PhraseIndex[Known]]) -> list[Occurrence]:
-    found: list[Occurrence] = []
-    for index in indexes:
-        found += index.find(text)
-    return found
-
-
-def _counts(slot: Slot, number: int, written: str, known: Known) -> bool:
-    if known.only_restored:
-        return slot.by_model and known.page < number and written == known.value
-    # A record's `name` may well be `user_id`, which in a schema is the name of a property.
-    is_schema = slot.message is None and slot.form is Form.DOCUMENT
-    return not (is_schema and known.type in ("person", "text") and _IDENTIFIER.fullmatch(written))
-
-
-def _spans(page: ScannedText, view: View, start: int, end: int, known: Known) -> Iterator[Span]:
-    for whole in view.spans(start, end, known.type):
-        for span in around_tokens(whole, page.tokens, page.text):
-            if _is_news(page, span.start, span.end, known):
-                yield span
-
-
-def _is_accounted_for(page: ScannedText, start: int, end: int, known: Known) -> bool | None:
-    """Whether the page's own finding here covers the value too; None if it has none here."""
-    if (at := covering(page.found, start, end)) is None:
-        return None
-    outer = page.found[at]
+def _is_accounted_for(scanned: ScannedText, start: int, end: int, known: Known) -> bool:
+    """Whether a finding of the text's own covers this range, with all of the value's types."""
+    at = covering(scanned.found, start, end)
+    if at is None:
+        return False
+    outer = scanned.found[at]
     return known.types <= outer.types or explains(outer.span, known.types)
 
 
-def _is_news(page: ScannedText, start: int, end: int, known: Known) -> bool:
-    if (accounted := _is_accounted_for(page, start, end, known)) is not None:
-        return not accounted
-    if (at := covering(page.allowed, start, end)) is not None:
-        shield = page.allowed[at].span
-        return shield[:2] == (start, end) or not explains(shield, known.types)
-    return True
+def _is_news(scanned: ScannedText, start: int, end: int, known: Known) -> bool:
+    if covering(scanned.found, start, end) is not None:
+        return not _is_accounted_for(scanned, start, end, known)
+    at = covering(scanned.allowed, start, end)
+    if at is None:
+        return True
+    # The user Marie does not make "Marie Curie" private.
+    allowed = scanned.allowed[at].span
+    return allowed[:2] == (start, end) or not explains(allowed, known.types)
 
 
-def _value(page: ScannedText, span: Span, known: Known) -> str:
-    """An escaped form that a restore wrote goes back to the token that the model had written."""
-    value = span.value(page.text)
-    restored = page.slot.by_model and value != known.value and value in escaped_forms(known.value)
-    return known.value if restored else value
+def _value_at(scanned: ScannedText, span: Span, known: Known) -> str:
+    """A spelling that a restore wrote goes back to the token that the model had written."""
+    value = span.value(scanned.text)
+    if scanned.slot.by_model and value != known.value and value in spellings_of(known.value):
+        return known.value
+    return value

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple, Protocol
 from urllib.parse import urlsplit
 
 from proxy.masking.forms import partial, redacted
-from proxy.masking.spreading import url_escaped
 from proxy.policy.policy import Policy
 from proxy.tokens.entry import Entry
 from proxy.tokens.resolving import Match
+from proxy.tokens.spellings import in_url as url_escaped
 
 _AROUND_HOST = re.compile(r"\w+://\0(?::\d+)?(?:/.*|[.,;)]*)")
 _TRAILING_PUNCTUATION = ".,;:!?)]}'*_\\"

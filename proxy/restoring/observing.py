@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from proxy.apis import jsonio
 from proxy.apis.base import Call
 from proxy.detect.phrases import PhraseIndex
+from proxy.masking.edits import edits_for
 from proxy.masking.found import FoundValue, merged
 from proxy.masking.locating import View
-from proxy.masking.plan import MaskResult, edits_for
+from proxy.masking.plan import MaskResult
 from proxy.masking.spans import spliced
 from proxy.policy.policy import Policy
 from proxy.restoring.reply import ReplyRestorer

@@ -24,7 +24,7 @@ class ReplyRestorer:
 
     def __init__(self, masked: MaskResult, policy: Policy) -> None:
         self.policy = policy
-        self.numbers = masked.numbers
+        self.numbers = {f.value for t in masked.edited for f in t.places if f.span.bare}
         self.unresolved: dict[str, None] = {}  # labels, in order
         self._masked = masked
         self._noted: set[Decision] = set()

@@ -2,10 +2,11 @@
 
 from contextlib import AbstractAsyncContextManager, nullcontext
 
-from proxy.masking.plan import MaskPlan, MaskResult, Numbering, id_style
+from proxy.masking.plan import MaskPlan, MaskResult, Numbering
 from proxy.masking.token_map import TokenMap
 from proxy.scopes.access import VaultAccess
 from proxy.tokens.entry import Entry
+from proxy.tokens.styles import HASH
 
 
 class Scope:
@@ -41,7 +42,7 @@ class Scope:
 
 
 def request_numbering(access: VaultAccess) -> Numbering:
-    return Numbering(access.signer("request", access.caller.name), id_style(access.policy))
+    return Numbering(access.signer("request", access.caller.name), access.policy.token_style)
 
 
 def request_scope(access: VaultAccess) -> Scope:
@@ -50,4 +51,4 @@ def request_scope(access: VaultAccess) -> Scope:
 
 def embeddings_scope(access: VaultAccess) -> Scope:
     """Signed for the whole team: an index outlives any caller or session."""
-    return Scope(Numbering(access.signer("embeddings"), "hash"))
+    return Scope(Numbering(access.signer("embeddings"), HASH))

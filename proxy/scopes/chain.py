@@ -17,6 +17,7 @@ from proxy.scopes.cache import CachedLog
 from proxy.scopes.chain_state import KEPT_SECONDS, ChainState
 from proxy.scopes.log import LogScope
 from proxy.tokens.entry import Entry
+from proxy.tokens.styles import HASH
 from proxy.vault.types import NO_LOG
 
 
@@ -32,7 +33,7 @@ class ChainScope(LogScope):
     def __init__(self, access: VaultAccess, state: ChainState, *, storing: bool) -> None:
         numbering = request_numbering(access)
         if state.hashed:
-            numbering = numbering._replace(style="hash")
+            numbering = numbering._replace(style=HASH)
         super().__init__(access, access.own_log("chain", state.name), numbering, KEPT_SECONDS)
         self.state = state  # follows the log as this request extends it
         self._read_up_to = state.position

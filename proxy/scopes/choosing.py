@@ -49,7 +49,7 @@ def named_corpus(access: VaultAccess, headers: Mapping[str, str]) -> CorpusScope
         raise RefusalError("unknown_corpus", problem)
     if not access.caller.team.keys:
         raise RefusalError("unknown_corpus", "A corpus needs a team with `keys`.")
-    if policy.tokens.style == "short":
+    if policy.token_style.guessable:
         problem = "A corpus cannot be used with `tokens.style: short`, whose tokens can be guessed."
         raise RefusalError("invalid_request", problem)
     return CorpusScope(access, name)

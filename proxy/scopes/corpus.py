@@ -7,6 +7,7 @@ from proxy.masking.token_map import TokenMap
 from proxy.scopes.access import VaultAccess
 from proxy.scopes.base import Scope
 from proxy.tokens.entry import Entry
+from proxy.tokens.styles import HASH
 from proxy.tokens.syntax import held_tokens
 
 
@@ -16,7 +17,7 @@ class CorpusScope(Scope):
     kind = "corpus"
 
     def __init__(self, access: VaultAccess, name: str) -> None:
-        super().__init__(Numbering(access.signer("corpus", name), "hash"))
+        super().__init__(Numbering(access.signer("corpus", name), HASH))
         self.name = name
         self._access = access
         self._id = access.team_corpus(name)

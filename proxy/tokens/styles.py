@@ -21,7 +21,6 @@ _SHORT_NOTE = (
 class TokenStyle(ABC):
     """How a scope's tokens are spelt, and what follows from that."""
 
-    name: str  # as the vault stores it
     note = _CAPABILITY_NOTE  # what the model is told
     schema_pattern = r"^\{\{[a-z0-9_:]+\}\}$"  # plain enough for any constrained decoding
     guessable = False  # a token has no cap, so anyone can write one
@@ -41,16 +40,12 @@ class TokenStyle(ABC):
 class _Counter(TokenStyle):
     """`{{email:e_001:5873cc5722d8}}`: each type's values are numbered as they come."""
 
-    name = "counter"
-
     def new_id(self, ids: Ids, value: str, type_name: str, cap: str, field: str) -> str:
         return ids.pinned(cap) or ids.next_counter(type_name)
 
 
 class _Hash(TokenStyle):
     """`{{email:e_3f9a1c2b7d:5873cc5722d8}}`: the id depends on the value alone."""
-
-    name = "hash"
 
     def new_id(self, ids: Ids, value: str, type_name: str, cap: str, field: str) -> str:
         return ids.hashed(type_name, value)
@@ -59,7 +54,6 @@ class _Hash(TokenStyle):
 class _Short(TokenStyle):
     """`EMAIL_1`: the id is the whole token."""
 
-    name = "short"
     note = _SHORT_NOTE
     schema_pattern = r"^[A-Z0-9_]+_[0-9]+$"
     guessable = True
@@ -77,5 +71,4 @@ class _Short(TokenStyle):
 COUNTER: Final = _Counter()
 HASH: Final = _Hash()
 SHORT: Final = _Short()
-STORED_STYLES: Final = {style.name: style for style in (COUNTER, HASH, SHORT)}
 POLICY_STYLES: Final = {"capability": COUNTER, "short": SHORT}  # by `tokens.style`

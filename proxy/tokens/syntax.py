@@ -43,10 +43,6 @@ CAP_LENGTH: Final = 12
 HASH_ID_LENGTH: Final = 10
 LONGEST_TOKEN: Final = 72  # a custom type with a name of 32 characters and a hash id
 
-# For JSON Schemas; plain enough for every provider's constrained decoding.
-CAPABILITY_PATTERN: Final = r"^\{\{[a-z0-9_:]+\}\}$"
-SHORT_PATTERN: Final = r"^[A-Z0-9_]+_[0-9]+$"
-
 CAPABILITY: Final = re.compile(
     rf"\{{\{{({'|'.join(ID_PREFIXES)}|custom:[a-z0-9_]{{1,32}})"
     rf":([a-z]{{1,3}}_[0-9a-f]{{3,{HASH_ID_LENGTH}}}):([0-9a-f]{{{CAP_LENGTH}}})\}}\}}"

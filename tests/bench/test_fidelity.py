@@ -6,7 +6,7 @@ from bench.fidelity import relay
 from bench.fidelity.arms import ARMS, Answer, run
 from bench.fidelity.scoring import after_repair, before_repair
 from bench.fidelity.tasks import Task, load_tasks
-from proxy.masking.note import CAPABILITY_NOTE
+from proxy.tokens.styles import COUNTER
 
 TASK = Task("sale", "extract", "tuning", "[seller=Ann Lee] sold it to [buyer=Bob Ray].")
 ANN, BOB = "{{person:p_001:aaaaaa111111}}", "{{person:p_002:bbbbbb222222}}"
@@ -71,4 +71,4 @@ def test_a_run_goes_through_the_proxy_and_is_repeated_from_its_cache(tmp_path, m
         [got] = run(ARMS["capability+note"], [task], relay.Recorder("", tmp_path), "any", 1)
         assert (before_repair(got), after_repair(got)) == (["unresolved"], ["right"])
     [request] = asked
-    assert request["messages"][0]["content"].endswith(CAPABILITY_NOTE)
+    assert request["messages"][0]["content"].endswith(COUNTER.note)

@@ -109,7 +109,7 @@ def test_a_value_found_once_is_hidden_everywhere():
     )
 
     assert turn.sent[0] == f"it is {turn.token(PASSWORD)}, or {turn.token(PASSWORD.upper())}"
-    assert turn.sent[2] == f"x{PASSWORD}"
+    assert turn.sent[2] == f"x{turn.token(PASSWORD)}"
     assert turn.masked.changed_history
 
 

@@ -25,6 +25,7 @@ from proxy.relay.bodies import too_large
 from proxy.relay.files.maps import Kept
 from proxy.relay.files.masker import UploadMasker
 from proxy.scopes.base import Scope, embeddings_scope
+from proxy.tokens.styles import HASH
 
 SNIFFED: Final = 8 * 1024  # bytes that decide whether a file is text
 MOST_LINES: Final = 500_000  # ten times OpenAI's limit; each takes a little memory
@@ -158,7 +159,7 @@ class BatchInput(_JsonLines):
         self.map = masker.new_map()
         self._seen: set[str] = set()  # keyed hashes of the ids
         # Hash ids, which no token in an unseen earlier turn can share.
-        self._unmapped = Scope(masker.scope.numbering._replace(style="hash"))
+        self._unmapped = Scope(masker.scope.numbering._replace(style=HASH))
 
     def _read(self, record: JsonObject, number: int) -> _ParsedLine:
         endpoint, policy = batches.endpoint_of(record), self._context.policy

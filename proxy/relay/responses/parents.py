@@ -65,7 +65,7 @@ def _unmapped(
 ) -> ChainState:
     # A replayed conversation must keep its counters, unless its tokens have no cap to tell by.
     replayed = not continued and all(item.is_reasoning for item in items)
-    hashed = not replayed or context.policy.tokens.style == "short"
+    hashed = not replayed or context.policy.token_style.guessable
     state = replace(_new_state(), hashed=hashed, doubtful=True)
     if continued and continued.kind == "conversation":
         # Named after it, so that all of this caller's turns find one log, with or without a link.

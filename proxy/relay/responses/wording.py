@@ -37,7 +37,7 @@ def remember(
 ) -> ChainState:
     """The state, with this request's wording added. `slots` are those that were masked."""
     look_alikes, links = dict.fromkeys(state.look_alikes), dict.fromkeys(state.links)
-    stems = _short_stems(masked) if policy.tokens.style == "short" else ()
+    stems = _short_stems(masked) if policy.token_style.guessable else ()
     for slot, text in zip(slots, masked.texts, strict=True):
         links |= dict.fromkeys(map(digest, _links_with_values(text, slot.edits)))
         if _SIGN.search(text):

@@ -6,7 +6,7 @@ import openai
 import pydantic
 import pytest
 
-from proxy.masking.note import CAPABILITY_NOTE
+from proxy.tokens.styles import COUNTER
 from tests.support import responses
 from tests.support.proxies import CARD, EMAIL, NAME, OTHER_EMAIL, PASSWORD
 from tests.support.responses import ask, call, item, message, reasoning, tokens_in
@@ -54,7 +54,7 @@ def test_a_replayed_tool_loop_keeps_its_prefix_and_its_reasoning(serve, provider
         {"to": EMAIL},
     )
     assert second["input"][:3] == [*first["input"], *written]
-    assert second["instructions"] == first["instructions"] == f"Be brief.\n\n{CAPABILITY_NOTE}"
+    assert second["instructions"] == first["instructions"] == f"Be brief.\n\n{COUNTER.note}"
     assert answer.output_text == f"{EMAIL} {OTHER_EMAIL}"
 
 
@@ -106,7 +106,7 @@ def test_the_note_leaves_a_stored_prompt_its_instructions(serve, provider, store
     answer = ask(client, "Hello", prompt={"id": "pmpt_1", "variables": {"to": EMAIL}})
 
     assert "instructions" not in provider.last.json
-    assert [each["content"] for each in provider.last.json["input"]] == [CAPABILITY_NOTE, "Hello"]
+    assert [each["content"] for each in provider.last.json["input"]] == [COUNTER.note, "Hello"]
     assert [each.content for each in client.responses.input_items.list(answer.id)] == ["Hello"]
 
 

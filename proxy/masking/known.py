@@ -1,0 +1,100 @@
+"""The values that a request or its scope knows, indexed under every spelling to look for."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Final, NamedTuple
+
+from proxy.detect.names import is_common_word, name_parts
+from proxy.detect.phrases import PhraseIndex
+from proxy.masking.spans import WITHHELD
+from proxy.pacing import paced
+from proxy.tokens.spellings import spellings_of
+
+EARLIER_REQUEST: Final = -1  # as `Known.first_text`
+
+_SHORTEST = 4
+# A Chinese, Japanese or Korean name has two or three characters, and many names in Arabic,
+# Cyrillic or Devanagari have three.
+_SHORT_BUT_TELLING = re.compile(
+    "[\u3040-\u9fff\uac00-\ud7a3][ \u3040-\u9fff\uac00-\ud7a3]+|[\u0370-\u1dff]{3}"
+)
+_ON_EVERY_PAGE = re.compile(r"[ -~]?|\d\d")  # even in the model's turns, these are not looked for
+_LONGEST_NAME = 100
+_GROUPED_NUMBER = re.compile(r"\+?[\d ()./-]{8,40}")
+_FEWEST_DIGITS = 9
+_NOT_DIGITS = re.compile(r"\D+")
+_PERSON = frozenset(("person",))
+
+
+class Known(NamedTuple):
+    """A value to hide wherever else it stands."""
+
+    value: str
+    type: str
+    types: frozenset[str]
+    first_text: int  # the position of the text in which it was first found
+    spelt_as: tuple[str, ...] = ()  # in the client's own text, which a restore may copy
+
+    def __repr__(self) -> str:
+        return f"<Known {self.type}>"
+
+
+Occurrence = tuple[int, int, Known]
+
+
+class KnownIndex:
+    """Finds known values in any letter case, inside words too. The caller judges each occurrence.
+
+    A *faint* value is too short or too common to hide everywhere, like the names Li and Will. It
+    is kept apart, and looked for only where a restore may have written it.
+    """
+
+    def __init__(self, values: Iterable[Known]) -> None:
+        self.exact: dict[str, Known] = {}  # by spelling, in its own letter case
+        self.faint: dict[str, Known] = {}
+        for known in paced(values):
+            self._add(known)
+        self._phrases = PhraseIndex(self.exact.items())
+        self._faint_phrases = PhraseIndex(self.faint.items())
+        self.is_ascii = self._phrases.is_ascii and self._faint_phrases.is_ascii
+
+    def find(self, text: str) -> list[Occurrence]:
+        return self._phrases.find_anywhere(text)
+
+    def find_faint(self, text: str) -> list[Occurrence]:
+        """In their exact letter case only."""
+        return [
+            (start, end, self.faint[text[start:end]])
+            for start, end, _ in self._faint_phrases.find_anywhere(text)
+            if text[start:end] in self.faint
+        ]
+
+    def _add(self, known: Known) -> None:
+        value = known.value.strip()
+        if _is_faint(value):
+            if not _ON_EVERY_PAGE.fullmatch(value) and known.type != WITHHELD:
+                for spelling in (value, *spellings_of(value), *known.spelt_as):
+                    self.faint.setdefault(spelling, known)
+            return
+        for spelling in (value, *spellings_of(value), *known.spelt_as, *_ungrouped(value)):
+            self.exact.setdefault(spelling, known)
+        if known.type == "person" and len(value) <= _LONGEST_NAME:
+            for part in name_parts(value):
+                if part not in self.exact and not _is_faint(part):
+                    known_part = Known(part, "person", _PERSON, known.first_text)
+                    for spelling in (part, *spellings_of(part)):
+                        self.exact.setdefault(spelling, known_part)
+
+
+def _is_faint(value: str) -> bool:
+    if len(value) < _SHORTEST and not _SHORT_BUT_TELLING.fullmatch(value):
+        return True
+    return value.isalpha() and is_common_word(value)
+
+
+def _ungrouped(value: str) -> Iterator[str]:
+    """A card or phone number without its spaces and dashes."""
+    if _GROUPED_NUMBER.fullmatch(value):
+        digits = _NOT_DIGITS.sub("", value)
+        if len(digits) >= _FEWEST_DIGITS:
+            yield digits

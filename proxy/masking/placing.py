@@ -1,0 +1,102 @@
+"""Joins each text's own findings with the values spread to it, and orders them for numbering."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain
+
+from proxy.formats.codec import Escaping
+from proxy.formats.embedded import unescape
+from proxy.masking.found import FoundValue, is_hidden, merged
+from proxy.masking.known import Known, KnownIndex
+from proxy.masking.scan import PromptScan, ScannedText
+from proxy.masking.spreading import Hit, Spreader
+from proxy.masking.token_map import TokenMap
+from proxy.pacing import paced
+
+
+class Placement:
+    """Every place of a request that holds a value to hide.
+
+    A value gets its id at the text where it first could be known. If a later message reveals that
+    a word of an earlier one is a password, that word is numbered with the later message. So no
+    other id shifts, and a growing conversation keeps its prefix.
+    """
+
+    def __init__(self, scan: PromptScan, scope: TokenMap) -> None:
+        self.in_text_order: list[list[FoundValue]] = []  # for each text
+        self.in_id_order: list[list[FoundValue]] = []  # those that are numbered at each text
+        self.changed_history = False  # a later finding was hidden in an earlier message
+        self._postponed: dict[int, list[FoundValue]] = defaultdict(list)
+
+        found_here = _known_values(scan.pages)
+        indexes = scope.indexes() + ([KnownIndex(found_here.values())] if found_here else [])
+        spreader = Spreader(scan.pages, indexes)
+        self.inside_words = spreader.inside_words
+        for position, hits in enumerate(spreader.hits()):
+            hidden = [hit for hit in hits if is_hidden(scan.policy, hit.found)]
+            self._place(scan.pages[position], position, hidden)
+        self.types = self._types_by_value(found_here, scope)
+
+    def _place(self, scanned: ScannedText, position: int, hits: list[Hit]) -> None:
+        everything = numbered_here = _joined(scanned, hits)
+        if hits:
+            last_source = max(hit.first_text for hit in hits)
+            if last_source > position:
+                numbered_here = _joined(scanned, [h for h in hits if h.first_text <= position])
+                self._postponed[last_source] += everything
+                is_message = scanned.slot.message is not None
+                self.changed_history |= is_message and everything != numbered_here
+            # The text's own findings come first, as they did before anything spread to it.
+            own_starts = {found.span.start for found in scanned.found}
+            numbered_here = sorted(numbered_here, key=lambda f: f.span.start not in own_starts)
+        self.in_text_order.append(everything)
+        self.in_id_order.append(numbered_here + self._postponed.pop(position, []))
+
+    def _types_by_value(
+        self, found_here: dict[str, Known], scope: TokenMap
+    ) -> dict[str, frozenset[str]]:
+        """A value has every type that it has anywhere in the request or the scope."""
+        by_value: dict[str, frozenset[str]] = {}
+        for _, value, types in paced(chain.from_iterable(self.in_id_order)):
+            if value in by_value:
+                if types != by_value[value]:
+                    by_value[value] |= types
+                continue
+            for earlier in (found_here.get(value), scope.by_value.get(value)):
+                if earlier and earlier.types != types:
+                    types |= earlier.types
+            by_value[value] = types
+        return by_value
+
+
+def _joined(scanned: ScannedText, hits: list[Hit]) -> list[FoundValue]:
+    if not hits:
+        return scanned.found
+    return list(merged((*scanned.found, *(hit.found for hit in hits)), scanned.text))
+
+
+def _known_values(texts: list[ScannedText]) -> dict[str, Known]:
+    by_value: dict[str, Known] = {}
+    for position, scanned in enumerate(texts):
+        for found in paced(scanned.found + scanned.sources):
+            span, value, types = found
+            known = by_value.get(value)
+            if known is None:
+                known = by_value[value] = Known(value, span.type, types, position)
+            elif not types <= known.types:
+                known = by_value[value] = known._replace(types=known.types | types)
+            if span.end - span.start != len(value):
+                spelt_as = {*known.spelt_as, *own_spellings(found, scanned.text)} - {value}
+                by_value[value] = known._replace(spelt_as=tuple(sorted(spelt_as)))
+    return by_value
+
+
+def own_spellings(found: FoundValue, text: str) -> Iterator[str]:
+    """The value as it is written, and then as it is once each JSON string around it is opened."""
+    spelling = text[found.span.start : found.span.end]
+    yield spelling
+    for layer in found.span.codec.layers:
+        if layer is not Escaping.JSON:
+            return
+        spelling = unescape(spelling)
+        yield spelling
