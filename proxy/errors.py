@@ -52,5 +52,6 @@ class RefusalError(CoatcheckError):
         self.status = STATUS_BY_CODE[code]
         self.message = message
         self.retry_after = retry_after
+        self.is_final = False  # a retry would be paid for, and would fail in the same way
         self.as_reply: str | None = None  # the assistant's text in its place: `refusals: reply`
         self.blocked: list[tuple[str, str]] = []  # types and values, for the trail to fingerprint

@@ -1,16 +1,18 @@
-"""What a wire format provides, and what it is given to restore a reply with."""
+"""What a wire format provides (`Api`, `Stream`), and what it restores a reply with (`Restorer`)."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, ClassVar, Protocol
 
-from proxy.apis.framing.sse import Event
+from proxy.apis import jsonio
+from proxy.apis.framing.base import Event, Framing
+from proxy.apis.framing.sse import ServerSentEvents
 from proxy.apis.jsonio import JsonObject
 from proxy.apis.prompt import Prompt
 from proxy.errors import RefusalError
 
-Family = Literal["openai", "anthropic"]
+_MOST_FLAGGED = 32
 
 
 @dataclass(slots=True, repr=False)
@@ -23,7 +25,12 @@ class Call:
     free_text: bool = False  # a string that is not JSON, as a custom tool takes
 
 
+# These two are implemented in restoring/, which lies above this package.
+
+
 class TextChannel(Protocol):
+    """Restores one run of text, in as many pieces as it arrives in."""
+
     def feed(self, text: str) -> str:
         """The restored text that is now certain."""
 
@@ -35,6 +42,12 @@ class TextChannel(Protocol):
 
 
 class Restorer(Protocol):
+    """Puts values back into one reply, where the policy allows."""
+
+    @property
+    def unresolved(self) -> Collection[str]:
+        """The labels of the tokens that stood for nothing."""
+
     def channel(self) -> TextChannel:
         """For one run of text that a person reads."""
 
@@ -46,14 +59,24 @@ class Restorer(Protocol):
 
 
 class Stream(ABC):
-    """Rewrites one streamed reply. Each method returns whole events."""
+    """Rewrites one streamed reply. Each method returns whole events, framed for the client."""
 
+    framings: tuple[type[Framing], ...] = (ServerSentEvents,)  # that the reply may come in
     ended = False  # the reply's last event has passed, so nothing more is read
 
     def __init__(self, restorer: Restorer, held_limit: int) -> None:
         self.restorer = restorer
-        self._held_limit = held_limit
+        self.framing = self.framings[0](0)  # reads nothing until `open`
         self.held = 0  # bytes of tool calls
+        self._held_limit = held_limit
+
+    def open(self, content_type: str, event_limit: int) -> bool:
+        """Get ready for a reply of this type. False if such a reply is whole, not streamed."""
+        for framing in self.framings:
+            if framing.content_type == content_type:
+                self.framing = framing(event_limit)
+                return True
+        return False
 
     @abstractmethod
     def feed(self, event: Event) -> bytes: ...
@@ -70,6 +93,9 @@ class Stream(ABC):
     def error(self, refusal: RefusalError) -> bytes:
         """The event that makes this format's clients raise."""
 
+    def encode(self, data: JsonObject, name: bytes = b"") -> bytes:
+        return self.framing.encode(Event(jsonio.dumps(data), name))
+
     def hold(self, size: int) -> None:
         self.held += size
         if self.held > self._held_limit:
@@ -79,20 +105,37 @@ class Stream(ABC):
                 "(limits.held_tool_call), so they cannot be held and judged.",
             )
 
+    def flag_unresolved(self, ending: JsonObject) -> None:
+        """Where a stream can hold no comment, its closing event names the unresolved tokens."""
+        if self.restorer.unresolved and not self.framing.has_comments:
+            ending["coatcheckUnresolved"] = unresolved_flag(self.restorer)
+
 
 class Api(ABC):
-    """One endpoint of a wire format."""
+    """One endpoint of a wire format. An instance serves one request."""
 
-    has_model_text = True  # otherwise its replies are relayed unparsed
+    has_model_text: ClassVar[bool] = True  # otherwise its replies are relayed unparsed
+    is_embedding: ClassVar[bool] = False  # a value must then have one token in every request
+    most_unions: ClassVar[int | None] = None  # `anyOf`s that the provider takes in all schemas
+
+    def at_path(self, params: Mapping[str, str]) -> None:  # noqa: B027
+        """Learn the named parts of the request's path, such as its model."""
 
     @abstractmethod
     def read(self, body: JsonObject) -> Prompt: ...
 
     def add_note(self, body: JsonObject, note: str) -> None:  # noqa: B027
-        """Tell the model about tokens, if the format has a place for it."""
+        """Tell the model about tokens in the system prompt, if the format has one."""
+
+    def add_user_note(self, body: JsonObject, note: str, start: int = 0) -> None:  # noqa: B027
+        """The same, in the first user turn from the position `start` on."""
 
     def add_legends(self, body: JsonObject, legends: dict[int, str]) -> None:  # noqa: B027
         """Put each text after the message at its position. Called before `add_note`."""
+
+    def encode(self, body: JsonObject) -> bytes:
+        """The masked request, as it is sent."""
+        return jsonio.dumps(body)
 
     def restore(self, reply: JsonObject, restorer: Restorer) -> None:  # noqa: B027
         """Restore a whole reply in place, if it holds any text of the model's."""
@@ -104,6 +147,17 @@ class Api(ABC):
 
 def cut_off() -> RefusalError:
     return RefusalError("upstream_failed", "The provider's stream ended before the reply did.")
+
+
+def unresolved_flag(restorer: Restorer) -> str:
+    """The value of X-Coatcheck-Unresolved."""
+    return ", ".join(list(restorer.unresolved)[:_MOST_FLAGGED])
+
+
+def first_user_turn(turns: Any, start: int = 0) -> JsonObject | None:
+    """From the position `start` on."""
+    later = jsonio.objects(turns[max(start, 0) :] if isinstance(turns, list) else None)
+    return next((turn for turn in later if turn.get("role") == "user"), None)
 
 
 def judge_calls(restorer: Restorer, calls: Sequence[Call]) -> str | None:
@@ -128,11 +182,38 @@ def restore_text(holder: Any, key: str, restorer: Restorer) -> TextChannel:
     return channel
 
 
+def restore_labels(holder: Any, keys: Sequence[str], restorer: Restorer) -> None:
+    """Restore short texts beside the model's own, such as a cited file's name."""
+    for key in keys:
+        label = jsonio.member(holder, key)
+        if label and isinstance(label, str):
+            holder[key] = restored_label(label, restorer)
+
+
+def restored_label(label: str, restorer: Restorer) -> str:
+    """Where tokens did not fit, the provider got a keyed hash of the whole label."""
+    original = restorer.identifier(label)
+    return original if original != label else restorer.channel().flush(label)
+
+
+def restore_strings(value: Any, restorer: Restorer) -> Any:
+    """The client's own JSON as the provider echoes it, with each key and string restored."""
+    if isinstance(value, str):
+        return restored_label(value, restorer)
+    if isinstance(value, dict):
+        members = value.items()
+        return {restored_label(k, restorer): restore_strings(v, restorer) for k, v in members}
+    if isinstance(value, list):
+        return [restore_strings(item, restorer) for item in value]
+    return value
+
+
 def remap(citation: Any, channel: TextChannel) -> bool:
     """Move a citation's offsets to the restored text, and say whether any moved."""
     moved = False
     for name in ("start_index", "end_index"):
-        if isinstance(citation, dict) and isinstance(at := citation.get(name), int):
-            citation[name] = channel.offset(at)
-            moved |= citation[name] != at
+        offset = jsonio.member(citation, name)
+        if isinstance(offset, int):
+            citation[name] = channel.offset(offset)
+            moved |= citation[name] != offset
     return moved

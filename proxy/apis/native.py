@@ -19,6 +19,8 @@ def payload_of(body: JsonObject) -> JsonObject:
 
 
 class Native(Api):
+    """One text or one JSON value, with no model to tell about tokens."""
+
     def read(self, body: JsonObject) -> Prompt:
         return walk.read(_PAYLOAD, body)
 

@@ -1,4 +1,4 @@
-"""A request as the boundary sees it: texts in prompt order, whatever the wire format."""
+"""A request as masking sees it: texts in prompt order, whatever the wire format."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,6 +11,8 @@ from proxy.apis.media import Carrier, Kind, Media
 
 
 class Form(Enum):
+    """How a slot's text stands in the request's JSON."""
+
     STRING = auto()  # or a number, which becomes a string if it is masked
     DOCUMENT = auto()  # an object or array, read as one JSON text
     KEY = auto()
@@ -27,13 +29,24 @@ class Slot:
     form: Form
     message: int | None  # the position of the message that holds it; field rules apply only there
     by_model: bool
+    by_tool: bool = False  # it lies in a tool's result
     label: str = ""  # a key that says what the value is, such as `password`
     limit: int | None = None  # the field's length limit, which tokens could overflow
+    takes_tokens: bool = True  # False where the provider allows no braces
     edits: Sequence[tuple[int, int, str]] = ()  # what masking replaced, for moving offsets
+
+    def fits(self, masked: str) -> bool:
+        """Whether the masked text may stand here. If not, a keyed hash takes its place."""
+        if self.form is Form.IDENTIFIER:
+            return False
+        overflows = self.limit is not None and len(self.text) <= self.limit < len(masked)
+        return masked == self.text or (self.takes_tokens and not overflows)
 
 
 @dataclass(slots=True, repr=False)
 class Prompt:
+    """All that a request gives the model, and what the request says about its reply."""
+
     body: JsonObject
     slots: list[Slot] = field(default_factory=list)
     signed: list[str] = field(default_factory=list)  # go out untouched, but may hold tokens
@@ -42,9 +55,11 @@ class Prompt:
     agentic: bool = False  # has tools or reasoning
     json_output: bool = False
     forced_tool: str | None = None
+    first_signed: int | None = None  # the first message whose reasoning is bound to all before it
     # Where the walk is now:
     message: int | None = None
     by_model: bool = False
+    by_tool: bool = False
 
     def add(
         self,
@@ -54,8 +69,17 @@ class Prompt:
         form: Form = Form.STRING,
         label: str = "",
         limit: int | None = None,
-    ) -> None:
-        self.slots.append(Slot(text, holder, key, form, self.message, self.by_model, label, limit))
+    ) -> Slot:
+        slot = Slot(
+            text, holder, key, form, self.message, self.by_model, self.by_tool, label, limit
+        )
+        self.slots.append(slot)
+        return slot
+
+    def mark_signed(self) -> None:
+        """The walk has come to signed or encrypted reasoning."""
+        if self.first_signed is None and self.by_model:
+            self.first_signed = self.message
 
     def add_media(self, kind: Kind, carrier: Carrier, holder: Any, key: str | int) -> Media:
         media = Media(kind, carrier, holder, key, self.message, self.by_model, len(self.slots))

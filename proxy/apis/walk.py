@@ -52,6 +52,21 @@ def keep(prompt: Prompt, holder: Any, key: Any) -> None:
         anything(prompt, holder, key)
 
 
+def credential(prompt: Prompt, holder: Any, key: Any) -> None:
+    """A key that the provider needs to call a service for the client. It goes whole, unread."""
+
+
+def one_of(words: str) -> Rule:
+    """Exactly these go as they are, even where one is also a hidden value. Any other is scanned."""
+    listed = tuple(words.split())
+
+    def rule(prompt: Prompt, holder: Any, key: Any) -> None:
+        if holder[key] not in listed:
+            anything(prompt, holder, key)
+
+    return rule
+
+
 def setting(prompt: Prompt, holder: Any, key: Any) -> None:
     """A choice from the provider's list. Voices and providers are often named like people."""
     value = holder[key]
@@ -91,8 +106,23 @@ def signed(prompt: Prompt, holder: Any, key: Any) -> None:
     """Text that the provider signed, and would reject if it were changed."""
     if isinstance(holder[key], str):
         prompt.signed.append(holder[key])
+        prompt.mark_signed()
     else:
         anything(prompt, holder, key)
+
+
+def encrypted(prompt: Prompt, holder: Any, key: Any) -> None:
+    """Reasoning that only the provider can read."""
+    prompt.mark_signed()
+    keep(prompt, holder, key)
+
+
+def plain_name(prompt: Prompt, holder: Any, key: Any) -> None:
+    """A name in which braces are illegal. If it holds a value, all of it becomes a keyed hash."""
+    first = len(prompt.slots)
+    anything(prompt, holder, key)
+    for slot in prompt.slots[first:]:
+        slot.takes_tokens = False
 
 
 def metadata(prompt: Prompt, holder: Any, key: Any) -> None:
@@ -249,6 +279,15 @@ def message(content: Rule, *, by_model: bool = False) -> Rule:
         prompt.message, prompt.by_model = key if isinstance(key, int) else -1, by_model
         content(prompt, holder, key)
         prompt.message, prompt.by_model = outer
+
+    return rule
+
+
+def tool_result(content: Rule) -> Rule:
+    def rule(prompt: Prompt, holder: Any, key: Any) -> None:
+        outer, prompt.by_tool = prompt.by_tool, True
+        content(prompt, holder, key)
+        prompt.by_tool = outer
 
     return rule
 

@@ -49,6 +49,7 @@ def serve(
 
 
 def _banner(config: "Config", port: int, policies: "PolicyStore") -> str:
+    from proxy.apis.providers import sdk_variables
     from proxy.server.admin import is_loopback
 
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(config.host, config.host)
@@ -63,10 +64,8 @@ def _banner(config: "Config", port: int, policies: "PolicyStore") -> str:
         if policies.get(team.name).observing:
             warning = "  # This policy only observes: the provider gets every value."
             lines.append(typer.style(warning, fg="yellow"))
-        if "openai" in team.upstreams:
-            lines.append(typer.style(f"  export OPENAI_BASE_URL={base}/v1", fg="green"))
-        if "anthropic" in team.upstreams:
-            lines.append(f"  export ANTHROPIC_BASE_URL={base}")
+        for variable, url in sdk_variables(team.upstreams, base).items():
+            lines.append(typer.style(f"  export {variable}={url}", fg="green"))
         targets = dict.fromkeys(_target(team, upstream) for upstream in team.upstreams.values())
         lines.append(f"  # Forwards to {' and '.join(targets)}")
     lines.append(f"\nData:    {config.data_dir if config.vault == 'sqlite' else 'in PostgreSQL'}")

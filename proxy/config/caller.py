@@ -4,7 +4,6 @@ from typing import Final, NamedTuple
 
 from proxy.config.loading import Team
 
-KEY_HEADERS: Final = ("authorization", "x-api-key", "api-key")
 TEAM_KEY_PREFIX: Final = "cck_"  # such a key is of no use to a provider, and is never forwarded
 
 

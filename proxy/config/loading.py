@@ -5,12 +5,13 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal, get_args
+from typing import Annotated, Any, Final, Literal
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr
 
+from proxy.apis.providers import PROVIDERS
 from proxy.errors import SetupError
 from proxy.policy import values
 from proxy.policy.document import Section, Source, suggest
@@ -19,13 +20,11 @@ from proxy.policy.values import DAY, KB, MB, Count, Duration, Map, Size, Text, c
 from proxy.policy.variables import expand_variables
 from proxy.policy.yamltree import Place, squash
 
-Family = Literal["openai", "anthropic"]
 LogLevel = Literal["debug", "info", "warning", "error"]
 
-PROVIDERS: Final[dict[Family, str]] = {
-    "openai": "https://api.openai.com/v1",
-    "anthropic": "https://api.anthropic.com/v1",
-}
+# What a file's team reaches unless its `upstream` is a map. The others must be named there, so
+# that no file gains a destination when Coatcheck learns a provider.
+_IMPLIED: Final = ("openai", "anthropic")
 _RELATIVE: Final = "a path here is relative to this file"
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}")
 _LISTEN = re.compile(r"(?:(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]*)):)?([0-9]{1,5})")
@@ -105,7 +104,7 @@ def _digests(value: object) -> dict[str, str]:
 
 
 def _per_family(value: object) -> object:
-    return value if isinstance(value, dict) and value else dict.fromkeys(PROVIDERS, text(value))
+    return value if isinstance(value, dict) and value else dict.fromkeys(_IMPLIED, text(value))
 
 
 Key = Annotated[SecretStr | None, BeforeValidator(_key)]
@@ -188,6 +187,7 @@ class Upstream:
     api_key: SecretStr | None = None
     ca_file: Path | None = None
     proxy: SecretStr | None = None
+    is_default: bool = False  # nobody gave a URL, so the provider's own depends on the request
 
 
 @dataclass(frozen=True)
@@ -247,12 +247,17 @@ def load_config(
     )
 
 
+def _unconfigured(family: str, url: str | None) -> Upstream:
+    return Upstream(family, url or PROVIDERS[family].default_url, is_default=url is None)
+
+
 class _Reader:
     """Follows the file's names and paths to what they stand for."""
 
     def __init__(self, path: Path | None, resolve_secrets: bool) -> None:
         data, self._source = Source.read(path) if path else (None, Source(Path("-"), Place(1)))
         self._resolve_secrets = resolve_secrets
+        self._default_families = _IMPLIED if path else tuple(PROVIDERS)
         self.file = self._source.parse(
             _ConfigFile, expand_variables(data, self._source, self._stand_in)
         )
@@ -329,11 +334,11 @@ class _Reader:
         self, team: str, entry: _TeamEntry, upstreams: dict[str, Upstream], url: str | None
     ) -> dict[str, Upstream]:
         keys = ("teams", team, "upstream") if self.file.teams else ("upstreams",)
-        names: dict[str, Any] = dict.fromkeys(get_args(Family), next(iter(upstreams), None))
+        names: dict[str, Any] = dict.fromkeys(_IMPLIED, next(iter(upstreams), None))
         if entry.upstream:
             names = entry.upstream.model_dump(exclude_none=True)
         elif not upstreams:
-            return {family: Upstream(family, url or own) for family, own in PROVIDERS.items()}
+            return {family: _unconfigured(family, url) for family in self._default_families}
         elif len(upstreams) > 1:
             message = f"team '{team}' needs an `upstream`; {suggest('', upstreams)}"
             raise self._source.error(message, *keys)

@@ -161,7 +161,7 @@ class ClientConnection:
     async def send_events(
         self, status: int, headers: Headers, chunks: AsyncIterator[bytes]
     ) -> None:
-        """Stream server-sent events, byte for byte. If `chunks` raises, the stream stays open."""
+        """Stream events of any framing as they are. If `chunks` raises, the stream stays open."""
         # No pings: some SDKs raise on a comment, and one could land inside a half-sent event.
         response = EventSourceResponse(chunks, status, ping=0)
         response.raw_headers = [*headers, *_NO_BUFFERING]

@@ -6,7 +6,6 @@ from functools import partial
 from typing import TypeVar
 
 from proxy.apis import jsonio
-from proxy.apis.base import Family
 from proxy.apis.jsonio import JsonObject
 from proxy.apis.prompt import Prompt
 from proxy.config.caller import Caller
@@ -50,7 +49,7 @@ class RequestContext:
         self.caller = caller
         self.policy = policy  # one version, throughout
         self.recorder = recorder
-        self.family: Family = destination.family
+        self.provider = destination.provider
         self.target = destination.path
         self.params = destination.params
         self.limits = services.limits
@@ -135,13 +134,16 @@ class RequestContext:
         counts = ", ".join(f"{name}={count}" for name, count in sorted(masked.counts.items()))
         self.client.own_headers["x-coatcheck-masked"] = counts
 
+    async def holds_value(self, text: str) -> bool:
+        """For a short text outside the body, such as a header."""
+        known = len(self._masked.shown) + len(self._masked.session)
+        size = len(text) + known * _FINGERPRINT_COST
+        return await self.compute(partial(holds_value, text, self.policy, self._masked), size)
+
     async def _fit_to_leave(self, header: str) -> str:
         """The header's own text, or its keyed hash if it holds a value."""
-        if self.policy.observing:
-            return header
         text = header.encode("latin-1").decode(errors="replace")
-        size = len(text) + (len(self._masked.shown) + len(self._masked.session)) * _FINGERPRINT_COST
-        if await self.compute(partial(holds_value, text, self.policy, self._masked), size):
+        if not self.policy.observing and await self.holds_value(text):
             return self.access.signer("request", self.caller.name).pseudonym(header)
         return header
 
@@ -156,23 +158,21 @@ class RequestContext:
         target: str | None = None,
     ) -> AsyncIterator[ProviderReply]:
         """Send the request on, by default as it came. `content` are the headers about `body`."""
-        team, target = self.caller.team, target or self.target
-        upstream = team.upstreams.get(self.family)
-        if upstream is None:
-            problem = f"Team {team.name} has no `upstream` for the {self.family} APIs."
-            raise RefusalError("unknown_route", problem)
-        upstream = targets.based(upstream, self.family, target)
-        sent = headers.outbound(self.client.headers, upstream, self.family, target)
+        provider, path = self.provider, target or self.target
+        upstream = targets.upstream_of(self.caller.team, provider)
+        url = targets.url_of(upstream, provider, path)
+        sent = headers.outbound(self.client.headers, provider)
+        sent |= headers.keys_for(self.client.headers, upstream, provider, path)
         for name in headers.FREE_TEXT & sent.keys():
             sent[name] = await self._fit_to_leave(sent[name])
         if body:
             sent |= content
         if query is None:
-            query = headers.outbound_query(self.client.query)
+            query = headers.outbound_query(self.client.query, provider)
         if query:
-            target = f"{target}?{query}"
+            url = f"{url}?{query}"
         method = method or self.client.method
-        reply = await self.services.upstreams.send(upstream, method, target, sent, body or None)
+        reply = await self.services.upstreams.send(upstream, method, url, sent, body or None)
         del body  # a long stream need not keep it
         try:
             yield reply

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping
 from urllib.parse import parse_qsl, urlencode
 
-from proxy.apis.base import Family
-from proxy.config.caller import KEY_HEADERS, TEAM_KEY_PREFIX
+from proxy.apis.provider import Provider
+from proxy.apis.providers import PROVIDERS
+from proxy.config.caller import TEAM_KEY_PREFIX
 from proxy.config.loading import Upstream
-from proxy.relay.targets import is_azure
 
-_ANTHROPIC_OAUTH_PREFIX = "sk-ant-oat"  # such a token works only as a bearer
 _OUTBOUND = frozenset(
     (
         *("accept", "idempotency-key", "x-codex-turn-state"),
@@ -26,7 +25,10 @@ _INBOUND = frozenset(
         *("retry-after", "retry-after-ms", "x-should-retry"),
     )
 )
-_INBOUND_PREFIXES = ("x-ratelimit-", "ratelimit", "anthropic-ratelimit-", "openai-", "x-codex-")
+_INBOUND_PREFIXES = (
+    *("x-ratelimit-", "ratelimit", "anthropic-ratelimit-", "openai-", "x-codex-"),
+    *(prefix for provider in PROVIDERS.values() for prefix in provider.reply_header_prefixes),
+)
 _QUERY_KEYS = frozenset(
     (
         *("api-version", "beta", "client_version", "purpose"),
@@ -37,20 +39,24 @@ _QUERY_KEYS = frozenset(
 )
 
 
-def outbound(
-    headers: Mapping[str, str], upstream: Upstream, family: Family, target: str
-) -> dict[str, str]:
+def outbound(headers: Mapping[str, str], provider: Provider) -> dict[str, str]:
+    """The client's headers that go on, but for its keys."""
     hop_only = headers.get("connection", "").lower().replace(" ", "").split(",")
-    sent = {n: value for n, value in headers.items() if n in _OUTBOUND and n not in hop_only}
-    if upstream.api_key is None:
-        own = {name: headers[name] for name in KEY_HEADERS if name in headers}
-        return sent | {name: key for name, key in own.items() if TEAM_KEY_PREFIX not in key[:16]}
-    key = upstream.api_key.get_secret_value()
-    if family == "anthropic" and not key.startswith(_ANTHROPIC_OAUTH_PREFIX):
-        return sent | {"x-api-key": key}
-    if is_azure(upstream, target):
-        return sent | {"api-key": key}
-    return sent | {"authorization": f"Bearer {key}"}
+    return {
+        name: value
+        for name, value in headers.items()
+        if (name in _OUTBOUND or name in provider.request_headers) and name not in hop_only
+    }
+
+
+def keys_for(
+    headers: Mapping[str, str], upstream: Upstream, provider: Provider, path: str
+) -> Mapping[str, str]:
+    """The upstream's key if Coatcheck holds one, or else the client's own."""
+    if upstream.api_key:
+        return provider.key_header(upstream.api_key.get_secret_value(), upstream.url, path)
+    own = {name: headers[name] for name in provider.key_headers if name in headers}
+    return {name: key for name, key in own.items() if TEAM_KEY_PREFIX not in key[:16]}
 
 
 def inbound(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:
@@ -58,6 +64,11 @@ def inbound(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]
     return [(n.encode(), v) for n, v in named if n in _INBOUND or n.startswith(_INBOUND_PREFIXES)]
 
 
-def outbound_query(query: str) -> str:
+def outbound_query(query: str, provider: Provider) -> str:
     """Only the APIs' own parameters, since a query is not scanned."""
-    return query and urlencode([pair for pair in parse_qsl(query) if pair[0] in _QUERY_KEYS])
+    pairs = parse_qsl(query) if query else []
+    return urlencode([(name, value) for name, value in pairs if is_own_parameter(name, provider)])
+
+
+def is_own_parameter(name: str, provider: Provider) -> bool:
+    return name in _QUERY_KEYS or name in provider.query_keys

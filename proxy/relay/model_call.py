@@ -6,7 +6,8 @@ from proxy.apis.prompt import Prompt
 from proxy.masking.plan import MaskResult
 from proxy.relay.context import RequestContext
 from proxy.restoring.reply import ReplyRestorer
-from proxy.scopes.base import Scope
+from proxy.scopes.base import Scope, embeddings_scope
+from proxy.scopes.choosing import named_corpus
 
 
 class ModelCall:
@@ -15,12 +16,20 @@ class ModelCall:
     def __init__(self, context: RequestContext, api: Api) -> None:
         self.context = context
         self.api = api
+        api.at_path(context.params)
 
     async def parse(self, raw: bytes) -> JsonObject:
         return await self.context.parse(raw)
 
     async def choose_scope(self, body: JsonObject) -> Scope:
-        return self.context.choose_scope()
+        context = self.context
+        if not self.api.is_embedding:
+            return context.choose_scope()
+        # Never a caller's or a session's: tokens must agree throughout an index.
+        corpus = named_corpus(context.access, context.client.headers)
+        scope = corpus or embeddings_scope(context.access)
+        context.recorder.scope = scope.kind
+        return scope
 
     def read_prompt(self, body: JsonObject) -> Prompt:
         return self.api.read(body)

@@ -6,7 +6,7 @@ from functools import partial
 
 from proxy.apis import jsonio
 from proxy.apis.base import Api, Stream
-from proxy.apis.framing import sse
+from proxy.apis.framing.base import Event
 from proxy.apis.jsonio import JsonObject
 from proxy.errors import RefusalError
 from proxy.masking.plan import MaskResult
@@ -29,7 +29,7 @@ async def forward(call: ModelCall) -> None:
     async with context.call_provider(raw, content, query=query) as reply:
         if reply.is_error or stream is None:
             await replies.relay(context, reply)
-        elif reply.is_event_stream:
+        elif stream.open(reply.content_type, context.limits.sse_event):
             chunks = _watched_stream(context, reply, stream, restorer)
             await context.client.send_events(reply.status, reply.headers_for_client, chunks)
         else:
@@ -65,12 +65,10 @@ async def _watch_whole(
 async def _watched_stream(
     context: RequestContext, reply: ProviderReply, stream: Stream, restorer: WouldBeRestorer
 ) -> AsyncIterator[bytes]:
-    parser = sse.Parser(context.limits.sse_event)
-
     def watch(chunk: bytes) -> None:
         try:
-            for item in parser.feed(chunk):
-                if isinstance(item, sse.Event):
+            for item in stream.framing.feed(chunk):
+                if isinstance(item, Event):
                     stream.feed(item)
         except RefusalError:
             stream.ended = True  # as enforcing would have ended it

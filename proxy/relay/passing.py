@@ -1,13 +1,16 @@
 """Requests that go to their provider with nothing masked."""
 
 from collections.abc import Mapping
+from urllib.parse import parse_qsl, urlencode
 
+from proxy.config.caller import TEAM_KEY_PREFIX
 from proxy.errors import RefusalError
-from proxy.relay import replies
+from proxy.relay import headers, replies
 from proxy.relay.context import RequestContext
 from proxy.relay.upstream import Payload
 
 _CONTENT_HEADERS = ("content-type", "content-encoding", "content-length")
+_LONGEST_FILTERS = 4096  # characters; each filter is scanned by itself
 
 
 def content_headers(context: RequestContext) -> Mapping[str, str]:
@@ -17,11 +20,32 @@ def content_headers(context: RequestContext) -> Mapping[str, str]:
 
 
 async def look_up(context: RequestContext) -> None:
-    """Such as the list of models. Any body is dropped, since it is not scanned."""
+    """Any body is dropped, since it is not scanned."""
     await context.read_body()
     await context.record()
     async with context.call_provider(None) as reply:
         await replies.relay(context, reply)
+
+
+async def list_models(context: RequestContext) -> None:
+    """Each server has filters of its own for this list. Those that hold no value go on."""
+    await context.read_body()
+    if len(context.client.query) > _LONGEST_FILTERS:
+        problem = f"The query is over {_LONGEST_FILTERS} characters long."
+        raise RefusalError("invalid_request", problem)
+    await context.record()
+    pairs = parse_qsl(context.client.query)
+    query = urlencode([pair for pair in pairs if await _may_leave(context, *pair)])
+    async with context.call_provider(None, query=query) as reply:
+        await replies.relay(context, reply)
+
+
+async def _may_leave(context: RequestContext, name: str, value: str) -> bool:
+    if headers.is_own_parameter(name, context.provider):
+        return True
+    if value.startswith(TEAM_KEY_PREFIX):
+        return False
+    return context.policy.observing or not await context.holds_value(f"{name}={value}")
 
 
 async def unread(context: RequestContext, would_refuse: RefusalError | None = None) -> None:

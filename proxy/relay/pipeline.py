@@ -6,7 +6,6 @@ native API, batch lines, uploads and observe mode run too.
 
 from functools import partial
 
-from proxy.apis import jsonio
 from proxy.apis.base import Api
 from proxy.apis.prompt import Prompt
 from proxy.errors import StorageError
@@ -34,7 +33,7 @@ async def forward(call: ModelCall) -> None:
 
     restorer = await call.restorer_for(masked)
     stream = api.stream(body, restorer, context.limits.held_tool_call)
-    encoded = await context.compute(partial(jsonio.dumps, body), effort=Effort.ENCODE)
+    encoded = await context.compute(partial(api.encode, body), effort=Effort.ENCODE)
     del body, prompt  # a long stream need not keep its request in memory
 
     async with context.call_provider(encoded) as reply:

@@ -5,11 +5,11 @@ from functools import partial
 from typing import TypeVar
 
 from proxy.apis import jsonio
-from proxy.apis.base import Stream
+from proxy.apis.base import Stream, unresolved_flag
 from proxy.errors import RefusalError
 from proxy.relay.context import RequestContext
 from proxy.relay.model_call import ModelCall
-from proxy.relay.rewriting import StreamRewriter, unresolved_flag
+from proxy.relay.rewriting import StreamRewriter
 from proxy.relay.upstream import ProviderReply
 from proxy.restoring.reply import ReplyRestorer
 from proxy.runtime.scheduler import Effort
@@ -24,11 +24,11 @@ async def restore(
     if reply.is_error or not call.api.has_model_text:
         return await relay(call.context, reply)
     await call.before_sending()  # the provider has taken the turn, even if its reply is refused
-    if not reply.is_event_stream:
-        return await _restore_whole(call, reply, restorer)
-    if stream is None:
+    if stream and stream.open(reply.content_type, call.context.limits.sse_event):
+        return await _restore_stream(call, reply, stream, restorer)
+    if reply.content_type == "text/event-stream":
         raise RefusalError("upstream_failed", "The provider streamed a reply that never streams.")
-    return await _restore_stream(call, reply, stream, restorer)
+    return await _restore_whole(call, reply, restorer)
 
 
 async def relay(context: RequestContext, reply: ProviderReply) -> None:
@@ -82,8 +82,8 @@ async def _restore_stream(
     call: ModelCall, reply: ProviderReply, stream: Stream, restorer: ReplyRestorer
 ) -> None:
     client = call.context.client
-    rewriter = StreamRewriter(stream, restorer, call.context.limits.sse_event)
-    client.error_event = stream.error
+    rewriter = StreamRewriter(stream)
+    client.error_event = rewriter.abort
     chunks = _restored_chunks(call, reply, rewriter, restorer)
     await client.send_events(reply.status, reply.headers_for_client, chunks)
     if rewriter.failure:

@@ -3,7 +3,9 @@
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from proxy.apis.base import Api, Family
+from proxy.apis.base import Api
+from proxy.apis.provider import Provider
+from proxy.apis.providers import OPENAI
 from proxy.relay import observing, pipeline
 from proxy.relay.context import RequestContext
 from proxy.relay.model_call import ModelCall
@@ -17,14 +19,14 @@ class Route(NamedTuple):
     name: str  # method and path, with `{name}` for a part that varies
     enforce: Handler
     observe: Handler
-    family: Family = "openai"
+    provider: Provider = OPENAI
 
 
 def model_route(
     name: str,
     new_api: Callable[[], Api],
     call_type: type[ModelCall] = ModelCall,
-    family: Family = "openai",
+    provider: Provider = OPENAI,
 ) -> Route:
     """A route whose request is a prompt, and so takes the pipeline."""
 
@@ -34,4 +36,4 @@ def model_route(
     async def observe(context: RequestContext) -> None:
         await observing.forward(call_type(context, new_api()))
 
-    return Route(name, enforce, observe, family)
+    return Route(name, enforce, observe, provider)

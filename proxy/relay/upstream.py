@@ -37,7 +37,7 @@ class ProviderReply:
         self.is_error = self.status >= 400
         self.headers_for_client = headers.inbound(response.headers.raw)
         content_type = response.headers.get("content-type", "")
-        self.is_event_stream = content_type.partition(";")[0].strip().lower() == "text/event-stream"
+        self.content_type = content_type.partition(";")[0].strip().lower()
         self._encoding = (
             response.headers.get("content-encoding", "").lower().replace("identity", "")
         )
@@ -81,7 +81,9 @@ class ProviderReply:
             body += chunk
             if len(body) > limit:
                 message = f"The provider's reply is over {limit} bytes (limits.body_size)."
-                raise RefusalError("upstream_failed", message)
+                refusal = RefusalError("upstream_failed", message)
+                refusal.is_final = True
+                raise refusal
         return bytes(body)
 
     async def read_to_end(self) -> None:
@@ -110,14 +112,12 @@ class Upstreams:
             await client.aclose()
 
     async def send(
-        self, upstream: Upstream, method: str, target: str, sent: Mapping[str, str], body: Payload
+        self, upstream: Upstream, method: str, url: str, sent: Mapping[str, str], body: Payload
     ) -> ProviderReply:
         """The caller closes the reply."""
         try:
             all_headers = httpx.Headers({**_OWN_HEADERS, **sent}, encoding="utf-8")
-            request = httpx.Request(
-                method, upstream.url + target, headers=all_headers, content=body
-            )
+            request = httpx.Request(method, url, headers=all_headers, content=body)
             response = await self._clients[_way_to(upstream)].send(request, stream=True)
         except httpx.InvalidURL:
             problem = "The request's path or query is too long, or is not valid in a URL."

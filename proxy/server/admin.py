@@ -8,7 +8,7 @@ from contextlib import suppress
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from proxy.apis.envelopes import error_body
+from proxy.apis.openai.errors import error_body
 from proxy.config.loading import Config
 from proxy.errors import RefusalError
 from proxy.server.callers import credentials

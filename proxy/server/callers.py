@@ -3,14 +3,16 @@
 import hashlib
 from collections.abc import Mapping
 
-from proxy.config.caller import KEY_HEADERS, Caller
+from proxy.apis.provider import Provider
+from proxy.apis.providers import OPENAI
+from proxy.config.caller import Caller
 from proxy.config.loading import Team
 from proxy.errors import RefusalError
 from proxy.tokens.minting import Signer
 
 
-def credentials(headers: Mapping[str, str]) -> list[str]:
-    values = (headers[name].strip() for name in KEY_HEADERS if name in headers)
+def credentials(headers: Mapping[str, str], provider: Provider = OPENAI) -> list[str]:
+    values = (headers[name].strip() for name in provider.key_headers if name in headers)
     return [value[7:].strip() if value[:7].lower() == "bearer " else value for value in values]
 
 
@@ -28,8 +30,10 @@ class Callers:
         # Where any team has keys, a mistyped key must not fall through to another policy.
         self._open_team = None if self._by_digest else teams.get("default")
 
-    def identify(self, team_name: str | None, headers: Mapping[str, str]) -> Caller:
-        keys = credentials(headers)
+    def identify(
+        self, team_name: str | None, headers: Mapping[str, str], provider: Provider = OPENAI
+    ) -> Caller:
+        keys = credentials(headers, provider)
         team = self._open_team if team_name is None else self._teams.get(team_name)
         if team and not team.keys:
             return Caller(team, self._signer.pseudonym("\n".join(keys)) if keys else "anonymous")

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from proxy.apis import jsonio
-from proxy.apis.base import Family
-from proxy.apis.envelopes import error_body
+from proxy.apis.provider import Provider
+from proxy.apis.providers import OPENAI, claiming
 from proxy.config.caller import Caller
 from proxy.errors import RefusalError, StorageError
 from proxy.policy.policy import Policy
@@ -40,15 +40,17 @@ class RequestLifecycle:
         self._id = f"req_{secrets.token_hex(12)}"
         client.own_headers |= {"x-coatcheck-request-id": self._id, "x-coatcheck-masked": ""}
         self._address = address_of(client.method, client.path)
-        self._family = self._family_spoken()
+        self._provider = self._provider_spoken()
         self._team = ""  # once it is known
         self._recorder: AuditRecorder | None = None  # likewise
         self._has_room = False  # among `limits.open_requests`
 
-    def _family_spoken(self) -> Family:
-        if "anthropic-version" in self._client.headers:
-            return "anthropic"
-        return self._address.route.family if self._address.route else "openai"
+    def _provider_spoken(self) -> Provider:
+        """Providers share some of OpenAI's routes, such as the list of models."""
+        route = self._address.route
+        if route and route.provider is not OPENAI:
+            return route.provider
+        return claiming(self._address.path, self._client.headers)
 
     async def serve(self) -> None:
         started = time.perf_counter()
@@ -108,13 +110,13 @@ class RequestLifecycle:
             raise shutting_down()
         if client.headers.get("upgrade", "").lower() == "websocket":
             raise RefusalError("upgrade_refused", "WebSockets are not scanned; use plain HTTP.")
-        caller = runtime.callers.identify(address.team, client.headers)
+        caller = runtime.callers.identify(address.team, client.headers, self._provider)
         self._team = client.team = caller.team.name
         self._take_room()
         runtime.rates.admit(self._team)
         policy = runtime.policies.get(self._team)
         self._recorder = self._new_recorder(caller, policy)
-        target = Target(self._family, address.target, address.params)
+        target = Target(self._provider, address.target, address.params, address.route is not None)
         context = RequestContext(runtime, client, caller, policy, self._recorder, target)
         apply_own_headers(context)
         return context
@@ -150,7 +152,7 @@ class RequestLifecycle:
         address = self._address
         recorder = AuditRecorder(self._runtime, caller, policy, self._id, self._route_name(policy))
         if not address.path.startswith("/coatcheck/"):
-            recorder.upstream = caller.team.upstreams.get(self._family)
+            recorder.upstream = caller.team.upstreams.get(self._provider.name)
         recorder.model = address.params.get("model")
         length = self._client.headers.get("content-length", "")
         recorder.size = int(length) if length.isdecimal() and len(length) < 16 else 0
@@ -184,7 +186,9 @@ class RequestLifecycle:
             client.own_headers["connection"] = "close"
         if refusal.retry_after:
             client.own_headers["retry-after"] = str(refusal.retry_after)
-        await client.respond(refusal.status, JSON, jsonio.dumps(error_body(refusal, self._family)))
+        status, body, headers = self._provider.error_reply(refusal)
+        client.own_headers |= headers
+        await client.respond(status, JSON, jsonio.dumps(body))
 
     def _log(self, refusal: RefusalError | None, seconds: float) -> None:
         route = self._address.route.name if self._address.route else "other"

@@ -1,23 +1,26 @@
 """The routes that Coatcheck knows. Any other is refused unless the policy passes it."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from proxy.apis.anthropic import Messages
-from proxy.apis.openai.chat import Chat
-from proxy.apis.openai.moderations import Moderations
+from proxy.apis.provider import Provider
+from proxy.apis.providers import PROVIDERS
 from proxy.relay import embeddings, files, native, responses
-from proxy.relay.passing import look_up
+from proxy.relay.passing import list_models
 from proxy.relay.route import Route, model_route
 from proxy.relay.targets import climbs
 
+
+def _routes_of(provider: Provider) -> Iterator[Route]:
+    for name, new_api in provider.endpoints:
+        yield model_route(name, new_api, provider=provider)
+    for name in provider.model_lists:
+        yield Route(name, list_models, list_models, provider)
+
+
 _ROUTES = (
-    model_route("POST /v1/chat/completions", Chat),
-    model_route("POST /v1/messages", Messages, family="anthropic"),
-    model_route("POST /v1/messages/count_tokens", Messages, family="anthropic"),
-    model_route("POST /v1/moderations", Moderations),
-    Route("GET /v1/models", look_up, look_up),
-    Route("GET /v1/models/{model}", look_up, look_up),
+    *(route for provider in PROVIDERS.values() for route in _routes_of(provider)),
     *native.ROUTES,
     *embeddings.ROUTES,
     *responses.ROUTES,
@@ -30,8 +33,10 @@ _AZURE_PATH = re.compile(rf"/openai(?:/v1|/deployments/{_ID})?(/.+)", re.ASCII)
 
 
 def _pattern(route: Route) -> re.Pattern[str]:
+    patterns = {"model": _MODEL, **dict(route.provider.path_parts)}
+
     def group(part: re.Match[str]) -> str:
-        return f"(?P<{part[1]}>{_MODEL if part[1] == 'model' else _ID})"
+        return f"(?P<{part[1]}>{patterns.get(part[1], _ID)})"
 
     return re.compile(re.sub(r"\{(\w+)\}", group, route.name), re.ASCII)
 
@@ -44,7 +49,7 @@ class Address(NamedTuple):
 
     team: str | None
     path: str  # as the routes and a policy's `pass_routes` spell it
-    target: str  # the path below the upstream's base URL; Azure's are whole, from `/openai/` on
+    target: str  # as the client spelt it, which differs for Azure
     route: Route | None
     params: dict[str, str]
 
@@ -53,11 +58,11 @@ def address_of(method: str, path: str) -> Address:
     team = None
     if prefixed := _TEAM_PREFIX.fullmatch(path):
         team, path = prefixed.groups()
-    path = path.rstrip("/")
-    target = path.removeprefix("/v1")
+    path = target = path.rstrip("/")
     if azure := _AZURE_PATH.fullmatch(path):
         path = f"/v1{azure[1]}"
     for pattern, route in _PATTERNS:
-        if (match := pattern.fullmatch(f"{method} {path}")) and not climbs(target):
+        match = pattern.fullmatch(f"{method} {path}")
+        if match and not climbs(target):
             return Address(team, path, target, route, match.groupdict())
     return Address(team, path, target, None, {})

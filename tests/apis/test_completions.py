@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openai.types.completion_create_params import CompletionCreateParamsStreaming
 
-from proxy.apis.framing.sse import Parser
+from proxy.apis.framing.sse import ServerSentEvents
 from proxy.apis.openai.completions import Completions
 from tests.support.boundary import Turn
 from tests.support.chat import DONE, HEADER, pieces
@@ -49,12 +49,12 @@ def test_any_split_by_character_and_by_byte_gives_the_unstreamed_reply(data, fin
     choices = [chunks_of(n, data.draw(split_anywhere(TEXT)), finish) for n in (0, 1)]
     order = data.draw(st.permutations([n for n in (0, 1) for _ in choices[n]]))
     raw = b"".join(choices[n].pop(0) for n in order) + DONE
-    stream, parser = Completions().stream({"n": 2}, TURN.new_restorer(), 0), Parser(10**6)
+    stream, parser = Completions().stream({"n": 2}, TURN.new_restorer(), 0), ServerSentEvents(10**6)
     expected = completion((0, TEXT, "stop"))
     Completions().restore(expected, TURN.new_restorer())
 
     incoming = (event for piece in data.draw(split_anywhere(raw)) for event in parser.feed(piece))
-    *out, done = Parser(10**6).feed(b"".join(map(stream.feed, incoming)))
+    *out, done = ServerSentEvents(10**6).feed(b"".join(map(stream.feed, incoming)))
 
     seen = [choice for event in out for choice in json.loads(event.data)["choices"]]
     for n in (0, 1):

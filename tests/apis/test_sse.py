@@ -1,7 +1,8 @@
 import pytest
 from hypothesis import given
 
-from proxy.apis.framing.sse import Comment, Event, Parser
+from proxy.apis.framing.base import Comment, Event
+from proxy.apis.framing.sse import ServerSentEvents
 from proxy.errors import RefusalError
 from tests.support.splits import split_anywhere
 
@@ -13,7 +14,7 @@ STREAM = (
 
 @given(split_anywhere(STREAM))
 def test_any_split_gives_the_same_events(chunks):
-    parser = Parser(limit=100)
+    parser = ServerSentEvents(limit=100)
 
     assert [item for chunk in chunks for item in parser.feed(chunk)] == [
         Event(b"one"),
@@ -25,12 +26,12 @@ def test_any_split_gives_the_same_events(chunks):
 def test_an_event_survives_encoding():
     event = Event(b" a\nb", b"name")
 
-    assert Parser(limit=100).feed(event.encode()) == [event]
+    assert ServerSentEvents(limit=100).feed(ServerSentEvents(limit=100).encode(event)) == [event]
 
 
 @pytest.mark.parametrize("piece", [b"x" * 10, b"data: x\n"])
 def test_an_endless_event_is_refused(piece):
-    parser = Parser(limit=100)
+    parser = ServerSentEvents(limit=100)
     with pytest.raises(RefusalError, match="sse_event"):
         for _ in range(100):
             parser.feed(piece)

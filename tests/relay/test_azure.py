@@ -66,5 +66,5 @@ def test_a_deployments_other_routes_follow_pass_routes(serve, provider):
     proxy = serve({"pass_routes": ["POST /v1/audio/speech"]})
 
     assert proxy.post({}, "/openai/deployments/tts/audio/speech").status_code == 200
-    assert proxy.post({}, "/openai/deployments/art/images/generations").status_code == 404
+    assert proxy.post({}, "/openai/deployments/art/images/edits").status_code == 404
     assert [got.path for got in provider.received] == ["/openai/deployments/tts/audio/speech"]

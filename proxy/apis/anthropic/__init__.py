@@ -5,13 +5,15 @@ from proxy.apis.anthropic.parts import text_block
 from proxy.apis.anthropic.reply import restore_message
 from proxy.apis.anthropic.request import REQUEST
 from proxy.apis.anthropic.stream import MessageStream
-from proxy.apis.base import Api, Restorer, Stream
+from proxy.apis.base import Api, Restorer, Stream, first_user_turn
 from proxy.apis.jsonio import JsonObject, member
 from proxy.apis.prompt import Prompt
 
 
 class Messages(Api):
     """Serves one request, since a reply's citations point into that request's documents."""
+
+    most_unions = 16
 
     def __init__(self) -> None:
         self._documents: list[Shifts] = []
@@ -31,23 +33,30 @@ class Messages(Api):
     def add_note(self, body: JsonObject, note: str) -> None:
         _append(body, "system", note)
 
+    def add_user_note(self, body: JsonObject, note: str, start: int = 0) -> None:
+        if turn := first_user_turn(body.get("messages"), start):
+            _append_to_turn(turn, note)
+
     def add_legends(self, body: JsonObject, legends: dict[int, str]) -> None:
         messages = body.get("messages")
         for position, legend in legends.items():
             if position < 0:
                 _append(body, "system", legend)
             elif isinstance(messages, list) and isinstance(messages[position], dict):
-                message = messages[position]
-                # Clients turn a string into a block to mark it for caching, and back again.
-                if isinstance(message.get("content"), str):
-                    message["content"] = [text_block(message["content"])]
-                _append(message, "content", legend)
+                _append_to_turn(messages[position], legend)
 
     def restore(self, reply: JsonObject, restorer: Restorer) -> None:
         restore_message(reply, restorer, self._documents)
 
     def stream(self, body: JsonObject, restorer: Restorer, held_limit: int) -> Stream:
         return MessageStream(restorer, held_limit, self._documents)
+
+
+def _append_to_turn(turn: JsonObject, text: str) -> None:
+    # Clients turn a string into a block to mark it for caching, and back again.
+    if isinstance(turn.get("content"), str):
+        turn["content"] = [text_block(turn["content"])]
+    _append(turn, "content", text)
 
 
 def _append(holder: JsonObject, key: str, text: str) -> None:

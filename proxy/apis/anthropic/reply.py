@@ -7,16 +7,15 @@ tools that the provider runs, which never had the values.
 from collections.abc import Sequence
 
 from proxy.apis.anthropic.citations import Shifts, move
-from proxy.apis.base import Call, Restorer, restore_text
+from proxy.apis.anthropic.parts import text_block
+from proxy.apis.base import Call, Restorer, judge_calls, restore_labels, restore_text
 from proxy.apis.jsonio import JsonObject, objects
 
 _CITATION_TEXTS = ("cited_text", "document_title", "title", "source", "url")
 
 
 def restore_citation(citation: JsonObject, restorer: Restorer, documents: Sequence[Shifts]) -> None:
-    for name in _CITATION_TEXTS:
-        if citation.get(name):
-            restore_text(citation, name, restorer)
+    restore_labels(citation, _CITATION_TEXTS, restorer)
     move(citation, documents, to_client=True)
 
 
@@ -34,5 +33,7 @@ def restore_message(message: JsonObject, restorer: Restorer, documents: Sequence
                 restore_citation(citation, restorer, documents)
         elif block.get("type") == "tool_use" and block.get("input"):
             calls.append(Call(str(block.get("name")), block, "input"))
-    restorer.calls(calls)
+    if refusal := judge_calls(restorer, calls):
+        others = [b for b in objects(message.get("content")) if b.get("type") != "tool_use"]
+        message.update(content=[*others, text_block(refusal)], stop_reason="end_turn")
     restore_ending(message, restorer)

@@ -5,12 +5,14 @@ from typing import Any
 from proxy.apis.anthropic.citations import cited, citing
 from proxy.apis.anthropic.parts import blocks
 from proxy.apis.media import Carrier, Kind
+from proxy.apis.openai.chat.request import SERVER_IDENTIFIERS
 from proxy.apis.prompt import Prompt
 from proxy.apis.walk import (
     Rule,
     by,
     document,
     each,
+    encrypted,
     fields,
     having,
     identifier,
@@ -20,10 +22,12 @@ from proxy.apis.walk import (
     media_url,
     message,
     part,
+    plain_name,
     schema,
     setting,
     signed,
     text,
+    tool_result,
 )
 
 
@@ -83,7 +87,7 @@ _CITATION = fields({"cited_text": text}, kept="type encrypted_index file_id")
 _CHAR_INDEXES = "start_char_index end_char_index"
 _CHAR_CITATION = citing(fields({"cited_text": text}, kept=f"type file_id {_CHAR_INDEXES}"))
 _CALL = _block({"input": document, "caller": _CALLER}, "id name server_name toolset_name")
-_RESULT = _block({"content": _content, "caller": _CALLER}, "tool_use_id toolset_name")
+_RESULT = tool_result(_block({"content": _content, "caller": _CALLER}, "tool_use_id toolset_name"))
 _OUTPUT_FILE = _block({}, "file_id")
 _RUN: dict[str, Rule] = {"stdout": text, "stderr": text, "content": _content}
 _SERVER_TOOLS = (
@@ -137,7 +141,7 @@ _ASSISTANT_BLOCK = by(
     "type",
     {
         "thinking": _signable("thinking", {}),
-        "redacted_thinking": _block({}, "data"),
+        "redacted_thinking": _block({"data": encrypted}),
         "compaction": _COMPACTION,
     },
     otherwise=_BLOCK,
@@ -175,6 +179,7 @@ REQUEST = fields(
         "service_tier": setting,
         "speed": setting,
         "metadata": fields({"user_id": identifier}),
+        **SERVER_IDENTIFIERS,
         "mcp_servers": each(fields({}, kept="type name authorization_token")),
         "container": fields({"skills": each(_SKILL)}, kept="id", otherwise=keep),
         "fallbacks": each(fields({"output_config": _OUTPUT_CONFIG}, kept="model max_tokens")),
@@ -183,6 +188,9 @@ REQUEST = fields(
         "thread": _EARLIER_MESSAGE,
         "diagnostics": _EARLIER_MESSAGE,
         "cache_control": _CACHE_CONTROL,
+        # Headers at Anthropic, but members of the body on Bedrock:
+        "anthropic_beta": each(keep),
+        "user_profile_id": plain_name,
     },
-    kept="model stream max_tokens temperature top_p top_k",
+    kept="model stream max_tokens temperature top_p top_k anthropic_version",
 )

@@ -11,19 +11,17 @@ from dataclasses import dataclass, field
 from proxy.apis import jsonio
 from proxy.apis.anthropic import reply
 from proxy.apis.anthropic.citations import Shifts
-from proxy.apis.base import Call, Restorer, Stream, TextChannel, cut_off
-from proxy.apis.envelopes import error_body
-from proxy.apis.framing.sse import Event
+from proxy.apis.anthropic.errors import error_body
+from proxy.apis.anthropic.parts import text_block
+from proxy.apis.base import Call, Restorer, Stream, TextChannel, cut_off, judge_calls
+from proxy.apis.framing.base import Event
 from proxy.apis.jsonio import JsonObject, member, objects
 from proxy.errors import RefusalError
 
 
-def _encoded(data: JsonObject) -> bytes:
-    return Event(jsonio.dumps(data), data["type"].encode()).encode()
-
-
-def _delta(index: int, delta: JsonObject) -> bytes:
-    return _encoded({"type": "content_block_delta", "index": index, "delta": delta})
+def _delta(index: int, delta: JsonObject, *, replayed: bool = False) -> JsonObject:
+    flag = {"replayed": True} if replayed else {}
+    return {"type": "content_block_delta", "index": index, "delta": delta, **flag}
 
 
 def _index(data: JsonObject) -> int:
@@ -31,15 +29,15 @@ def _index(data: JsonObject) -> int:
     return index if isinstance(index, int) else 0
 
 
-_PING = _encoded({"type": "ping"})
-
-
 @dataclass(slots=True, repr=False)
 class _HeldCall:
+    """A `tool_use` block whose input is still arriving, or waits to be judged."""
+
     start: JsonObject
     fragments: list[str] = field(default_factory=list)
     delta: JsonObject = field(default_factory=lambda: {"type": "input_json_delta"})
     incomplete: bool = False  # the provider says that it must not be run, so it keeps its tokens
+    replayed: bool = False  # a resumed stream says that the client has seen its last fragment
 
     def calls(self) -> list[Call]:
         """Input may come whole in the block's start, as well as in fragments."""
@@ -49,45 +47,37 @@ class _HeldCall:
         name = str(block.get("name"))
         return [Call(name, holder, key) for holder, key in places if holder.get(key)]
 
-    def encode(self) -> bytes:
-        return _encoded(self.start) + _delta(_index(self.start), self.delta)
+    def events(self) -> list[JsonObject]:
+        return [self.start, _delta(_index(self.start), self.delta, replayed=self.replayed)]
 
 
 class MessageStream(Stream):
+    """Text goes out as it is restored, until a tool call begins."""
+
     def __init__(self, restorer: Restorer, held_limit: int, documents: Sequence[Shifts]) -> None:
         super().__init__(restorer, held_limit)
         self._documents = documents
         self._channels: dict[int, TextChannel] = defaultdict(restorer.channel)
+        self._replayed: set[int] = set()  # the blocks whose last delta had that flag
         self._waiting: list[_HeldCall | Event] = []
         self._open_calls: dict[int, _HeldCall] = {}
+        self._blocks_sent = 0
 
     def feed(self, event: Event) -> bytes:
-        data = jsonio.parse_reply(event.data)
+        data = {} if event.name == b"error" else jsonio.parse_reply(event.data)
         kind = data.get("type")
-        if kind == "error" or event.name == b"error":
+        if event.name == b"error" or kind == "error":  # the first may be plain text
             self.ended = True
-            return self.held_text() + event.encode()
+            return self.held_text() + self.framing.encode(event)
         if kind == "message_stop" or member(data, "delta", "stop_reason"):
-            rest = self._release() + self.held_text()
-            self.ended = kind == "message_stop"
-            return rest + self._rewrite(event, data)
+            return self._end(event, data)
         starts_call = (
             kind == "content_block_start" and member(data, "content_block", "type") == "tool_use"
         )
         if kind == "ping" or not (starts_call or self._waiting):
             return self._rewrite(event, data)
-        # Fragments are kept without their events, so a call weighs the same however it is cut.
-        fragment = member(data, "delta", "partial_json")
-        is_fragment = isinstance(fragment, str) and _index(data) in self._open_calls
-        self.hold(len(fragment if is_fragment else event.data))
-        if starts_call:
-            call = self._open_calls[_index(data)] = _HeldCall(data)
-            self._waiting.append(call)
-        elif not is_fragment:
-            self._wait(event, data)
-        elif fragment:
-            self._open_calls[_index(data)].fragments.append(fragment)
-        return _PING  # keeps the client's read timer alive
+        self._hold_event(event, data, starts_call=starts_call)
+        return self.framing.idle or self._typed({"type": "ping"})  # for the client's read timer
 
     def finish(self) -> bytes:
         if not self.ended:
@@ -98,48 +88,104 @@ class MessageStream(Stream):
         return b"".join(self._flush(index) for index in list(self._channels))
 
     def error(self, refusal: RefusalError) -> bytes:
-        return _encoded(error_body(refusal, "anthropic"))
+        return self._typed(error_body(refusal))
 
-    def _wait(self, event: Event, data: JsonObject) -> None:
-        call = self._open_calls.get(_index(data))
+    def _typed(self, data: JsonObject) -> bytes:
+        return self.encode(data, data["type"].encode())
+
+    def _hold_event(self, event: Event, data: JsonObject, *, starts_call: bool) -> None:
+        call, fragment = self._open_calls.get(_index(data)), member(data, "delta", "partial_json")
+        if call and isinstance(fragment, str):
+            # Fragments are kept without their events, so a call weighs the same however it is cut.
+            self.hold(len(fragment))
+            call.replayed = data.get("replayed") is True
+            if fragment:
+                call.fragments.append(fragment)
+            return
+        self.hold(len(event.data))
+        if starts_call:
+            call = self._open_calls[_index(data)] = _HeldCall(data)
+            self._waiting.append(call)
+            return
         if call and data.get("type") == "content_block_stop":
             call.incomplete = data.get("incomplete") is True
             del self._open_calls[_index(data)]
         self._waiting.append(event)
 
-    def _release(self) -> bytes:
+    def _end(self, event: Event, data: JsonObject) -> bytes:
+        """Judge the calls, and send all that waited before the event that ends the message."""
         waiting, self._waiting, self._open_calls = self._waiting, [], {}
         held = [item for item in waiting if isinstance(item, _HeldCall)]
-        self.restorer.calls([call for item in held for call in item.calls()])
-        return b"".join(
-            item.encode()
-            if isinstance(item, _HeldCall)
-            else self._rewrite(item, jsonio.parse_reply(item.data))
-            for item in waiting
+        if refusal := judge_calls(self.restorer, [call for item in held for call in item.calls()]):
+            rest = self._without_calls(waiting) + self.held_text() + self._say(refusal)
+            if member(data, "delta", "stop_reason"):
+                data["delta"]["stop_reason"] = "end_turn"
+        else:
+            rest = b"".join(map(self._released, waiting)) + self.held_text()
+        if data.get("type") != "message_stop":
+            return rest + self._rewrite(event, data)
+        self.ended = True
+        self.flag_unresolved(data)
+        return rest + self._typed(data)
+
+    def _released(self, item: _HeldCall | Event) -> bytes:
+        if isinstance(item, _HeldCall):
+            return b"".join(map(self._typed, item.events()))
+        return self._rewrite(item, jsonio.parse_reply(item.data))
+
+    def _without_calls(self, waiting: list[_HeldCall | Event]) -> bytes:
+        """Clients find a block by its index, so the blocks after a call move up."""
+        removed = [_index(item.start) for item in waiting if isinstance(item, _HeldCall)]
+        out = []
+        for event in (item for item in waiting if isinstance(item, Event)):
+            data = jsonio.parse_reply(event.data)
+            if "index" in data:
+                index = _index(data)
+                if index in removed:
+                    continue
+                data["index"] = index - sum(other < index for other in removed)
+            out.append(self._rewrite(event._replace(data=jsonio.dumps(data)), data))
+        return b"".join(out)
+
+    def _say(self, text: str) -> bytes:
+        index = self._blocks_sent
+        events = (
+            {"type": "content_block_start", "index": index, "content_block": text_block("")},
+            _delta(index, {"type": "text_delta", "text": text}),
+            {"type": "content_block_stop", "index": index},
         )
+        return b"".join(map(self._typed, events))
 
     def _rewrite(self, event: Event, data: JsonObject) -> bytes:
+        if data.get("type") == "content_block_start":
+            self._blocks_sent = _index(data) + 1
         match data:
-            case {
-                "type": "content_block_delta",
-                "delta": {"type": "text_delta", "text": str(text)},
-            }:
-                restored = data["delta"]["text"] = self._channels[_index(data)].feed(text)
-                if restored == text:
-                    return event.encode()
+            case {"type": "content_block_delta", "delta": {"type": "text_delta", "text": str()}}:
+                if not self._restore_delta(data):
+                    return self.framing.encode(event)
             case {"type": "content_block_delta", "delta": {"citation": dict(citation)}}:
                 reply.restore_citation(citation, self.restorer, self._documents)
             case {"type": "content_block_start", "content_block": {"type": "text"} as block}:
                 self._start_text(_index(data), block)
             case {"type": "content_block_stop"}:
-                return self._flush(_index(data)) + event.encode()
+                return self._flush(_index(data)) + self.framing.encode(event)
             case {"type": "message_start", "message": dict(message)} if message.get("content"):
                 reply.restore_message(message, self.restorer, self._documents)
             case {"type": "message_delta", "delta": dict(ending)}:
                 reply.restore_ending(ending, self.restorer)
             case _:
-                return event.encode()
-        return _encoded(data)
+                return self.framing.encode(event)
+        return self._typed(data)
+
+    def _restore_delta(self, data: JsonObject) -> bool:
+        """Says whether the text changed."""
+        index, text = _index(data), data["delta"]["text"]
+        if data.get("replayed"):
+            self._replayed.add(index)
+        else:
+            self._replayed.discard(index)
+        restored = data["delta"]["text"] = self._channels[index].feed(text)
+        return bool(restored != text)
 
     def _start_text(self, index: int, block: JsonObject) -> None:
         if isinstance(block.get("text"), str):
@@ -150,4 +196,7 @@ class MessageStream(Stream):
     def _flush(self, index: int) -> bytes:
         channel = self._channels.pop(index, None)
         tail = channel.flush() if channel else ""
-        return _delta(index, {"type": "text_delta", "text": tail}) if tail else b""
+        if not tail:
+            return b""
+        delta = {"type": "text_delta", "text": tail}
+        return self._typed(_delta(index, delta, replayed=index in self._replayed))

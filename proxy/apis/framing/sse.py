@@ -1,9 +1,8 @@
 """Server-sent events, framed from bytes as the WHATWG standard says."""
 
 import re
-from typing import NamedTuple
 
-from proxy.errors import RefusalError
+from proxy.apis.framing.base import Comment, Event, Framing
 
 _LINE_END = re.compile(rb"\r\n|\n|\r")
 # Most chunks are exactly one event.
@@ -11,26 +10,14 @@ _LONE_EVENT = re.compile(rb"(?:event: ([^\r\n]*+)\n)?data: (\{[^\r\n]*+)\n\n")
 _BOM = b"\xef\xbb\xbf"
 
 
-class Event(NamedTuple):
-    data: bytes
-    name: bytes = b""
+class ServerSentEvents(Framing):
+    """Each event is its `data:` lines, named by its `event:` line."""
 
-    def encode(self) -> bytes:
-        """Never with `id:` or `retry:` lines, which the OpenAI SDK trips over."""
-        data = b"data: " + self.data.replace(b"\n", b"\ndata: ") + b"\n\n"
-        return b"event: " + self.name + b"\n" + data if self.name else data
+    content_type = "text/event-stream"
+    has_comments = True
 
-
-class Comment(NamedTuple):
-    text: bytes
-
-    def encode(self) -> bytes:
-        return b":" + self.text + b"\n\n"
-
-
-class Parser:
     def __init__(self, limit: int) -> None:
-        self._limit = limit
+        super().__init__(limit)
         self._line = bytearray()  # unfinished
         self._data = bytearray()
         self._name = b""
@@ -41,7 +28,8 @@ class Parser:
     def feed(self, chunk: bytes) -> list[Event | Comment]:
         if not chunk:
             return []
-        if self._at_rest and len(chunk) <= self._limit and (lone := _LONE_EVENT.fullmatch(chunk)):
+        lone = _LONE_EVENT.fullmatch(chunk) if self._at_rest else None
+        if lone and len(chunk) <= self._limit:
             return [Event(lone[2], lone[1] or b"")]
         start = 1 if self._after_cr and chunk.startswith(b"\n") else 0
         self._after_cr = chunk.endswith(b"\r")
@@ -53,9 +41,17 @@ class Parser:
                 lines[0], self._first_line = lines[0].removeprefix(_BOM), False
         self._line += rest
         items = [item for line in lines if (item := self._read(line))]
-        self._check(len(self._line))
+        self._check_size(len(self._data) + len(self._line))
         self._at_rest = chunk.endswith(b"\n\n")
         return items
+
+    def encode(self, event: Event) -> bytes:
+        """Never with `id:` or `retry:` lines, which the OpenAI SDK trips over."""
+        data = b"data: " + event.data.replace(b"\n", b"\ndata: ") + b"\n\n"
+        return b"event: " + event.name + b"\n" + data if event.name else data
+
+    def encode_comment(self, comment: Comment) -> bytes:
+        return b":" + comment.text + b"\n\n" if self.has_comments else self.idle
 
     def _read(self, line: bytes) -> Event | Comment | None:
         if not line:
@@ -63,17 +59,10 @@ class Parser:
             self._data.clear()
             self._name = b""
             return event if event.data.strip() else None
-        self._check(len(line))
+        self._check_size(len(self._data) + len(line))
         name, _, value = line.partition(b":")
         if name == b"data":
             self._data += value.removeprefix(b" ") + b"\n"
         elif name == b"event":
             self._name = value.removeprefix(b" ")
         return None if name else Comment(value)
-
-    def _check(self, line_size: int) -> None:
-        if len(self._data) + line_size > self._limit:
-            raise RefusalError(
-                "upstream_failed",
-                f"The provider sent an event of over {self._limit} bytes (limits.sse_event).",
-            )

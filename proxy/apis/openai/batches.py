@@ -4,7 +4,7 @@ from typing import Any, Final
 from urllib.parse import parse_qsl, urlencode
 
 from proxy.apis import walk
-from proxy.apis.base import Api, Family, Restorer, restore_text
+from proxy.apis.base import Api, Restorer, restore_strings, restore_text
 from proxy.apis.jsonio import JsonObject, member
 from proxy.apis.openai.chat import Chat
 from proxy.apis.openai.completions import Completions
@@ -37,6 +37,8 @@ _ENVELOPE = walk.fields(dict.fromkeys(("custom_id", "method", "url", "body"), _r
 
 
 class CreateBatch(Api):
+    """Starts a batch from a file that was masked when it was uploaded."""
+
     def read(self, body: JsonObject) -> Prompt:
         return walk.read(_CREATE, body)
 
@@ -81,23 +83,15 @@ def refused_result(line: JsonObject, refusal: RefusalError) -> JsonObject:
 
 def restore_labels(described: JsonObject, restorer: Restorer) -> None:
     """Restore what the client called a file or a batch, in the provider's description of it."""
-
-    def original(text: Any) -> Any:
-        if not isinstance(text, str):
-            return text
-        unhashed = restorer.identifier(text)
-        return unhashed if unhashed != text else restorer.channel().flush(text)
-
-    if "filename" in described:
-        described["filename"] = original(described["filename"])
-    if isinstance(pairs := described.get("metadata"), dict):
-        described["metadata"] = {original(name): original(value) for name, value in pairs.items()}
+    for name in ("filename", "metadata"):
+        if name in described:
+            described[name] = restore_strings(described[name], restorer)
 
 
-def next_query(query: str, cursor: Any, listed: list[JsonObject], family: Family) -> str:
+def next_query(query: str, cursor: Any, listed: list[JsonObject], provider: str) -> str:
     """The query for the page of a list that follows these items. `cursor` is its `next_page`."""
     asked = dict(parse_qsl(query))
-    if family == "openai":
+    if provider == "openai":
         name, value = "after", listed[-1].get("id")
     elif "before_id" in asked:
         name, value = "before_id", listed[0].get("id")

@@ -2,20 +2,24 @@
 
 from collections import defaultdict
 
-from proxy.apis import jsonio, walk
+from proxy.apis import walk
 from proxy.apis.base import Api, Restorer, Stream, TextChannel, restore_text
-from proxy.apis.framing.sse import Event
+from proxy.apis.framing.base import Event
 from proxy.apis.jsonio import JsonObject, objects
 from proxy.apis.openai import tokenids
+from proxy.apis.openai.chat.request import SERVER_IDENTIFIERS, asks_for_json
 from proxy.apis.openai.chat.stream import ChunkStream, header_of, index_of
 from proxy.apis.prompt import Prompt
 
 _REQUEST = walk.fields(
     {
+        "structured_outputs": walk.fields({"json": walk.schema(always_binding=True)}),
+        "guided_json": walk.schema(always_binding=True),
         "prompt": tokenids.texts,
         "suffix": walk.text,
         "prompt_embeds": walk.media("vectors"),
         "user": walk.identifier,
+        **SERVER_IDENTIFIERS,
         "stream_options": walk.fields({}, kept="include_usage"),
     },
     kept="model stream seed n best_of echo logprobs max_tokens temperature top_p "
@@ -24,8 +28,12 @@ _REQUEST = walk.fields(
 
 
 class Completions(Api):
+    """A text in, its continuations out."""
+
     def read(self, body: JsonObject) -> Prompt:
-        return walk.read(_REQUEST, body)
+        prompt = walk.read(_REQUEST, body)
+        prompt.json_output = asks_for_json(body)
+        return prompt
 
     def restore(self, reply: JsonObject, restorer: Restorer) -> None:
         for choice in objects(reply.get("choices")):
@@ -52,7 +60,7 @@ class _CompletionStream(ChunkStream):
             restored = channel.flush(text) if choice.get("finish_reason") else channel.feed(text)
             if restored != text:
                 choice["text"], changed = restored, True
-        return (Event(jsonio.dumps(chunk), event.name) if changed else event).encode()
+        return self.encode(chunk, event.name) if changed else self.framing.encode(event)
 
     def held_text(self) -> bytes:
         choices = [

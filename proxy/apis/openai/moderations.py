@@ -18,6 +18,8 @@ _REQUEST = fields({"input": each(_PART, otherwise=_PART)}, kept="model")
 
 
 class Moderations(Api):
+    """Texts and images in, scores out."""
+
     has_model_text = False
 
     def read(self, body: JsonObject) -> Prompt:

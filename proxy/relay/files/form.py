@@ -85,7 +85,7 @@ class MaskedForm:
             self._field = self._fields[part.name] = bytearray()
 
     def _purpose(self) -> str | None:
-        if self._masker.context.family == "anthropic":  # its uploads have none
+        if self._masker.context.provider.name == "anthropic":  # its uploads have none
             return ""
         return decoded(bytes(self._fields["purpose"])) if "purpose" in self._fields else None
 

@@ -56,7 +56,7 @@ async def delete_file(context: RequestContext) -> None:
 async def list_all(kind: Kind, context: RequestContext) -> None:
     await context.read_body()
     await context.record()
-    query = headers.outbound_query(context.client.query)
+    query = headers.outbound_query(context.client.query, context.provider)
     for _ in range(_MOST_SKIPPED_PAGES):
         async with context.call_provider(None, query=query) as reply:
             if reply.is_error:
@@ -67,7 +67,7 @@ async def list_all(kind: Kind, context: RequestContext) -> None:
         # SDKs go on from the last item of a page, and so stop at one that has been emptied.
         if shown or not (listed and page.get("has_more")):
             break
-        query = batches.next_query(query, page.get("next_page"), listed, context.family)
+        query = batches.next_query(query, page.get("next_page"), listed, context.provider.name)
     else:
         problem = f"The provider lists over {_MOST_SKIPPED_PAGES} pages of other teams' objects"
         raise RefusalError("invalid_request", f"{problem} in a row; ask with a larger `limit`.")

@@ -17,7 +17,7 @@ _LONGEST_NUMBER = 18  # digits
 async def read_response(context: RequestContext) -> None:
     """Retrieve or cancel it."""
     # A token may straddle the place to resume from, so the stream is asked for from its start.
-    pairs = parse_qsl(headers.outbound_query(context.client.query))
+    pairs = parse_qsl(headers.outbound_query(context.client.query, context.provider))
     after = dict(pairs).get("starting_after", "-1")
     is_number = after.isascii() and after.removeprefix("-").isdigit()
     if not is_number or len(after) > _LONGEST_NUMBER:

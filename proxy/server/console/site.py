@@ -12,7 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from proxy.apis.envelopes import error_body
+from proxy.apis.openai.errors import error_body
 from proxy.errors import RefusalError, StorageError
 from proxy.runtime.logs import log
 from proxy.server import admin

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proxy.apis.anthropic import Messages
-from proxy.apis.framing.sse import Parser
+from proxy.apis.framing.sse import ServerSentEvents
 from proxy.errors import RefusalError
 from tests.support.anthropic import MESSAGE, block_events, event, events, text, tool_use, whole
 from tests.support.boundary import Turn
@@ -34,10 +34,10 @@ BLOCKS = [
 
 def rewritten(chunks, limit=10**6):
     """Each event that the client gets, as it comes."""
-    stream, parser = Messages().stream({}, TURN.new_restorer(), limit), Parser(10**6)
+    stream, parser = Messages().stream({}, TURN.new_restorer(), limit), ServerSentEvents(10**6)
     for chunk in chunks:
         for incoming in parser.feed(chunk):
-            for out in Parser(10**6).feed(stream.feed(incoming)):
+            for out in ServerSentEvents(10**6).feed(stream.feed(incoming)):
                 data = json.loads(out.data)
                 assert out.name.decode() == data["type"]
                 yield data

@@ -9,7 +9,8 @@ from openai._models import construct_type
 from openai.lib.streaming.chat import ChatCompletionStreamState
 from openai.types.chat import ChatCompletionChunk
 
-from proxy.apis.framing.sse import Event, Parser
+from proxy.apis.framing.base import Event
+from proxy.apis.framing.sse import ServerSentEvents
 from proxy.apis.openai.chat import Chat
 from proxy.errors import RefusalError
 from tests.support import chat
@@ -25,14 +26,16 @@ MAIL, CARD_TOKEN, DOCK_TOKEN = (entry.token for entry in TURN.entries)
 
 
 def rewritten(chunks, body=None, limit=10**6):
-    stream, parser = Chat().stream(body or {}, TURN.new_restorer(), limit), Parser(10**6)
+    stream, parser = Chat().stream(body or {}, TURN.new_restorer(), limit), ServerSentEvents(10**6)
     out = b"".join(stream.feed(event) for data in chunks for event in parser.feed(data))
     return out if stream.ended else out + stream.finish()
 
 
 def parsed(out):
     return [
-        json.loads(event.data) for event in Parser(10**6).feed(out) if event != Event(b"[DONE]")
+        json.loads(event.data)
+        for event in ServerSentEvents(10**6).feed(out)
+        if event != Event(b"[DONE]")
     ]
 
 
@@ -186,7 +189,7 @@ def test_a_legacy_function_call():
 
 def test_no_part_of_a_call_leaves_before_it_is_judged():
     stream = Chat().stream({}, TURN.new_restorer(), 10**6)
-    events = Parser(10**6).feed(
+    events = ServerSentEvents(10**6).feed(
         chunk(fragment(f'{{"a": "{CARD_TOKEN}"}}', "f", index=0)) + chunk({}, "tool_calls")
     )
 

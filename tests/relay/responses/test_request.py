@@ -30,7 +30,7 @@ EXEMPT = (
     f"{ITEM}[file_search_call].results[].file_id",
     f"{ITEM}[assistant].content[output_text].annotations[…].(file_id|container_id)",
     f"{TOOL}[…].(name|namespace|server_label)",
-    f"{TOOL}[mcp].(authorization|tunnel_id|allowed_tools[]|….tool_names[])",
+    f"{TOOL}[mcp].(authorization|headers.…|tunnel_id|allowed_tools[]|….tool_names[])",
     f"{TOOL}[file_search].vector_store_ids[]",
     f"{TOOL}[image_generation].model",
     f"{TOOL}[code_interpreter].container",

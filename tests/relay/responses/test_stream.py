@@ -12,7 +12,7 @@ from openai._models import construct_type
 from openai.lib.streaming.responses import ResponseStreamState
 from openai.types.responses import ResponseStreamEvent
 
-from proxy.apis.framing.sse import Event
+from proxy.apis.framing.base import Event
 from proxy.apis.openai.responses import Responses
 from proxy.errors import RefusalError
 from tests.support import responses

@@ -1,10 +1,10 @@
 """Chat Completions."""
 
 from proxy.apis import walk
-from proxy.apis.base import Api, Restorer, Stream
+from proxy.apis.base import Api, Restorer, Stream, first_user_turn
 from proxy.apis.jsonio import JsonObject, member, objects
-from proxy.apis.openai.chat.reply import restore_message
-from proxy.apis.openai.chat.request import REQUEST
+from proxy.apis.openai.chat.reply import restore_choice
+from proxy.apis.openai.chat.request import REQUEST, asks_for_json
 from proxy.apis.openai.chat.stream import ChatStream
 from proxy.apis.prompt import Prompt
 
@@ -12,10 +12,12 @@ _AGENTIC_FIELDS = ("tools", "functions", "reasoning_effort", "reasoning", "think
 
 
 class Chat(Api):
+    """A list of messages in, a list of choices out."""
+
     def read(self, body: JsonObject) -> Prompt:
         prompt = walk.read(REQUEST, body)
         prompt.agentic = any(body.get(name) not in (None, [], "none") for name in _AGENTIC_FIELDS)
-        prompt.json_output = member(body, "response_format", "type") not in (None, "text")
+        prompt.json_output = asks_for_json(body)
         prompt.forced_tool = (
             member(body, "tool_choice", "function", "name")
             or member(body, "tool_choice", "custom", "name")
@@ -37,6 +39,14 @@ class Chat(Api):
         else:
             messages.insert(0, {"role": "system", "content": note})
 
+    def add_user_note(self, body: JsonObject, note: str, start: int = 0) -> None:
+        turn = first_user_turn(body.get("messages"), start) or {}
+        content = turn.get("content")
+        if isinstance(content, str):
+            turn["content"] = f"{note}\n\n{content}"
+        elif isinstance(content, list):
+            content.insert(0, {"type": "text", "text": note})
+
     def add_legends(self, body: JsonObject, legends: dict[int, str]) -> None:
         messages = body.get("messages")
         if not isinstance(messages, list):
@@ -56,7 +66,7 @@ class Chat(Api):
     def restore(self, reply: JsonObject, restorer: Restorer) -> None:
         for choice in objects(reply.get("choices")):
             if isinstance(choice.get("message"), dict):
-                restore_message(choice["message"], restorer)
+                restore_choice(choice, restorer)
 
     def stream(self, body: JsonObject, restorer: Restorer, held_limit: int) -> Stream:
         return ChatStream(restorer, held_limit, body.get("n"))

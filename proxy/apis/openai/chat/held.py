@@ -10,10 +10,12 @@ _GROWING = ("arguments", "input")
 
 
 class _Fragments(list[str]):
-    pass
+    """The pieces of a string that is still growing."""
 
 
 class HeldCalls:
+    """The calls of one choice, until it finishes."""
+
     def __init__(self) -> None:
         self._calls: list[JsonObject] = []
         self._by_index: dict[int, JsonObject] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from proxy.apis.base import Call, Restorer, remap, restore_text
+from proxy.apis.base import Call, Restorer, judge_calls, remap, restore_labels, restore_text
 from proxy.apis.jsonio import JsonObject, member, objects
 
 # `reasoning_details` is left tokenised: its text may be signed by a later chunk.
@@ -16,10 +16,17 @@ def texts(message: JsonObject) -> Iterator[tuple[str, JsonObject, str]]:
         if isinstance(value, str):
             yield name, message, name
         elif value:
-            parts = (part for part in objects(value) if isinstance(part.get("text"), str))
-            yield from ((name, part, "text") for part in parts)
+            yield from _texts_of_parts(name, value)
     if isinstance(member(message, "audio", "transcript"), str):
         yield "transcript", message["audio"], "transcript"
+
+
+def _texts_of_parts(channel: str, parts: object) -> Iterator[tuple[str, JsonObject, str]]:
+    for part in objects(parts):
+        if isinstance(part.get("text"), str):
+            yield channel, part, "text"
+        if not part.get("signature"):  # Mistral nests its reasoning in a part
+            yield from _texts_of_parts("thinking", part.get("thinking"))
 
 
 def calls(message: JsonObject) -> list[Call]:
@@ -36,10 +43,32 @@ def citations(message: JsonObject) -> list[JsonObject]:
     return objects([note.get("url_citation") for note in objects(message.get("annotations"))])
 
 
-def restore_message(message: JsonObject, restorer: Restorer) -> None:
+def restore_sources(message: JsonObject, restorer: Restorer) -> None:
+    """The titles and names of what a message cites, which Azure lists under `context`."""
+    cited = [*citations(message), *objects(member(message, "context", "citations"))]
+    cited += objects([note.get("file") for note in objects(message.get("annotations"))])
+    for source in cited:
+        restore_labels(source, ("title", "name", "filename", "filepath"), restorer)
+
+
+def restore_choice(choice: JsonObject, restorer: Restorer) -> None:
+    message = choice["message"]
     for name, holder, key in texts(message):
         channel = restore_text(holder, key, restorer)
         if name == "content" and holder is message:
             for citation in citations(message):
                 remap(citation, channel)
-    restorer.calls(calls(message))
+    restore_sources(message, restorer)
+    if refusal := judge_calls(restorer, calls(message)):
+        _say_instead_of_calls(message, refusal)
+        choice["finish_reason"] = "stop"
+
+
+def _say_instead_of_calls(message: JsonObject, text: str) -> None:
+    message.pop("tool_calls", None)
+    message.pop("function_call", None)
+    content = message.get("content")
+    if isinstance(content, list):
+        content.append({"type": "text", "text": text})
+    else:
+        message["content"] = f"{content}\n\n{text}" if content else text

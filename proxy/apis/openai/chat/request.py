@@ -1,9 +1,11 @@
 """Where a chat request holds text, and the paths that are exempt."""
 
+from proxy.apis.jsonio import JsonObject, member
 from proxy.apis.openai.parts import chat_parts
 from proxy.apis.walk import (
     anything,
     by,
+    credential,
     each,
     fields,
     having,
@@ -19,7 +21,11 @@ from proxy.apis.walk import (
     setting,
     signed,
     text,
+    tool_result,
 )
+
+# OpenRouter and vLLM group requests by these, so each must stay the same and differ from others.
+SERVER_IDENTIFIERS = dict.fromkeys(("session_id", "cache_salt"), identifier)
 
 _IMAGE = media_url("image")
 _THINKING = having(
@@ -62,7 +68,7 @@ _PART = by(
         otherwise=text,
     ),
 )
-_CONTENT = each(part(_PART, chat_parts), otherwise=text)
+CONTENT = each(part(_PART, chat_parts), otherwise=text)
 _CALLED = fields({"arguments": text, "input": text}, kept="name")
 _THOUGHT_SIGNATURE = fields({}, kept="thought_signature")
 _TOOL_CALL = fields(
@@ -79,7 +85,7 @@ _ASSISTANT = fields(
         "reasoning_content": text,
         "reasoning_details": each(_THINKING),
         "thinking_blocks": each(_THINKING),
-        "content": _CONTENT,
+        "content": CONTENT,
         "refusal": text,
         "tool_calls": each(_TOOL_CALL),
         "function_call": _CALLED,
@@ -89,7 +95,7 @@ _ASSISTANT = fields(
     },
     kept="role",
 )
-_TOOL_RESULT = message(fields({"content": _CONTENT}, kept="role name tool_call_id"))
+_TOOL_RESULT = tool_result(message(fields({"content": CONTENT}, kept="role name tool_call_id")))
 _MESSAGE = by(
     "role",
     {
@@ -99,7 +105,7 @@ _MESSAGE = by(
     },
     otherwise=message(
         fields(
-            {"content": _CONTENT, "name": identifier, "images": each(media("image"))},
+            {"content": CONTENT, "name": identifier, "images": each(media("image"))},
             kept="role",
         )
     ),
@@ -116,6 +122,12 @@ _TOOL_CHOICE = fields(
     kept="type",
     otherwise=anything,
 )
+_AUTHENTICATED = {"authentication": credential}
+# Where Azure searches before it answers.
+_DATA_SOURCE = fields(
+    {"parameters": fields({**_AUTHENTICATED, "embedding_dependency": fields(_AUTHENTICATED)})}
+)
+_BINDING_SCHEMA = schema(always_binding=True)
 
 REQUEST = fields(
     {
@@ -129,13 +141,15 @@ REQUEST = fields(
         "response_format": fields(
             {
                 "json_schema": fields(
-                    {"description": text, "schema": schema(always_binding=True)}, kept="name strict"
+                    {"description": text, "schema": _BINDING_SCHEMA}, kept="name strict"
                 )
             },
             kept="type",
         ),
+        "structured_outputs": fields({"json": _BINDING_SCHEMA}),  # vLLM's, and its older name
+        "guided_json": _BINDING_SCHEMA,
         "messages": each(_MESSAGE),
-        "prediction": message(fields({"content": _CONTENT}, kept="type")),
+        "prediction": message(fields({"content": CONTENT}, kept="type")),
         "audio": fields({"voice": setting, "format": setting}),
         **dict.fromkeys(("reasoning_effort", "service_tier", "verbosity"), setting),
         "reasoning": fields({"effort": setting}),
@@ -146,9 +160,16 @@ REQUEST = fields(
         "user": identifier,
         "safety_identifier": identifier,
         "prompt_cache_key": identifier,
+        **SERVER_IDENTIFIERS,
+        "data_sources": each(_DATA_SOURCE),
         "stream_options": fields({}, kept="include_usage"),
         "model": keep,
     },
     kept="stream seed n temperature top_p max_tokens max_completion_tokens presence_penalty "
     "frequency_penalty",
 )
+
+
+def asks_for_json(body: JsonObject) -> bool:
+    has_format = member(body, "response_format", "type") not in (None, "text")
+    return has_format or bool(member(body, "structured_outputs", "json") or body.get("guided_json"))

@@ -4,28 +4,41 @@ from abc import abstractmethod
 from collections import defaultdict
 
 from proxy.apis import jsonio
-from proxy.apis.base import Restorer, Stream, TextChannel, cut_off, remap
-from proxy.apis.envelopes import error_body
-from proxy.apis.framing.sse import Event
+from proxy.apis.base import Restorer, Stream, TextChannel, cut_off, judge_calls, remap
+from proxy.apis.framing.base import Event
 from proxy.apis.jsonio import JsonObject, objects
 from proxy.apis.openai.chat import reply
 from proxy.apis.openai.chat.held import HeldCalls
+from proxy.apis.openai.errors import error_body
 from proxy.errors import RefusalError
 
 _HEADER_FIELDS = ("id", "object", "created", "model", "system_fingerprint", "service_tier")
 
 
 class _Choice:
+    """What is held back of one choice."""
+
     def __init__(self, restorer: Restorer) -> None:
         self.channels: dict[str, TextChannel] = defaultdict(restorer.channel)
         self.held = HeldCalls()
+        self.has_content = False
+        self.is_refused = False  # a text took the place of its calls
 
     def flush(self) -> JsonObject:
         """A delta with the text that was held back."""
-        tails = {name: tail for name, ch in self.channels.items() if (tail := ch.flush())}
-        if "transcript" in tails:
-            return {"audio": {"transcript": tails.pop("transcript")}, **tails}
-        return tails
+        flushed = {name: channel.flush() for name, channel in self.channels.items()}
+        delta: JsonObject = {name: tail for name, tail in flushed.items() if tail}
+        if "transcript" in delta:
+            delta["audio"] = {"transcript": delta.pop("transcript")}
+        if "thinking" in delta:
+            parts = [{"type": "thinking", "thinking": [_text_part(delta.pop("thinking"))]}]
+            answer = [_text_part(delta["content"])] if "content" in delta else []
+            delta["content"] = parts + answer
+        return delta
+
+
+def _text_part(text: str) -> JsonObject:
+    return {"type": "text", "text": text}
 
 
 class ChunkStream(Stream):
@@ -42,15 +55,15 @@ class ChunkStream(Stream):
         if event.data.strip() == b"[DONE]":
             rest = self._rest()
             self.ended = True
-            return rest + event.encode()
-        chunk = jsonio.parse_reply(event.data)
-        if chunk.get("error"):
+            return rest + self.framing.encode(event)
+        chunk = {} if event.name == b"error" else jsonio.parse_reply(event.data)
+        if event.name == b"error" or chunk.get("error"):  # the first may be plain text
             self.ended = True
-            return self.held_text() + event.encode()
+            return self.held_text() + self.framing.encode(event)
         choices = objects(chunk.get("choices"))
         if not choices and chunk.get("usage") and not self._all_finished():
             # Whatever follows a usage chunk makes the SDK forget it, and a flush may yet follow.
-            earlier, self._usage = self._usage, event.encode()
+            earlier, self._usage = self._usage, self.framing.encode(event)
             return earlier
         for choice in choices:
             index = index_of(choice)
@@ -64,7 +77,7 @@ class ChunkStream(Stream):
         return self._rest()
 
     def error(self, refusal: RefusalError) -> bytes:
-        return Event(jsonio.dumps(error_body(refusal))).encode()
+        return self.encode(error_body(refusal))
 
     def _all_finished(self) -> bool:
         return all(self._finished.values())
@@ -78,10 +91,12 @@ class ChunkStream(Stream):
     def _event(self, choices: list[JsonObject]) -> bytes:
         if not choices:
             return b""
-        return Event(jsonio.dumps({**self._header, "choices": choices})).encode()
+        return self.encode({**self._header, "choices": choices})
 
 
 class ChatStream(ChunkStream):
+    """Text goes out as it is restored. A choice's tool calls wait for its end."""
+
     def __init__(self, restorer: Restorer, held_limit: int, expected_choices: object) -> None:
         super().__init__(restorer, held_limit, expected_choices)
         self._choices: dict[int, _Choice] = {}
@@ -106,9 +121,11 @@ class ChatStream(ChunkStream):
                 if tail:
                     tails += tail
                     endings.append(choice)
+                if state.is_refused:
+                    choice["finish_reason"] = "stop"
         if tails:
             return self._around(tails, chunk, endings)
-        return (Event(jsonio.dumps(chunk), event.name) if changed else event).encode()
+        return self.encode(chunk, event.name) if changed else self.framing.encode(event)
 
     def _restore(self, delta: JsonObject, state: _Choice, size: int, last: bool) -> bool:
         changed = state.held.take_from(delta)
@@ -116,11 +133,15 @@ class ChatStream(ChunkStream):
             self.hold(size)
         for name, holder, key in reply.texts(delta):
             channel, text = state.channels[name], holder[key]
+            if text and name == "content":
+                state.has_content = True
             holder[key] = channel.flush(text) if last and holder is delta else channel.feed(text)
             changed |= holder[key] != text
-        if "annotations" in delta:
+        if "annotations" in delta or "context" in delta:
             for citation in reply.citations(delta):
-                changed |= remap(citation, state.channels["content"])
+                remap(citation, state.channels["content"])
+            reply.restore_sources(delta, self.restorer)
+            changed = True
         return changed
 
     def _around(self, tails: bytes, chunk: JsonObject, endings: list[JsonObject]) -> bytes:
@@ -136,11 +157,14 @@ class ChatStream(ChunkStream):
             if choice.get("delta"):
                 choice.update(delta={}, logprobs=None)
         before = self._event(lead)
-        return before + tails + Event(jsonio.dumps({**chunk, "choices": endings})).encode()
+        return before + tails + self.encode({**chunk, "choices": endings})
 
     def _judged_calls(self, index: int, state: _Choice) -> bytes:
         whole = state.held.release()
-        self.restorer.calls(reply.calls(whole))
+        if refusal := judge_calls(self.restorer, reply.calls(whole)):
+            state.is_refused = True
+            gap = "\n\n" if state.has_content else ""
+            return self._chunk(index, {"content": gap + refusal})
         deltas = [{"tool_calls": [call]} for call in whole.pop("tool_calls", ())]
         return b"".join(self._chunk(index, delta) for delta in (*deltas, whole))
 

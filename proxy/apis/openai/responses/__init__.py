@@ -1,9 +1,9 @@
 """The Responses API, and the Conversations that it keeps its turns in."""
 
 from proxy.apis import walk
-from proxy.apis.base import Api, Restorer, Stream
+from proxy.apis.base import Api, Restorer, Stream, first_user_turn
 from proxy.apis.jsonio import JsonObject, member, objects
-from proxy.apis.openai.responses.calls import restore_calls
+from proxy.apis.openai.responses.calls import refusal_message, replace_calls, restore_calls
 from proxy.apis.openai.responses.reply import Origin, Reply, developer_message, is_note
 from proxy.apis.openai.responses.request import CONVERSATION, REQUEST
 from proxy.apis.openai.responses.stream import ResponsesStream
@@ -11,6 +11,8 @@ from proxy.apis.prompt import Prompt
 
 
 class Responses(Api):
+    """A list of items in, a response with more items out."""
+
     def __init__(self, origin: Origin | None = None, starting_after: int = -1) -> None:
         self.origin = origin or Origin()
         self._starting_after = starting_after
@@ -36,6 +38,17 @@ class Responses(Api):
         else:
             body["instructions"] = note
 
+    def add_user_note(self, body: JsonObject, note: str, start: int = 0) -> None:
+        if isinstance(body.get("input"), str):
+            body["input"] = f"{note}\n\n{body['input']}"
+            return
+        turn = first_user_turn(_items(body), start) or {}
+        content = turn.get("content")
+        if isinstance(content, str):
+            turn["content"] = f"{note}\n\n{content}"
+        elif isinstance(content, list):
+            content.insert(0, {"type": "input_text", "text": note})
+
     def add_legends(self, body: JsonObject, legends: dict[int, str]) -> None:
         if not legends:
             return
@@ -54,7 +67,9 @@ class Responses(Api):
         body["input"] = extended
 
     def restore(self, reply: JsonObject, restorer: Restorer) -> None:
-        restore_calls(Reply(restorer, self.origin).response(reply), restorer)
+        calls = Reply(restorer, self.origin).response(reply)
+        if refusal := restore_calls(calls, restorer):
+            replace_calls(reply, refusal_message(refusal, reply))
 
     def stream(self, body: JsonObject, restorer: Restorer, held_limit: int) -> Stream | None:
         return ResponsesStream(restorer, held_limit, self.origin, self._starting_after)
@@ -98,4 +113,6 @@ def _items(body: JsonObject) -> list[object]:
     given = body.get("input")
     if isinstance(given, str):
         return [{"role": "user", "content": given}]
-    return given if isinstance(given, list) else [given] * (given is not None)
+    if given is None:
+        return []
+    return given if isinstance(given, list) else [given]

@@ -5,7 +5,13 @@ from typing import Any, NamedTuple
 
 from proxy.apis.base import Restorer
 from proxy.apis.jsonio import JsonObject, member
-from proxy.apis.openai.responses.calls import is_call, payload, restore_calls
+from proxy.apis.openai.responses.calls import (
+    is_call,
+    payload,
+    refusal_message,
+    replace_calls,
+    restore_calls,
+)
 
 # By family of events: the member of `.done` with the whole text, and the text's path in the item.
 _STREAMED = {
@@ -17,6 +23,8 @@ _STREAMED = {
 
 
 class Outgoing(NamedTuple):
+    """An event on its way to the client."""
+
     data: JsonObject
     name: bytes
     inserted: bool = False  # the provider did not send it, so it needs a number of its own
@@ -40,7 +48,7 @@ class HeldEvents:
     def __init__(self) -> None:
         self.events: list[Outgoing] = []
         self.calls: set[str] = set()
-        self._hosted: set[str] = set()
+        self._hosted: set[str] = set()  # every item that is not a call
         self._streamed: set[tuple[str, str]] = set()  # the texts of calls that have had a delta
 
     def is_about_call(self, data: JsonObject) -> bool:
@@ -65,10 +73,15 @@ class HeldEvents:
         self.events.append(event)
         return True
 
-    def release(self, final_calls: list[JsonObject], restorer: Restorer) -> list[Outgoing]:
+    def release(
+        self, response: JsonObject, final_calls: list[JsonObject], restorer: Restorer
+    ) -> list[Outgoing]:
         """Judge the calls, those of the final response too. Raises RefusalError."""
         done = {place_of(data): data["item"] for data in self._items("done")}
-        restore_calls([*done.values(), *final_calls], restorer)
+        if refusal := restore_calls([*done.values(), *final_calls], restorer):
+            message = refusal_message(refusal, response)
+            replace_calls(response, message)
+            return self._with_calls_replaced(message)
         by_id = {str(item.get("id") or item.get("call_id")): item for item in final_calls}
         for data in self._items("added"):
             if whole := by_id.get(str(data["item"].get("id") or data["item"].get("call_id"))):
@@ -85,10 +98,35 @@ class HeldEvents:
         events, self.events = self.events, []
         return [event for event in events if place_of(event.data) not in without]
 
+    def _with_calls_replaced(self, message: JsonObject) -> list[Outgoing]:
+        """Clients find an item by its index, so the items after a call move up."""
+        removed = [int(place) for place in self.calls if place.isdecimal()]
+        events = self.take(without=self.calls)
+        for data, _, _ in events:
+            if isinstance(data.get("output_index"), int):
+                data["output_index"] -= sum(index < data["output_index"] for index in removed)
+        written = _events_of(message, index=len(self._hosted))
+        return events + [Outgoing(data, data["type"].encode(), inserted=True) for data in written]
+
     def _items(self, stage: str) -> Iterator[JsonObject]:
         for data, _, _ in self.events:
             if kind_of(data) == ("response.output_item", stage) and is_call(data.get("item")):
                 yield data
+
+
+def _events_of(message: JsonObject, index: int) -> list[JsonObject]:
+    """The events in which a provider would stream a message of one text."""
+    (part,) = message["content"]
+    opening = {**message, "status": "in_progress", "content": []}
+    place = {"item_id": message["id"], "output_index": index, "content_index": 0}
+    return [
+        {"type": "response.output_item.added", "output_index": index, "item": opening},
+        {"type": "response.content_part.added", **place, "part": {**part, "text": ""}},
+        {"type": "response.output_text.delta", **place, "delta": part["text"], "logprobs": []},
+        {"type": "response.output_text.done", **place, "text": part["text"], "logprobs": []},
+        {"type": "response.content_part.done", **place, "part": part},
+        {"type": "response.output_item.done", "output_index": index, "item": message},
+    ]
 
 
 def _fill(data: JsonObject, whole: JsonObject, *, streamed: bool) -> None:

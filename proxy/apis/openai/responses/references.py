@@ -6,6 +6,8 @@ from proxy.apis.jsonio import JsonObject, member, objects
 
 
 class Reference(NamedTuple):
+    """The name of something that the provider has stored."""
+
     kind: Literal["response", "conversation", "item"]
     name: str
     # Reasoning goes with the turns that it was about; anything else stands in for its turns.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from proxy.apis import jsonio
-from proxy.apis.base import Restorer, TextChannel, remap
+from proxy.apis.base import Restorer, TextChannel, remap, restore_labels
 from proxy.apis.jsonio import JsonObject, member, objects
 from proxy.apis.openai.responses.calls import is_call, restore_calls
 from proxy.errors import RefusalError
@@ -53,6 +53,11 @@ class Reply:
                 part[key], channel = self.text(part[key])
                 for annotation in objects(part.get("annotations")):
                     move_citation(annotation, channel)
+                    self.source(annotation)
+
+    def source(self, annotation: JsonObject) -> None:
+        """The name of what is cited."""
+        restore_labels(annotation, ("filename", "title"), self._restorer)
 
     def item(self, item: JsonObject) -> None:
         """The text that a person reads in it."""
@@ -82,6 +87,7 @@ class Reply:
     def history(self, items: list[JsonObject]) -> None:
         """Items of earlier turns. Here a refused call keeps its tokens, and spoils no listing."""
         for item in items:
+            _take_out_user_note(item, self.origin.note)
             self.item(item)
             if is_call(item):
                 with suppress(RefusalError):
@@ -128,6 +134,20 @@ def is_note(item: JsonObject, note: str | None) -> bool:
     content = item.get("content")
     texts = [member(part, "text") for part in content] if isinstance(content, list) else [content]
     return item.get("role") == "developer" and texts == [note]
+
+
+def _take_out_user_note(item: JsonObject, note: str | None) -> None:
+    """Undoes `add_user_note`."""
+    if not note or item.get("role") != "user":
+        return
+    content = item.get("content")
+    parts = objects(content)
+    if isinstance(content, str):
+        item["content"] = content.removeprefix(f"{note}\n\n")
+    elif parts and parts[0].get("text") == note:
+        item["content"] = parts[1:]
+    elif parts and isinstance(parts[0].get("text"), str):
+        parts[0]["text"] = parts[0]["text"].removeprefix(f"{note}\n\n")
 
 
 def echoed_fields(body: JsonObject) -> dict[str, bytes]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from proxy.apis.openai.choices import one_of
+from proxy.apis.openai.chat.request import SERVER_IDENTIFIERS
 from proxy.apis.openai.parts import responses_parts
 from proxy.apis.openai.responses.tools import (
     ENVIRONMENT,
@@ -30,9 +30,11 @@ from proxy.apis.walk import (
     media_url,
     message,
     metadata,
+    one_of,
     part,
     setting,
     text,
+    tool_result,
 )
 
 _MEDIA = {
@@ -88,12 +90,17 @@ def _written(rules: Mapping[str, Rule], kept: str = "") -> Rule:
     return _item(rules, kept, by_model=True)
 
 
+def _result(rules: Mapping[str, Rule], kept: str = "") -> Rule:
+    """An item that a tool of the client's gave."""
+    return tool_result(_item(rules, kept))
+
+
 _MESSAGE = by(
     "role",
     {"assistant": _written({"content": _CONTENT}, "role")},
     otherwise=_item({"content": _CONTENT}, "role"),
 )
-_TOOL_RESULT = _item({"output": _CONTENT}, "name namespace")
+_TOOL_RESULT = _result({"output": _CONTENT}, "name namespace")
 _VIDEO_CALL = _written({}, "file_id video_id")
 _ITEM = by(
     "type",
@@ -107,15 +114,15 @@ _ITEM = by(
         ),
         "compaction": _written({}, "encrypted_content"),
         "shell_call": _written({"action": _ACTION, "environment": ENVIRONMENT}),
-        "shell_call_output": _item(
+        "shell_call_output": _result(
             {"output": each(fields({"stdout": text, "stderr": text}))}, "max_output_length"
         ),
         "local_shell_call": _written({"action": _ACTION}),
-        "local_shell_call_output": _item({"output": text}),
+        "local_shell_call_output": _result({"output": text}),
         "apply_patch_call": _written({"operation": fields({"diff": text})}),
-        "apply_patch_call_output": _item({"output": text}),
+        "apply_patch_call_output": _result({"output": text}),
         "computer_call": _written({"pending_safety_checks": _SAFETY_CHECKS}),
-        "computer_call_output": _item(
+        "computer_call_output": _result(
             {"output": _PART, "acknowledged_safety_checks": _SAFETY_CHECKS}
         ),
         "web_search_call": _written({}),
@@ -143,10 +150,10 @@ _ITEM = by(
             }
         ),
         "program": _written({"code": text}, "fingerprint"),
-        "program_output": _item({"result": text}),
+        "program_output": _result({"result": text}),
         "video_metadata_call": _VIDEO_CALL,
         "video_read_call": _VIDEO_CALL,
-        "video_read_call_output": _item(
+        "video_read_call_output": _result(
             {"output": fields({"audio": fields(_MEDIA), "frames": each(fields(_MEDIA))})}
         ),
     },
@@ -188,6 +195,7 @@ REQUEST = fields(
         "user": identifier,
         "safety_identifier": identifier,
         "prompt_cache_key": identifier,
+        **SERVER_IDENTIFIERS,
         "background_options": fields({"continuation_id": identifier}),
         "storage_routing": fields({}, kept="routing_key"),
         "prompt_cache_options": fields({}, kept="comparison_response_id"),

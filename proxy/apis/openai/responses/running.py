@@ -9,6 +9,8 @@ _ADDRESS = ("item_id", "output_index", "content_index", "summary_index")
 
 
 class RunningText:
+    """Restores its deltas, and holds each citation until its offsets are known."""
+
     def __init__(self, family: str, first: Outgoing, channel: TextChannel) -> None:
         address = {name: first.data[name] for name in _ADDRESS if name in first.data}
         self._delta: JsonObject = {"type": f"{family}.delta", **address}
@@ -44,7 +46,8 @@ class RunningText:
         tail = self._channel.flush()
         self._sent += len(tail)
         delta = Outgoing({**self._delta, "delta": tail}, self._name, inserted=True)
-        return [delta] * bool(tail) + self.settled_citations(all_of_them=True)
+        citations = self.settled_citations(all_of_them=True)
+        return [delta, *citations] if tail else citations
 
     def _is_settled(self, citation: Outgoing) -> bool:
         places = (member(citation.data, "annotation", name) for name in ("end_index", "index"))

@@ -9,9 +9,9 @@ from collections import defaultdict
 
 from proxy.apis import jsonio
 from proxy.apis.base import Restorer, Stream, cut_off
-from proxy.apis.envelopes import error_body
-from proxy.apis.framing.sse import Event
+from proxy.apis.framing.base import Event
 from proxy.apis.jsonio import JsonObject
+from proxy.apis.openai.errors import error_body
 from proxy.apis.openai.responses.held import HeldEvents, Outgoing, kind_of, place_of
 from proxy.apis.openai.responses.reply import Origin, Reply
 from proxy.apis.openai.responses.running import RunningText
@@ -31,6 +31,8 @@ _KEEP_ALIVE_SECONDS = 5.0
 
 
 class ResponsesStream(Stream):
+    """Text goes out as it is restored. From the first call on, events wait for the end."""
+
     def __init__(
         self, restorer: Restorer, held_limit: int, origin: Origin, starting_after: int = -1
     ) -> None:
@@ -48,8 +50,8 @@ class ResponsesStream(Stream):
     def feed(self, event: Event) -> bytes:
         if event.data.strip() == b"[DONE]":
             self.ended = True
-            return self.finish() + event.encode()
-        data = jsonio.parse_reply(event.data)
+            return self.finish() + self.framing.encode(event)
+        data = _parsed(event)
         outgoing = Outgoing(data, event.name)
         family, stage = kind_of(data)
         if data.get("type") == "error" or data.get("error"):
@@ -98,6 +100,7 @@ class ResponsesStream(Stream):
             data["delta"] = text.feed(data["delta"])
             return [event, *text.settled_citations()]
         if family == "response.output_text.annotation" and isinstance(data.get("annotation"), dict):
+            self._reply.source(data["annotation"])
             return self._text("response.output_text", event).cite(event)
         before = self._flush_ending(data, family) if stage == "done" else []
         if family in _TEXTS and isinstance(data.get(key := _TEXTS[family]), str):
@@ -147,14 +150,14 @@ class ResponsesStream(Stream):
 
     def _end(self, event: Outgoing, *, failed: bool) -> bytes:
         response = event.data.get("response")
-        calls = []
-        if isinstance(response, dict):
-            calls = self._reply.response(response, with_calls=not failed)
+        if not isinstance(response, dict):
+            response = {}
+        calls = self._reply.response(response, with_calls=not failed)
         if failed:
             out = self.held_text()
         else:
             self._held.events += self._flush_all()
-            out = self._encode(self._held.release(calls, self.restorer))
+            out = self._encode(self._held.release(response, calls, self.restorer))
         self.ended = True
         return out + self._encode([event])
 
@@ -171,7 +174,7 @@ class ResponsesStream(Stream):
             return b""
         self._spoke_at = time.monotonic()
         data = {"type": "keepalive", "sequence_number": max(self._number, self._starting_after)}
-        return Event(jsonio.dumps(data), b"keepalive").encode()
+        return self.encode(data, b"keepalive")
 
     def _encode(self, events: list[Outgoing]) -> bytes:
         encoded = []
@@ -185,8 +188,14 @@ class ResponsesStream(Stream):
             else:
                 self._number += 1
             if self._number > self._starting_after:
-                encoded.append(Event(jsonio.dumps(data), name).encode())
+                encoded.append(self.encode(data, name))
         return b"".join(encoded)
+
+
+def _parsed(event: Event) -> JsonObject:
+    if event.name == b"error" and not event.data.lstrip().startswith(b"{"):
+        return {"type": "error", "message": event.data.decode(errors="replace")}
+    return jsonio.parse_reply(event.data)
 
 
 def _part_of(data: JsonObject) -> str:

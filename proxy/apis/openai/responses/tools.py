@@ -5,6 +5,7 @@ from typing import Any
 from proxy.apis.prompt import Prompt
 from proxy.apis.walk import (
     by,
+    credential,
     document,
     each,
     fields,
@@ -67,6 +68,7 @@ TOOL = by(
         "file_search": fields({"vector_store_ids": _NAMES}, kept="type"),
         "mcp": fields(
             {
+                "headers": credential,
                 "allowed_tools": _NAME_FILTER,
                 "require_approval": fields({"always": _NAME_FILTER, "never": _NAME_FILTER}),
             },
