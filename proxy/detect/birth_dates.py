@@ -1,11 +1,15 @@
 """Dates of birth. Only a label tells them from ordinary dates, which stay."""
 
 import re
+from collections.abc import Iterator
 
-from proxy.detect.finding import Finding
+from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
-from proxy.detect.languages import any_of, ascii_words, words
+from proxy.detect.languages import any_of, ascii_words, latin_words, words
 from proxy.detect.normalized import NormalizedText
+from proxy.detect.rule import Rule, ScriptRule
+from proxy.detect.scripts import SCRIPTS, is_latin
+from proxy.detect.spoken import NUMBER_WORD
 
 _MONTH_BEGINNING = any_of(month[:3] for month in ascii_words("dates.months"))
 _MONTH = rf"{_MONTH_BEGINNING}[a-z]{{0,9}}\.?"
@@ -14,8 +18,27 @@ _ORDINAL = (
     r"|twelf|[a-z]{3,5}teen|twentie|thirtie)th)"
 )
 _DAY = rf"(?:[0-3]?\d(?:st|nd|rd|th|er|o|\.)?|{_ORDINAL})"
-_YEAR = r"(?:(?:19|20)\d\d|'?\d\d(?![:\d]))"
+_SPOKEN_YEAR = (
+    rf"(?:nineteen|twenty|two thousand(?: and)?)(?:[ -]{NUMBER_WORD}\b){{1,2}}|two thousand"
+    rf"|(?:fif|six|seven|eigh|nine)ty(?:[ -]{NUMBER_WORD}\b)?"
+)
+_YEAR = rf"(?:(?:19|20)\d\d|'?\d\d(?![:\d])|{_SPOKEN_YEAR})"
 _GAP = r"(?:,? (?:of |del? |the )?|[,./-]|)"
+_NUMERAL = "[0-9〇零一二三四五六七八九十]"
+_ERA = "明治|大正|昭和|平成|令和|民國|民国|西暦"
+_NATIVE_MONTH = any_of(month for month in words("dates.months") if not is_latin(month))
+# Over `NormalizedText.text`: East Asian dates, with or without an era, and the Islamic calendar.
+NATIVE_DATE = (
+    rf"(?:(?:{_ERA}) ?|\b[TSHR])?(?:{_NUMERAL}{{1,4}}|元) ?[年년] ?{_NUMERAL}{{1,2}} ?[月월]"
+    rf"(?: ?{_NUMERAL}{{1,3}} ?[日일号號])?"
+    rf"|(?:(?:{_ERA}) ?|\b[TSHR])\d{{1,3}}[./-]\d\d?[./-]\d\d?|\d\d? ?[月월] ?\d\d? ?[日일号號]"
+    rf"|\d\d?(?:-?го)? (?:من )?{_NATIVE_MONTH},?(?: (?:عام |سنة )?(?:1[349]|20)\d\d)?"
+    r"|1[34]\d\d[/-]\d\d?[/-]\d\d?|\d\d?[/-]\d\d?[/-]1[34]\d\d"
+)
+_NATIVE_DATE = re.compile(rf"(?:{NATIVE_DATE})(?!\d)")
+_LONG_AGO = re.compile(r"\d{3}[年년]|1[0-8]\d\d ?[年년]|明治")
+_BORN_AFTER = any_of(word for word in words("labels.born_after") if not is_latin(word))
+_NATIVE_BORN_AFTER = re.compile(rf"(?<=[\d日일号號]) ?{_BORN_AFTER}(?![产產效活成命意物态산활각])")
 _FULL_DATE = re.compile(
     rf"(?:(?:19"
     rf"|20)\d\d ?[-/. \x7f] ?[01]?\d ?[-/. \x7f] ?[0-3]?\d(?:(?<=\x7f\d)\x7f|(?<=\x7f\d\d)\x7f)?"
@@ -56,9 +79,47 @@ def _after_label(source: NormalizedText, at: int, beside: bool) -> Finding | Non
     return Finding(*found.span(), "dob") if found else None
 
 
+def _native_date(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    """The date may have begun before `at`, with the name of an era."""
+    for found in _NATIVE_DATE.finditer(source.text, max(0, at - 4), at + 32) if beside else ():
+        if found.start() <= at < found.end() and not _LONG_AGO.match(found[0]):
+            return WeakFinding(*found.span(), "dob")
+    return None
+
+
+def _date_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    plain = _after_label(source, at, beside)
+    native = _native_date(source, at, beside) if source.scripts else None
+    is_longer = native and (not plain or native.start < plain.start or native.end > plain.end)
+    return native if is_longer else plain
+
+
+def _date_ending_at(source: NormalizedText, end: int) -> Iterator[Finding]:
+    for pattern, text in ((_NATIVE_DATE, source.text), (_FULL_DATE, source.lower)):
+        for found in pattern.finditer(text, max(0, end - 32), end):
+            has_year = re.search(r"\d{4}|[年년./]", found[0])
+            if found.end() == end and has_year and not _LONG_AGO.match(found[0]):
+                yield WeakFinding(*found.span(), "dob")
+                return
+
+
+def _find_before_native_label(source: NormalizedText) -> Iterator[Finding]:
+    """As in "1988年4月12日生まれ" and "15.03.1984 г.р."."""
+    for label in _NATIVE_BORN_AFTER.finditer(source.text):
+        yield from _date_ending_at(source, label.start())
+
+
+def _read_before_label(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    return _date_ending_at(source, start + 1)
+
+
 def _before_verb(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     found = list(_BEFORE_VERB.finditer(source.lower, max(0, at - 80), at)) if beside else None
     return Finding(*found[-1].span(1), "dob") if found else None
 
 
-LABELS = (Label(words("labels.birth_date"), _after_label), Label(["geboren"], _before_verb))
+LABELS = (Label(words("labels.birth_date"), _date_after_label), Label(["geboren"], _before_verb))
+RULES = (
+    ScriptRule(SCRIPTS, _find_before_native_label),
+    Rule(rf"\d {any_of(latin_words('labels.born_after'))}\b", _read_before_label),
+)

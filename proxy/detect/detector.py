@@ -5,14 +5,30 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Literal
 
-from proxy.detect import addresses, birth_dates, emails, identity, ips, payment, phones, secrets
+from proxy.detect import (
+    addresses,
+    bank,
+    birth_dates,
+    devices,
+    emails,
+    identity,
+    ips,
+    locales,
+    payment,
+    phones,
+    secrets,
+    usernames,
+    wallets,
+)
 from proxy.detect.custom import CustomFinder, CustomType
 from proxy.detect.deadline import check_deadline
 from proxy.detect.finding import CLINICAL_TYPES, Finding
 from proxy.detect.labels import Labels
+from proxy.detect.native_labels import NativeLabels
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.overlap import give_way, settle
+from proxy.detect.overlap import give_way, is_weak, settle
 from proxy.detect.rule import RuleSet
+from proxy.detect.spoken import SpokenNumbers
 from proxy.detect.tables import Tables
 
 # No single call into C sees much more than this, so other threads get their turn.
@@ -20,9 +36,13 @@ WINDOW = 64 * 1024
 # Context on each side of a window: more than any label, and than most values.
 MARGIN = 2 * 1024
 
-_LABELS = Labels(
-    [*payment.LABELS, *identity.LABELS, *birth_dates.LABELS, *phones.LABELS, *addresses.LABELS]
-)
+_ALL_LABELS = [
+    label
+    for family in (payment, identity, birth_dates, phones, addresses, secrets, bank, devices)
+    for label in family.LABELS
+]
+_LABELS = Labels(_ALL_LABELS, usernames.KEY_LABELS)
+_NATIVE_LABELS = NativeLabels([*_ALL_LABELS, *usernames.KEY_LABELS])
 
 
 @lru_cache(maxsize=32)
@@ -35,10 +55,18 @@ def _built_in_rules(regions: tuple[str, ...]) -> RuleSet:
             *payment.RULES,
             Tables(_LABELS).rule(),
             _LABELS.rule(),
+            _NATIVE_LABELS.rule(),
             *ips.RULES,
             *identity.RULES,
             *phones.rules(regions),
             *addresses.RULES,
+            *birth_dates.RULES,
+            SpokenNumbers(_LABELS).rule(),
+            *bank.RULES,
+            *devices.RULES,
+            *wallets.RULES,
+            *locales.RULES,
+            *usernames.RULES,
         ]
     )
 
@@ -121,10 +149,7 @@ class Detector:
             if end + reach >= len(text) or not _is_cut(source, found, end - offset):
                 break
             reach *= 4
-        if self._find_names:
-            names = self._find_names(source.text, deadline)
-            found += (name for name in names if not _LABELS.is_label(source, name.start, name.end))
-        found = [finding for finding in found if finding.type not in self._types_off]
+        found = self._with_names(source, found, deadline)
         if found:
             built_in += _placed(source, settle(source.text, found), offset, start, end)
         for finder in self._custom:
@@ -132,6 +157,16 @@ class Detector:
             if source.text != window:
                 custom += _placed(source, finder.match_patterns(source.text), offset, start, end)
         return (max(end, built_in[-1].end) if built_in else end), source.open_table
+
+    def _with_names(
+        self, source: NormalizedText, found: list[Finding], deadline: float | None
+    ) -> list[Finding]:
+        """The findings of the rules and of the name finder, the strongest claim first."""
+        names = self._find_names(source.text, deadline) if self._find_names else []
+        names = [name for name in names if not _LABELS.is_label(source, name.start, name.end)]
+        found = usernames.with_whole_logins(source, found, names)
+        claims = (*sorted(found, key=is_weak), *names)
+        return [finding for finding in claims if finding.type not in self._types_off]
 
 
 def _is_cut(source: NormalizedText, findings: Iterable[Finding], end: int) -> bool:

@@ -28,6 +28,11 @@ _NOT_A_MAILBOX = re.compile(
     r"|\.(?:png|jpe?g|gif|svg|webp|js|mjs|ts|tsx|css|json|ya?ml|txt|html|tgz|gz|patch|lock"
     r"|service|socket|timer|target|slice|mount|weight|shape)$"
 )
+# Coding agents sign their commits with these, and must get them back as they wrote them.
+_AGENT_MAILBOX = re.compile(
+    r"(?:no-?reply@(?:anthropic|openai|github|google)\.com|codex@openai\.com|noreply@(?:aider\.chat|opencode\.ai)"
+    r"|cursoragent@cursor\.com|openhands@all-hands\.dev|(?:\d+\+)?copilot@users\.noreply\.github\.com)"
+)
 _URL_USER = re.compile(r"://[^\s/@:\"',]*:[^\s/@\"',]*\Z")
 _PARTIAL_MASK = re.compile(r"\w\*{2,}\w{1,2}\Z")
 # `NormalizedText.ascii` spells these as letters, for the sake of "n°" and "3º".
@@ -64,6 +69,7 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
             text[max(0, start - 1) : at] == "%s"
             or _is_token_in_url(source.ascii, start, at)
             or _NOT_A_MAILBOX.search(text[start:end])
+            or _AGENT_MAILBOX.fullmatch(text, start, end)
             or _URL_USER.search(text, max(0, start - 80), start)
             or ("*" in text[at - 3 : at] and _PARTIAL_MASK.search(text, max(0, at - 40), at))
         ):

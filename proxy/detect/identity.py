@@ -6,8 +6,8 @@ from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
-from proxy.detect.context import follows_other_label, is_in_dump, stands_alone
-from proxy.detect.finding import Finding
+from proxy.detect.context import follows_other_label, is_amount, is_in_dump, stands_alone
+from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
@@ -38,6 +38,7 @@ SCHEMES = (
     Scheme("itin", r"9\d{8}", "us.itin"),
     Scheme("ein, employer identification", r"\d{9}", "us.ein"),
     Scheme("national insurance, nino, ni", r"[a-z]{2}\d{6}[a-z]?", written=_NINO),
+    Scheme("medicare", r"[2-6]\d{9,10}"),
     Scheme("nhs", r"\d{10}", "gb.nhs"),
     Scheme("utr, unique taxpayer reference", r"\d{10}", "gb.utr"),
     Scheme(
@@ -109,6 +110,78 @@ _DOCUMENT = re.compile(
 _DATE_OR_VERSION = re.compile(
     r"(?:\d\d?|\d{4})([./-])\d\d?\1\d{1,4}$|(?:19|20)\d\d[ /-]+(?:19|20)?\d\d$"
 )
+_NOT_AN_ID = re.compile(
+    r"\d+\.\d+$|[1-9]\d{0,2}(?:[ .]?000)+$|0x|[0-9a-f]{8}-[0-9a-f]{4}-|(?:\d+\.){3}|(?:RFC|ISO|CVE)"
+    r"|[A-Za-z]{2,}[ -]?(?:19|20)\d\d$|[a-z]{5}"
+)
+_ID_PREFIX = re.compile(r"(?:[A-Z]{1,5}[/-]){1,3}|nhc-")
+_KEY_BEFORE = re.compile(r"""(?:_[A-Za-z]+|[a-z][A-Z][A-Za-z]+|[a-z] ?["'=-])[\\"'\s:=>]*\Z""")
+_FOUR_DIGITS = re.compile(r"\d{4}(?![\w-]|[.,/ ]\d)")
+_LAST_FOUR = re.compile(r"last (?:four|4)\b|(?:ssn|social|security number) end(?:s|ing)")
+_NOT_OF_PEOPLE = frozenset(
+    [
+        "PO",
+        "SO",
+        "SKU",
+        "UPC",
+        "EAN",
+        "GTIN",
+        "ISBN",
+        "ISSN",
+        "ASIN",
+        "DOI",
+        "PMID",
+        "CAS",
+        "RMA",
+        "AWB",
+        "BOL",
+        "UPS",
+        "USPS",
+        "DHL",
+        "PNR",
+        "UTR",
+        "VAT",
+        "GST",
+        "ABN",
+        "ACN",
+        "DUNS",
+        "CIK",
+        "CUSIP",
+        "ISIN",
+        "AWS",
+        "PR",
+        "CI",
+        "CVE",
+        "RFC",
+        "PID",
+        "TCP",
+        "IP",
+        "USB",
+        "PCI",
+        "NDC",
+        "CPT",
+        "ICD",
+        "NCT",
+        "INC",
+        "REF",
+        "TXN",
+        "ORDER",
+        "CLAIM",
+        "CASE",
+        "SERIAL",
+        "TICKET",
+        "PART",
+        "ITEM",
+        "LOT",
+        "BATCH",
+        "MODEL",
+        "QUOTE",
+        "CHECK",
+        "JOB",
+        "RUN",
+        "TRACE",
+    ]
+)
 _WRITTEN = [(re.compile(scheme.written), scheme) for scheme in SCHEMES if scheme.written]
 _IMPOSSIBLE_SSN = re.compile(r"000|666|\d{3}.00|.*0000$")
 
@@ -163,6 +236,46 @@ def _document(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     return Finding(at, found.end(), "national_id") if fits else None
 
 
+def _loose_id(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    """Any id right after the name of its scheme. Some such names are everyday words too."""
+    if not beside or source.ascii[at - 1 : at].isalpha():
+        return None
+    prefix = _ID_PREFIX.match(source.ascii, at)
+    found = _document(source, prefix.end() if prefix else at, True)
+    if not found or is_amount(source.text, found.end):
+        return None
+    value = source.ascii[found.start : found.end]
+    if sum(map(str.isdigit, value)) < 4 or _NOT_AN_ID.match(value):
+        return None
+    return WeakFinding(at, found.end, "national_id")
+
+
+def _member_id(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    """An id that an employer, insurer or school gave out.
+
+    A plain number under `member_id` is a database's key, which tools need and which names nobody.
+    """
+    found = _loose_id(source, at, beside)
+    if found and not re.search("[A-Z]", source.ascii[found.start : found.end]):
+        return None if _KEY_BEFORE.search(source.ascii, max(0, at - 24), at) else found
+    return found
+
+
+def _last_four(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _FOUR_DIGITS.match(source.lower, at)
+    if found and _LAST_FOUR.search(source.lower, max(0, at - 120), at):
+        return WeakFinding(*found.span(), "ssn")
+    return None
+
+
+def _read_after_acronym(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """The id of a scheme that no list here names: "NSSF number 204817736"."""
+    acronym = source.ascii[start:end].partition(" ")[0]
+    found = None if acronym in _NOT_OF_PEOPLE else _loose_id(source, end - 1, True)
+    if found and sum(map(str.isdigit, source.ascii[found.start : found.end])) > 7:
+        yield found
+
+
 def _read_written(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     text = source.lower
     value = text[start:end]
@@ -206,8 +319,15 @@ def _read_ssn(source: NormalizedText, start: int, end: int) -> Iterator[Finding]
 LABELS = (
     *(Label(scheme.labels.split(", "), partial(_after_label, scheme)) for scheme in SCHEMES),
     Label(words("labels.document"), _document),
+    Label(["ssn", "social", "social security", "my social"], _last_four),
+    Label(words("labels.id"), _loose_id),
+    Label(words("labels.member_id"), _member_id),
 )
 RULES = (
     Rule(r"\b\d{3}(?: ?- ?\d\d ?- ?| \d\d |\.\d\d\.)\d{4}\b", _read_ssn),
     Rule(rf"(?i)\b(?:{'|'.join(form.pattern for form, _ in _WRITTEN)})\b", _read_written),
+    Rule(
+        r"\b(?:[A-Z]{2,6} (?:[Nn]umber|[Nn]o\.?|ID)|SIN|NIC|FIN|RFC:)(?: is)?:? #?[A-Z\d]",
+        _read_after_acronym,
+    ),
 )

@@ -1,13 +1,15 @@
 """Values that a label announces: "SSN: …", `"phoneNumber": …`, "… is my card", a table's column."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
-from proxy.detect.finding import Finding
+from proxy.detect.context import follows_other_label
+from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, ascii_words
-from proxy.detect.normalized import FOREIGN, NormalizedText, to_ascii
-from proxy.detect.rule import Rule
+from proxy.detect.normalized import NormalizedText, to_ascii
+from proxy.detect.rule import Rule, compile_trigger
+from proxy.detect.scripts import is_latin
 
 # Given the source, a position, and whether the label stands right beside it.
 ValueReader = Callable[[NormalizedText, int, bool], Finding | None]
@@ -25,7 +27,7 @@ class Label(NamedTuple):
 
 _FILLER = rf"""{any_of(ascii_words("labels.fillers"))}|(?<=')s|[12](?=[\\"']*[:=])"""
 _PUNCTUATION = r"""[\s_"'\\:=#.*|>\[,?`\x7f/-]"""
-_GAP = re.compile(
+GAP = re.compile(
     rf"s?(?:{_PUNCTUATION}{{0,40}}+(?:(?:{_FILLER})(?![a-z0-9])|(?:phone|card)(?=n)"
     rf"|\([a-z ./-]{{1,24}}\)|\)))"
     rf"{{0,6}}{_PUNCTUATION}{{0,40}}+(?:\((?=[\"'])[\"']|\((?!\+?\d{{1,5}}\)))?"
@@ -44,31 +46,26 @@ _KEY_ENDING = re.compile(r"(?:number|num|nummer|numero|nr|no|id|\d|s)$")
 _COMPOUND = re.compile("[A-Za-z-]+")
 _JOINT = "[ _.'-]?"
 _WORD = re.compile("[a-z]+")
-# The ASCII view cannot spell a caseless label, so any long number or date after one is a hit.
-_AFTER_CASELESS = (
-    r"""\x7f(?:[ \\"':=#*]*\(?\+?[A-Za-z]{0,3}(?:\d(?:[ ()./-]*\d){5}|\d{4}\x7f\d\d?\x7f\d)"""
-    r"""|[\\"']* ?:[ \\"']*\d{4})"""
+# In a transcript, one speaker asks for the value and the next one gives it.
+_ANSWER = re.compile(
+    r"(?:[^\n?]{0,90}\?[^\n?:]{0,60}?|[^\n?:]{0,60}?please[^\n?:]{0,40}?)\s{1,4}"
+    r"(?:[\[(]?[\d:]{4,8}[\])]? )?[a-z*][\w .*'-]{0,24}(?: ?[\[(][\d:]{4,8}[\])])?:\** "
+    r"(?P<answer>[^\n]{1,100})"
 )
-_VALUE_START = re.compile(r"[(+\w]")
+_WORD_START = re.compile(r"(?<![\w+(/.'$-])[\w+(]")
+_PLEASANTRY = re.compile(r"(?:yes|yeah|yep|sure|ok|okay|um|uh|oh|so|it|that|the|my|its|is)\b")
 
 
 class Labels:
-    """One search for all labels, each hit passed to the readers of that label."""
+    """One search for all labels in Latin script, each hit passed to the readers of that label.
 
-    def __init__(self, labels: Sequence[Label]) -> None:
-        self._readers: dict[str, list[ValueReader]] = {}
-        self._caseless: dict[str, ValueReader] = {}
-        phrases: set[str] = set()
-        for label in labels:
-            for word in label.words:
-                phrase = to_ascii(word)
-                if FOREIGN in phrase:
-                    self._caseless[word] = label.read
-                else:
-                    phrases.add(phrase)
-                    self._readers.setdefault(phrase.replace(" ", ""), []).append(label.read)
-        # "Number", "is" and the like may follow, in the same script.
-        self._caseless_before = re.compile(rf"({'|'.join(self._caseless)})[^\d\n,.。、]{{0,10}}\Z")
+    `key_labels` count only as the name of a column, and are not searched for in running text.
+    """
+
+    def __init__(self, labels: Sequence[Label], key_labels: Sequence[Label] = ()) -> None:
+        self._readers = _readers_by_spelling(labels)
+        self._key_readers = _readers_by_spelling([*labels, *key_labels])
+        phrases = {to_ascii(word) for label in labels for word in label.words if is_latin(word)}
         # This order puts a phrase before its prefixes, and lets RE2 share common beginnings.
         ordered = [phrase.replace(" ", _JOINT) for phrase in sorted(phrases, reverse=True)]
         humps = "|".join(f"{p[0].upper()}(?i:{p[1:]})" for p in ordered if p[1].isalpha())
@@ -79,7 +76,12 @@ class Labels:
         )
 
     def rule(self) -> Rule:
-        return Rule(f"{self.pattern}|{_AFTER_CASELESS}", self._read)
+        return Rule(self.pattern, self._read)
+
+    def readers_in(self, source: NormalizedText) -> list[Sequence[ValueReader]]:
+        """The readers of each label in a short text, in order."""
+        hits = compile_trigger(self.pattern).finditer(source.ascii.encode())
+        return [self.readers(source, *hit.span())[0] for hit in hits]
 
     def readers(
         self, source: NormalizedText, start: int, end: int
@@ -97,7 +99,8 @@ class Labels:
         words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", key)
         for first in range(len(words)):
             name = "".join(words[first:]).lower()
-            if readers := self._readers.get(name) or self._readers.get(_KEY_ENDING.sub("", name)):
+            stem = _KEY_ENDING.sub("", name)
+            if readers := self._key_readers.get(name) or self._key_readers.get(stem):
                 return readers
         return ()
 
@@ -107,24 +110,6 @@ class Labels:
         if not word or word.end() < end or (len(word[0]) < 5 and word[0].istitle()):
             return False  # Nino and Nir are people too
         return word[0].lower().replace("-", "") in self._readers
-
-    def _read(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-        is_caseless = source.lower[start] == FOREIGN
-        return (self._read_caseless if is_caseless else self._read_spelled)(source, start, end)
-
-    def _read_caseless(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-        value = _VALUE_START.search(source.lower, start, end)
-        assert value  # the trigger has a digit
-        label = self._caseless_before.search(source.text, max(0, start - 24), start + 1)
-        if label and (found := self._caseless[label[1]](source, value.start(), True)):
-            yield found
-        elif word := self._spelled_value_label(source, value.start()):
-            yield from self._read_spelled(source, *word.span())
-
-    def _spelled_value_label(self, source: NormalizedText, at: int) -> re.Match[str] | None:
-        """A short label that the caseless trigger took for the letters of a value: "号DOB1984"."""
-        word = _WORD.match(source.lower, at, at + 3)
-        return word if word and word[0] in self._readers else None
 
     def _nearby(
         self, readers: Sequence[ValueReader], source: NormalizedText, end: int
@@ -136,23 +121,71 @@ class Labels:
         words = reversed(_WORD.findall(nearby[0]))
         closer = [read for word in words for read in self._readers.get(word, ())]
         rival = first_value(closer, source, nearby.end(), False)
-        return rival if rival and rival.end >= found.end else found
+        if not rival or rival.end < found.end:
+            return found
+        return (
+            found
+            if isinstance(rival, WeakFinding) and not isinstance(found, WeakFinding)
+            else rival
+        )
 
-    def _read_spelled(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    def _read(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
         text = source.lower
         readers, end = self.readers(source, start, end)
-        gap = _GAP.match(text, end)
+        gap = GAP.match(text, end)
         found = first_value(readers, source, gap.end(), True) if gap else None
         found = found or self._nearby(readers, source, end)
         if not found and text[start - 1 : start] in (" ", "("):
             found = _value_before(readers, source, start)
-        while found:
+        found = found or _answer(readers, source, end)
+        if found and found.end > end:
+            yield from with_rest_of_list(readers, source, found)
+        elif found:
             yield found
-            comma = _NEXT_IN_LIST.match(text, found.end) if found.end > end else None
-            like = len(_NOT_LETTER.findall(text, found.start, found.end))
-            found = first_value(readers, source, comma.end(), True) if comma else None
-            if found and abs(len(_NOT_LETTER.findall(text, found.start, found.end)) - like) > 5:
-                return
+
+
+def _readers_by_spelling(labels: Sequence[Label]) -> dict[str, list[ValueReader]]:
+    readers: dict[str, list[ValueReader]] = {}
+    for label in labels:
+        spellings = (_NOT_LETTER.sub("", to_ascii(word)) for word in label.words if is_latin(word))
+        for spelling in dict.fromkeys(spellings):
+            readers.setdefault(spelling, []).append(label.read)
+    return readers
+
+
+def with_rest_of_list(
+    readers: Sequence[ValueReader],
+    source: NormalizedText,
+    first: Finding,
+    claimed: Container[int] = (),
+) -> Iterator[Finding]:
+    """A value and those of about its size that follow it, up to one that starts in `claimed`."""
+    text = source.lower
+    found: Finding | None = first
+    while found:
+        yield found
+        size = len(_NOT_LETTER.findall(text, found.start, found.end))
+        comma = _NEXT_IN_LIST.match(text, found.end)
+        if not comma or comma.end() in claimed:
+            return
+        found = first_value(readers, source, comma.end(), True)
+        if found and abs(len(_NOT_LETTER.findall(text, found.start, found.end)) - size) > 5:
+            return
+        if found and not size and isinstance(found, WeakFinding):
+            return  # the next word of the sentence
+
+
+def _answer(readers: Sequence[ValueReader], source: NormalizedText, end: int) -> Finding | None:
+    """The value with which the next speaker answers a question that holds the label."""
+    text = source.lower
+    turn = _ANSWER.match(text, end) if text.find(":", end, end + 200) >= 0 else None
+    for word in _WORD_START.finditer(text, *turn.span("answer")) if turn else ():
+        at = word.start()
+        if _PLEASANTRY.match(text, at) or follows_other_label(text, at, "account"):
+            continue
+        if found := first_value(readers, source, at, True):
+            return WeakFinding(*found)
+    return None
 
 
 def first_value(

@@ -7,6 +7,8 @@ from bisect import bisect_right
 from collections.abc import Callable
 from urllib.parse import unquote
 
+from proxy.detect.scripts import scripts_of
+
 # Stands for the backslash of a written-out \n, \r or \t, so that undoing one moves no offset.
 ESCAPE = "\f"
 # Stands for any character that no rule spells: symbols, and scripts without letter case.
@@ -116,7 +118,7 @@ class NormalizedText:
     made plain. `ascii` also has one ASCII character for every other, and `lower` is its lower case.
     """
 
-    __slots__ = ("_ends", "_origins", "_starts", "ascii", "lower", "open_table", "text")
+    __slots__ = ("_ends", "_origins", "_starts", "ascii", "lower", "open_table", "scripts", "text")
 
     def __init__(self, original: str) -> None:
         # For each decoded character or dropped run: its span here, and its span in the original.
@@ -137,6 +139,7 @@ class NormalizedText:
             self.text = _PLAIN.apply(text)
             self.ascii = _ASCII.apply(self.text)
         self.lower = self.ascii.lower()
+        self.scripts = scripts_of(self.text)
         # The header of a table that runs to the end, which the next window needs.
         self.open_table = ""
 

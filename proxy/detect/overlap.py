@@ -13,7 +13,6 @@ _FIRST_TO_LAST_LETTER = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
 def settle(text: str, findings: Sequence[Finding]) -> list[Finding]:
     """Sorted findings that do not overlap. The earlier in `findings` wins a shared stretch.
 
-    A weak finding loses to any other.
     Findings of one type join, and a loser keeps whatever the winner leaves uncovered.
     """
     ordered = sorted(findings)
@@ -21,7 +20,7 @@ def settle(text: str, findings: Sequence[Finding]) -> list[Finding]:
         return ordered
     taken = bytearray(len(text))
     kept: list[Finding] = []
-    for finding in _joined(sorted(findings, key=_is_weak)):
+    for finding in _joined(findings):
         start, end, _ = finding
         kept.extend([finding] if taken.find(1, start, end) < 0 else _rest(text, taken, finding))
         taken[start:end] = b"\1" * (end - start)
@@ -30,19 +29,19 @@ def settle(text: str, findings: Sequence[Finding]) -> list[Finding]:
 
 def give_way(text: str, findings: list[Finding], others: Sequence[Finding]) -> list[Finding]:
     """`findings`, with the weak ones cut down to what `others` leave uncovered."""
-    if not any(map(_is_weak, findings)):
+    if not any(map(is_weak, findings)):
         return findings
     taken = bytearray(len(text))
     for start, end, _ in others:
         taken[start:end] = b"\1" * (end - start)
     kept: list[Finding] = []
     for finding in findings:
-        loses = _is_weak(finding) and taken.find(1, finding.start, finding.end) >= 0
+        loses = is_weak(finding) and taken.find(1, finding.start, finding.end) >= 0
         kept.extend(_rest(text, taken, finding) if loses else [finding])
     return kept
 
 
-def _is_weak(finding: Finding) -> bool:
+def is_weak(finding: Finding) -> bool:
     return isinstance(finding, WeakFinding)
 
 

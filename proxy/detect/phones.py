@@ -8,7 +8,7 @@ from typing import NamedTuple
 from phonenumbers import COUNTRY_CODE_TO_REGION_CODE, PhoneMetadata
 
 from proxy.detect.context import follows_other_label, stands_alone
-from proxy.detect.finding import Finding
+from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.identity import is_written_id
 from proxy.detect.labels import Label
 from proxy.detect.languages import words
@@ -41,6 +41,16 @@ _IN_TABLE_BEFORE = re.compile(r"\d[ \t]{1,2}\Z")
 _COUNTED = re.compile(
     r";| (?:bytes|bits|[kmg]b|[mnu]s|seconds|rows|records|times|people|dollars)\b"
 )
+_THOUSANDS = re.compile(
+    r"[1-9]\d{0,2}(?:[ .]\d{3})*[ .]?000|[1-9]\d?(?:[ .]\d{3})+|\d{3}(?:\.\d{3})+"
+)
+_GLUED_NUMBER = (
+    r"\(\d{3}\) ?\d{3}-\d{4}|\d{3}[-.]\d{3}[-.]\d{4}|(?:\+\d\d? |0)\d{2,4} \d{3,4} ?\d{3,4}"
+)
+_GLUED = re.compile(rf"(?<!\d)(?:{_GLUED_NUMBER})(?![\d_]|[-.]\d|[a-z]{{1,2}}\d)")
+_TOUCHING_WORDS = re.compile("[a-z]{2,3}")
+_KIND_OF_LINE = r"(?:office|mobile|cell|home|work|fax|direct|desk|main|tel|phone|landline)"
+_ENDS_ENTRY = re.compile(r"\)|\s*(?:[\n\f,;|/.(+\d\x7f]|\Z)| (?:or|and|line|number|phone)\b")
 _INTEGER_LIMITS = ("214748364", "429496729", "2654435", "3735928559")
 
 
@@ -50,6 +60,7 @@ class _Plan(NamedTuple):
     trunk: str
     trunk_is_optional: bool
     valid: re.Pattern[str]
+    mobile: re.Pattern[str]
 
 
 @cache
@@ -69,7 +80,8 @@ def _plan(region: str) -> _Plan:
         for style in styles
     )
     optional = not trunk or 2 * without_trunk > len(styles)
-    return _Plan(trunk, optional, re.compile("|".join(filter(None, patterns))))
+    mobile = re.compile((data.mobile and data.mobile.national_number_pattern) or "(?!)")
+    return _Plan(trunk, optional, re.compile("|".join(filter(None, patterns))), mobile)
 
 
 @cache
@@ -231,6 +243,49 @@ def _is_written_as_phone(text: str, value: str, start: int) -> bool:
     return sizes[0] > 1 and sizes.count(1) < 2 and (len(sizes) < 6 or "+" in value)
 
 
+def local_number(text: str, start: int, countries: Sequence[str]) -> Finding | None:
+    """A number of one of these countries. Bare digits count only as a mobile number."""
+    plans = [_plan(country) for country in countries]
+    for end, digits in _prefixes(text, start):
+        value = text[start:end]
+        if not 7 < len(digits) < 14 or _OTHER_SHAPE.match(value) or _DECIMAL.match(value):
+            continue
+        if _THOUSANDS.fullmatch(value) or (value.isdigit() and len(value) < 9):
+            continue
+        is_mobile = any(plan.mobile.fullmatch(digits.removeprefix(plan.trunk)) for plan in plans)
+        is_landline = not value.isdigit() and len(digits) > 8 and _is_valid(plans, digits)
+        if (is_mobile or is_landline) and (found := _finding(text, start, end)):
+            return found
+    return None
+
+
+def _read_glued(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """A number that has lost its spaces to a scanner: "desk415-867-2093ask"."""
+    found = _GLUED.search(source.lower, max(0, start - 4), end + 4)
+    if not found or follows_other_label(source.lower, found.start()):
+        return
+    touching = _TOUCHING_WORDS.fullmatch(source.lower, max(0, found.start() - 3), found.start())
+    is_word_edge = touching or not source.lower[found.start() - 1 : found.start()].isalnum()
+    is_possible = (
+        "+" in found[0]
+        or found[0][0] == "0"
+        or _is_valid((_plan("US"), _plan("CA")), digits_of(found[0]))
+    )
+    if is_word_edge and is_possible:
+        yield WeakFinding(*found.span(), "phone")
+
+
+def _read_labelled_after(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """As in a signature: "781 1704 office"."""
+    text = source.lower
+    number = _NUMBER.match(text, start)
+    is_label = _ENDS_ENTRY.match(text, end)  # and no noun, as in "1 200 000 office workers"
+    if not number or not is_label or _THOUSANDS.fullmatch(number[0]):
+        return
+    if _is_isolated(text, start, start) and (found := _after_label(7, source, start, True)):
+        yield WeakFinding(*found)
+
+
 def _is_figure(text: str, start: int, end: int, beside: bool) -> bool:
     """Whether bare digits are an amount or a time, unlike those of "call 39150128"."""
     value = text[start:end]
@@ -276,7 +331,12 @@ LABELS = (
 def rules(regions: Sequence[str]) -> list[Rule]:
     plans = {region: _plan(region) for region in regions}
     abroad = rf"(?:\(?\+ ?\(?[1-9]|\b00 ?[1-9]|\b011[ -][1-9])(?:{_GAP}?\d){{7}}"
-    found = [Rule(abroad, _read_international)]
+    labelled_after = rf"(?i)\(?\b\d(?:{_GAP}?\d){{6,14}}(?: | ?[-(] ?){_KIND_OF_LINE}\b"
+    found = [
+        Rule(abroad, _read_international),
+        Rule(rf"[A-Za-z]{{2}}(?:{_GLUED_NUMBER})|(?:{_GLUED_NUMBER})[A-Za-z]{{2}}", _read_glued),
+        Rule(labelled_after, _read_labelled_after),
+    ]
     others = [
         plan for region, plan in plans.items() if region not in COUNTRY_CODE_TO_REGION_CODE[1]
     ]

@@ -1,6 +1,7 @@
 """A rule is a cheap trigger and a reader that judges each of its hits."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import re2
@@ -25,6 +26,13 @@ class Rule(NamedTuple):
     read: Callable[[NormalizedText, int, int], Iterable[Finding]]
 
 
+class ScriptRule(NamedTuple):
+    """A search of its own, which runs only on text that has one of these scripts."""
+
+    scripts: frozenset[str]
+    find: Callable[[NormalizedText], Iterable[Finding]]
+
+
 def _options() -> Any:
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1
@@ -32,6 +40,12 @@ def _options() -> Any:
     options.log_errors = False
     options.max_mem = 8 << 20  # a ceiling for lazily built automata, which thrash if it is low
     return options
+
+
+@cache
+def compile_trigger(trigger: str) -> Any:
+    """An RE2 search over the bytes of `NormalizedText.ascii`."""
+    return re2.compile(trigger.encode(), _options())
 
 
 class _Sieve:
@@ -58,9 +72,11 @@ class _Sieve:
 class RuleSet:
     """Runs only the rules that have a hit."""
 
-    def __init__(self, rules: Sequence[Rule]) -> None:
+    def __init__(self, all_rules: Sequence[Rule | ScriptRule]) -> None:
+        self._script_rules = [rule for rule in all_rules if isinstance(rule, ScriptRule)]
+        rules = [rule for rule in all_rules if isinstance(rule, Rule)]
         self._readers = [rule.read for rule in rules]
-        self._triggers = [re2.compile(rule.trigger.encode(), _options()) for rule in rules]
+        self._triggers = [compile_trigger(rule.trigger) for rule in rules]
         self._for_short_text = [_Sieve(rules)]
         self._for_long_text = [
             _Sieve(rules[first : first + _RULES_PER_SIEVE], first)
@@ -68,12 +84,16 @@ class RuleSet:
         ]
 
     def find(self, source: NormalizedText) -> list[Finding]:
-        """Findings in the order of the rules; they may overlap."""
+        """Findings in the order of the rules, with those of script rules last. They may overlap."""
         data = source.ascii.encode()
         findings: list[Finding] = []
         for sieve in self._for_long_text if len(data) > _SHORT_TEXT else self._for_short_text:
             for index in sieve.triggered(data):
                 findings.extend(self._run(index, source, data))
+        if source.scripts:
+            for rule in self._script_rules:
+                if not rule.scripts.isdisjoint(source.scripts):
+                    findings.extend(rule.find(source))
         return findings
 
     def _run(self, index: int, source: NormalizedText, data: bytes) -> Iterator[Finding]:

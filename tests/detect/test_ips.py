@@ -35,7 +35,7 @@ upgraded to 12.1.0.2
 libfoo-1.2.13.4.tar.gz
 see section 4.2.1.3
 1.3.6.1.4.1.311 and 999.1.1.1
-00:1a:2b:3c:4d:5e at 10:15:00
+«device:00:1a:2b:3c:4d:5e» at 10:15:00
 std::vector, a[1::2], Face::add, dead::beef
 Oracle 19.3.0.0 and Windows 10.0.19045.3803
 """

@@ -3,6 +3,7 @@
 import re
 
 from proxy.detect.detector import Detector
+from proxy.detect.finding import DETECTED_TYPES
 
 DETECTOR = Detector()
 
@@ -12,7 +13,11 @@ def cases(block):
 
 
 def unmarked(case):
-    return re.sub("[«»]", "", case).replace("⏎", "\n").replace("⇥", "\t")
+    return (
+        re.sub("«(?:(?:" + "|".join(DETECTED_TYPES) + "):)?|»", "", case)
+        .replace("⏎", "\n")
+        .replace("⇥", "\t")
+    )
 
 
 def remarked(case, kind, detector=DETECTOR):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from proxy.detect import languages
+from proxy.detect.addresses import parts
 from proxy.detect.addresses.tail import POSTCODE, UNIT_AND_NUMBER, read_tail
 from proxy.detect.addresses.words import (
     MONTH,
@@ -78,7 +79,12 @@ _UNNUMBERED_BEFORE = re.compile(
     rf"(?:{_NAME_WORD} ){{1,3}}(?=[A-Z])(?i:{_SUFFIX})"
     rf"(?:[,\s]{{1,4}}{_NAME_WORD}){{1,6}}[,\s]{{1,4}}\Z"
 )
-_POSTCODE = re.compile(rf"(?i){POSTCODE}\b(?![-.]\d)")
+_POSTCODE = re.compile(rf"(?i)(?:\d{{3}}-\d{{4}}|{POSTCODE})\b(?![-.]\d)")
+# A label that is followed by a postal address for certain, and not by that of a machine.
+_FIELD_BEFORE = re.compile(
+    r"(?<!ip )(?<!mac )(?<!web )(?<!mail )(?<!base )(?<!memory )(?<!wallet )\b[a-z]+"
+    r"(?:[*\"']*: *[*\"']* *\n?| is:? )\Z|\x7f:? ?\Z"
+)
 _NOT_A_STREET = re.compile(
     rf"(?i)\b(?:{MONTH}|apt|suite|may|copyright|version|page|chapter|section|step|table|figure|item|room|rfc"
     r"|python|windows|test|issue|port|inc|ltd|gmbh|foundation|corporation|[gt]b|google|hard|flash|usb)\b"
@@ -194,7 +200,7 @@ def _read_postcode(source: NormalizedText, start: int, end: int) -> Iterator[Fin
         yield Finding(town.start(), end, "address")
 
 
-def _after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+def _street_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     if not beside or source.ascii[at - 1] == "_":
         return None
     street = _ANY_STREET_AFTER_LABEL.match(source.ascii, at, at + 120)
@@ -211,6 +217,17 @@ def _after_label(source: NormalizedText, at: int, beside: bool) -> Finding | Non
         if street or tail.has_postcode or _ENGLISH.match(found[0])
         else None
     )
+
+
+def _after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    street = _street_after_label(source, at, beside)
+    if not beside or not _FIELD_BEFORE.search(source.lower, max(0, at - 40), at):
+        return street
+    field = parts.after_label(source, at)
+    if not field or (_NOT_A_STREET.search(source.ascii, at, at + 12) and not street):
+        return street
+    has_more_figures = street and re.search(r"\d", source.ascii[street.end : field.end])
+    return field if not street or has_more_figures else street
 
 
 def _postcode_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:

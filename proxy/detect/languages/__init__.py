@@ -12,6 +12,7 @@ from pathlib import Path
 import yaml
 
 from proxy.detect.normalized import FOREIGN, to_ascii
+from proxy.detect.scripts import is_latin
 
 # The base loader keeps "no" and "on" as words, where the others would make booleans of them.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -46,9 +47,14 @@ def ascii_words(name: str, *languages: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(word for word in spellings if FOREIGN not in word))
 
 
-def caseless_words(name: str, *languages: str) -> tuple[str, ...]:
-    """The list's words in scripts without letter case, which only `NormalizedText.text` has."""
-    return tuple(word for word in words(name, *languages) if FOREIGN in to_ascii(word))
+def latin_words(name: str) -> tuple[str, ...]:
+    """The list's words in Latin script, as `NormalizedText.ascii` spells them."""
+    return tuple(dict.fromkeys(to_ascii(word) for word in words(name) if is_latin(word)))
+
+
+def languages_with(name: str) -> list[str]:
+    """The codes of the languages that have this list."""
+    return [code for code, lists in _lists_by_language().items() if name in lists]
 
 
 def any_of(choices: Iterable[str]) -> str:

@@ -23,10 +23,23 @@ labels:
     personalausweis, ausweis
   password: passwort, kennwort
   fillers: nummer, ist, lautet, mich, uns, unter, am
+  id: steuernr, ausweisnummer, versicherungsnummer, sozialversicherungsnr
+  member_id: personalnummer, mitarbeiternummer, mitgliedsnummer, matrikelnummer,
+    versicherungsschein, versicherungsscheinnummer, policennummer
+  bank_account: konto, kontonummer, kto, blz, bankleitzahl, girokonto, depotnummer
+  card_expiry: gültig bis, ablaufdatum
+  card_code: kartenprüfnummer, prüfziffer, sicherheitscode
+  username: benutzername, benutzer, nutzername, anmeldename, benutzerkennung
+  vin: fahrgestellnummer, fahrzeug identifizierungsnummer
+  plate: kennzeichen, nummernschild, autokennzeichen
+  vehicle: auto, fahrzeug, pkw, unfall
 
 dates:
   months: januar, februar, märz, maerz, mrz, april, mai, juni, juli, august, september, oktober,
     november, dezember
+
+numbers:
+  digits: null, eins, zwei, drei, vier, fünf, sechs, sieben, acht, neun
 
 addresses:
   street_ending: straße, strasse, str, weg, platz, gasse, allee, damm, ufer, chaussee, steig, pfad
@@ -37,3 +50,12 @@ addresses:
   countries: deutschland, österreich, schweiz
   never_in_names: und, oder, ist, bitte, seit, ab, um, bis, nach, mit, für, die, das, ein, eine,
     einen, einem, dem
+
+clinical:
+  facility_openings: klinikum, klinik, krankenhaus, universitätsklinikum, pflegeheim
+  place_labels: wohnort, geburtsort
+  after_age: jahre alt, jährige, jähriger
+
+locale:
+  countries: DE, AT, CH
+  common_words: ich, und, nicht, meine, mein, bitte, ist, sie, unter, danke

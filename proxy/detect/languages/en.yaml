@@ -14,19 +14,24 @@ names:
 
 labels:
   address: address, addr, address line, street, street line, lives at, live at, living at, lives on,
-    live on, resides at, residing at, located at, ship to, shipped to, deliver to, delivered to
-  postcode: zip, zip code, post code, postal code
+    live on, resides at, residing at, located at, ship to, shipped to, deliver to, delivered to,
+    addresses, send it to, mail it to, moved to, moving to, residence, staying at
+  postcode: zip, zip code, post code, postal code, eircode, pincode
   birth_date: date of birth, dob, d o b, birth date, birth day, birth, bday, born
   phone: phone, telephone, tel, tele, cellphone, mobile, fax, telefax, gsm, landline, whatsapp,
-    msisdn, hotline, helpline, pager, caller id, contact number, contact no, wa me
+    msisdn, hotline, helpline, pager, caller id, contact number, contact no, wa me, telf, telfs,
+    telef, viber, wechat
   call: call, called, calling, cell, mob, ph, dial, ring, text me, text us, text him, text her,
     texted, sms, reach, reached, reachable, contact, answering, messages to, message me, voicemail,
     callback, desk, my number, his number, her number, our number, your number, their number,
-    new number
+    new number, best number, good number, daytime number, evening number, direct line, contactable,
+    number on file
   card: card, credit card, debit card, cc, ccn, cc num, pan, visa, mastercard, amex, maestro,
     american express, diners, jcb, unionpay
   iban: iban
-  code: cvv, cvc, security code, pin code, pin number, pin, verification code, one time code, otp
+  code: cvv, cvc, security code, pin code, pin number, pin, verification code, one time code, otp,
+    access code, door code, gate code, alarm code, unlock code, auth code, authentication code,
+    authenticator code, mfa code, sms code, reset code, recovery code, backup code, tpin, mpin, puk
   document: passport, driver s license, driver s licence, driver license, driver licence,
     driving license, driving licence, license number, licence number, license no, licence no, dl no,
     dl number, dln, driver lic, driver s lic, medical record, mrn, med rec, mr no, mr number,
@@ -34,15 +39,69 @@ labels:
     medicaid, health insurance, health card, insurance id, national id, national identity,
     national identification, identity card, identity number, id card, government id, personal id,
     state id, nric, voter id, green card, residence permit, social security, ssn, tax id,
-    tax identification, taxpayer id, taxpayer identification, tax number, tin
+    tax identification, taxpayer id, taxpayer identification, tax number, tin, hospital no,
+    passports, licence num, license num
   password: password, passwd, passphrase, passcode
   fillers: number, numbers, num, nums, nbr, no, nos, nr, n, id, code, card, value, is, was, are, to,
     at, on, as, me, us, him, her, them, my, new, now, home, work, office, primary, main, direct,
-    cell, mobile, phone, raw, full, reads, it's
+    cell, mobile, phone, raw, full, reads, it's, date
+  id: sss, philhealth, pag ibig, umid, gsis, nin, bvn, cnic, nic no, nic number, ktp, nik, npwp,
+    mykad, ic number, ic no, fin number, fin no, hkid, emirates id, iqama, civil id, qid,
+    ird number, ird no, social, ohip, ramq, phn, chi number, chi no, ihi, uan, epic no, epic number,
+    ration card, abha, kra pin, ghana card, cccd, cmnd, uscis, alien number, alien registration,
+    brp, visa number, known traveler, ktn, npi, dea number, dod id, mbi, hicn, id number, id no,
+    identification number, tax reference, tax ref, tax payer, driver number, drivers lic, lic no,
+    licence, license, uhid
+  member_id: employee id, employee number, employee no, emp id, emp no, staff id, staff number,
+    staff no, personnel number, payroll number, payroll no, payroll id, badge id, badge number,
+    badge no, member id, member number, member no, membership number, membership no, membership id,
+    subscriber id, subscriber number, beneficiary id, insurance number, insurance no, policy number,
+    policy no, policy id, policy, student id, student number, student no, pension number,
+    frequent flyer, member, subscriber, employee, badge
+  bank_account: account, account number, account no, acct, acc no, acc number, a/c, bank account,
+    routing, routing number, routing no, aba, rtn, sort code, sortcode, bsb, micr, roll number,
+    loan number, loan no, mortgage number, mortgage no
+  bank_hint: checking, chequing, savings, bank details, direct deposit, ach, brokerage
+  bank_branch: transit number, transit no, transit, institution number, institution no, branch code,
+    branch number, bank code
+  expiry: exp, expiry, expiry date, exp date, valid thru, good thru, card expiry, card expiration,
+    card expires
+  card_expiry: expires, expiring, expire, expired, expiration, expiration date, valid until,
+    valid through, valid to, valid till
+  expiry_part: exp month, exp year, expiry month, expiry year, expiration month, expiration year
+  card_code: csc, cid, cvn, sec code, on the back, back of the card, back of my card,
+    back of your card, card code, card verification, digit code, the code
+  username: username, user name, user id, user, login, login id, login name, logon, logon name,
+    account name, sam account name, samaccountname, screen name, display name, nickname, handle,
+    gamertag, netid, network id, uid, ad account, windows account, domain account, logged in as,
+    log in as, logs in as, signed in as, sign in as
+  social: insta, instagram, ig, twitter, tiktok, telegram, snapchat, snap, discord, skype, slack,
+    github, reddit, venmo, cash app, paypal, linkedin, facebook, wechat, line id, kakao
+  hardware: mac address, mac addr, mac, physical address, hardware address, hwaddr, bssid, imei,
+    imsi, meid, iccid, sim number
+  vin: vin, chassis, vehicle identification
+  plate: license plate, licence plate, number plate, plate number, plate no, registration plate,
+    vehicle registration, car registration, vehicle reg, car reg, vehicle number, vehicle no, rego,
+    vrm, vrn
+  plate_hint: plate, registration, reg, tag
+  vehicle: car, vehicle, van, truck, suv, sedan, motorcycle, motorbike, driver, driving, drove,
+    parked, parking, collision, accident, rear ended, towed, insured, ford, toyota, honda, nissan,
+    bmw, audi, volkswagen, vw, mercedes, vauxhall, hyundai, kia, tesla, subaru, chevrolet, chevy,
+    mazda, jeep, volvo, peugeot, renault, skoda, lexus, fiat
+  wallet: wallet, bitcoin, btc, ethereum, eth, usdt, usdc, tron, trc, solana, sol, litecoin, ltc,
+    dogecoin, doge, xrp, ripple, monero, xmr, crypto, coinbase, binance, metamask
+  seed_phrase: seed, recovery phrase, recovery words, backup phrase, secret phrase, mnemonic
+  loose_password: pw, pwd, pass, temp pass, wifi key, wi-fi key, wpa key, wpa2 key, network key
+  security_answer: memorable word, memorable information, security word, secret word,
+    security answer, secret answer, verbal password, telephone password, code word
+  other: claim, case, invoice, order, ticket, reference, tracking, amount, balance, total
 
 dates:
   months: january, february, march, april, may, june, july, august, september, october, november,
     december
+
+numbers:
+  digits: zero, one, two, three, four, five, six, seven, eight, nine
 
 addresses:
   street: street, st, road, rd, avenue, ave, boulevard, blvd, lane, ln, parkway, pkwy, highway, hwy,
@@ -53,7 +112,8 @@ addresses:
     wharf, embankment, esplanade, broadway, cove, view, rise, vale, meadows, commons, estate,
     estates, landing, manor, circus, causeway, cres, av
   particles: upon, on
-  units: apartment, apt, suite, ste, unit, flat, floor, fl, room, rm, building, bldg
+  units: apartment, apt, suite, ste, unit, flat, floor, fl, room, rm, building, bldg, lot, space,
+    spc, trlr
   countries: usa, us, united states, united states of america, uk, united kingdom, england,
     scotland, wales, ireland, canada, australia, new zealand, germany, austria, switzerland, france,
     belgium, netherlands, the netherlands, spain, portugal, italy, poland, sweden, norway, denmark,
@@ -67,3 +127,47 @@ addresses:
     days, week, weeks, year, years, mile, miles, km, feet, meters, blocks, times, am, pm, people,
     cars, gb, tb, mb, bit, bits, byte, bytes, line, lines, error, true, false, none, null, monday,
     tuesday, wednesday, thursday, friday, saturday, sunday
+  street_parts: nagar, marg, colony, vihar, enclave, bagh, chowk, layout, mohalla, barangay, brgy,
+    purok, jalan, jln, taman, lorong, kampung, soi, residency, apartments, society, towers, blk
+  minor_parts: flat, apt, apartment, unit, suite, floor, block, sector, phase, plot, house, villa,
+    building, bldg, tower, wing, lot, cross, main, stage, street, st, road, rd, avenue, ave, lane,
+    drive, dr, no, near, opp, opposite, behind, dist, po, box
+
+clinical:
+  facility_endings: hospital, hospitals, infirmary, clinic, clinics, medical center, medical centre,
+    medical group, medical practice, medical associates, health center, health centre,
+    health system, health services, health network, health, healthcare, cancer center,
+    cancer centre, cancer institute, heart center, heart institute, surgery center, surgical center,
+    rehabilitation center, rehabilitation centre, rehabilitation, rehab, care center, care centre,
+    care home, nursing home, nursing facility, nursing center, skilled nursing, assisted living,
+    senior living, hospice, pharmacy, urgent care, family practice, family medicine, pediatrics,
+    surgery, practice, associates, institute, nhs trust, nhs foundation trust, memorial, general,
+    regional, imaging, laboratories, dialysis center, manor, center, centre
+  departments: emergency, general, internal, family, primary, mental, behavioral, behavioural,
+    public, occupational, home, outpatient, inpatient, cardiology, cardiac, cardiothoracic,
+    thoracic, vascular, neurology, oncology, orthopedic, orthopaedic, plastic, pediatric,
+    paediatric, dermatology, urology, renal, pulmonary, diabetes, pain, sleep, memory, fracture,
+    wound, anticoagulation, heart, failure, breast, eye, ent, gi, colorectal, bariatric, trauma,
+    day, past, prior, previous, recent, brief, best, diagnostic, acute, subacute, physical, medical,
+    surgical, the, a, an, at, in, to, from, of, and, our, her, his, their, this, outside, local,
+    community, teaching, specialty, women's, sexual, poison, control, call, transfer, admitted,
+    discharged, seen, called, continue, refer, plan, assessment, date, type, name, patient, pt
+  place_labels: city, town, village, county, hometown, place of birth, birthplace, locality,
+    municipality
+  before_place: lives in, live in, living in, lived in, resides in, residing in, resident of,
+    native of, born in, raised in, grew up in, moved to, moved from, relocated to, relocated from,
+    travelled to, traveled to, travelled from, traveled from, trip to, visiting from, home in,
+    house in, farm in, farm near, works in, based in, originally from, comes from, drove from,
+    vacation in, holiday in
+  place_endings: county, township, parish, borough, village, city, valley, heights, springs, falls,
+    beach
+  regions: alabama, alaska, arizona, arkansas, california, colorado, connecticut, delaware, florida,
+    georgia, hawaii, idaho, illinois, indiana, iowa, kansas, kentucky, louisiana, maine, maryland,
+    massachusetts, michigan, minnesota, mississippi, missouri, montana, nebraska, nevada,
+    new hampshire, new jersey, new mexico, north carolina, north dakota, ohio, oklahoma, oregon,
+    pennsylvania, rhode island, south carolina, south dakota, tennessee, texas, utah, vermont,
+    virginia, west virginia, wisconsin, wyoming, china, japan, korea, vietnam, philippines, russia,
+    ukraine, nigeria, kenya, ethiopia, egypt, haiti, cuba, guatemala, honduras, el salvador,
+    colombia, peru, argentina, pakistan, africa, asia, europe, america
+  before_age: age, aged, age of, turned, turns, turning
+  after_age: year old, years old, yr old, yrs old, years of age, yo, y/o, y.o, yom, yof

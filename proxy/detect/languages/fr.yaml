@@ -16,10 +16,21 @@ labels:
   document: passeport, permis de conduire, carte d identité, cni
   password: mot de passe
   fillers: numéro, est, au, le
+  member_id: matricule, numéro d adhérent, numéro de police, numéro d assuré
+  bank_account: compte, numéro de compte, rib
+  bank_branch: code banque, code guichet
+  card_expiry: date d expiration, expire le
+  card_code: cryptogramme
+  username: identifiant, nom d utilisateur, utilisateur
+  plate: immatriculation, immatriculé, immatriculée, plaque
+  loose_password: mdp
 
 dates:
   months: janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre,
     décembre
+
+numbers:
+  digits: zéro, un, deux, trois, quatre, cinq, six, sept, huit, neuf
 
 addresses:
   street_opening: rue, avenue, av, boulevard, bd, blvd, chemin, impasse, allée, quai, cours, place,
@@ -29,3 +40,10 @@ addresses:
   units: appt, app, bât, bâtiment
   countries: suisse
   never_in_names: et, est, pour
+
+clinical:
+  facility_openings: hôpital, clinique, centre hospitalier, chu
+
+locale:
+  countries: FR, BE, CH
+  common_words: je, vous, mon, est, pour, merci, bonjour, avec, nous, pas, une, au, moi

@@ -5,3 +5,7 @@ labels:
   phone: טלפון
   document: דרכון, זהות
   password: סיסמה
+
+locale:
+  countries: IL
+  script: hebrew

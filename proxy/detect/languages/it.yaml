@@ -16,6 +16,13 @@ labels:
   card: carta
   document: passaporto, patente, carta d identità, tessera sanitaria
   fillers: il
+  member_id: polizza, matricola
+  bank_account: conto, conto corrente
+  card_expiry: scadenza
+  card_code: codice di sicurezza
+  username: nome utente, utente
+  vin: telaio
+  plate: targa, targata, targato
 
 dates:
   months: gennaio, febbraio, marzo, aprile, maggio, giugno, luglio, agosto, settembre, ottobre,
@@ -28,3 +35,11 @@ addresses:
   particles: della, delle, dei, degli, di
   units: scala, interno, appartamento, piano
   countries: italia
+
+clinical:
+  facility_openings: ospedale, policlinico, azienda ospedaliera
+  after_age: anni
+
+locale:
+  countries: IT
+  common_words: mio, mia, grazie, sono, che, buongiorno, vorrei, della, ciao

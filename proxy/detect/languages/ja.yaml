@@ -3,9 +3,29 @@
 names:
 
 labels:
-  birth_date: 生年月日, 誕生日
-  phone: 電話, 携帯
-  card: カード番号
-  code: 暗証番号, 認証コード
-  document: 旅券, パスポート, 免許証, マイナンバー
+  birth_date: 生年月日, 誕生日, 生まれ
+  phone: 電話, 携帯, 連絡先, ケータイ, ファックス
+  card: カード番号, クレジットカード, クレカ
+  code: 暗証番号, 認証コード, 確認コード, 認証番号, ワンタイム
+  document: 旅券, パスポート, 免許証, マイナンバー, 個人番号, 免許, 保険証, 被保険者, 年金番号,
+    在留カード, 診察券, 患者番号, カルテ番号
   password: パスワード
+  address: 住所, 送付先, 届け先, 配送先, 所在地, 自宅, 宛先
+  postcode: 郵便番号, 〒
+  born_after: 生まれ, 生
+  member_id: 社員番号, 従業員番号, 学籍番号, 証券番号
+  bank_account: 口座, 普通, 当座, 振込先, 記号
+  bank_branch: 店番, 支店番号, 支店コード
+  card_expiry: 有効期限
+  card_code: セキュリティコード
+  username: ユーザー名, ユーザ名, ユーザー, ログイン, アカウント
+  vin: 車台番号
+  other: 注文, 伝票, 金額, 残高, 予約, 請求, 追跡, 受付
+  units: 円, 件
+
+addresses:
+  stop_words: 住所, 所在地, 送付先, 配送先, 届先, 宛先, 自宅, 新居, 現在
+
+locale:
+  countries: JP
+  script: kana

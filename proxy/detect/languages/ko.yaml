@@ -4,9 +4,25 @@ names:
 
 labels:
   postcode: 우편번호
-  birth_date: 생년월일, 생일
-  phone: 전화, 휴대폰, 연락처
-  card: 카드번호
-  code: 인증번호
-  document: 여권, 주민등록, 운전면허
-  password: 비밀번호
+  birth_date: 생년월일, 생일, 출생
+  phone: 전화, 휴대폰, 연락처, 핸드폰, 휴대전화, 폰번호, 팩스
+  card: 카드번호, 카드
+  code: 인증번호, 인증 번호, 인증코드
+  document: 여권, 주민등록, 운전면허, 주민번호, 주민 번호, 주민 등록, 외국인등록, 외국인 등록,
+    면허, 건강보험, 환자번호, 환자 번호, 등록번호, 통관
+  password: 비밀번호, 비번, 패스워드, 암호
+  address: 주소, 배송지, 거주지, 자택
+  born_after: 생, 출생, 에 태어
+  call: 연락, 제 번호
+  member_id: 사번, 사원번호, 학번, 증권번호
+  bank_account: 계좌, 은행, 뱅크, 농협, 신한, 국민, 우체국, 새마을금고, 입금
+  card_expiry: 유효기간, 유효 기간
+  card_code: 보안코드
+  username: 아이디, 사용자명, 계정, 닉네임, 카톡, 인스타
+  vin: 차대번호
+  other: 주문, 송장, 운송장, 금액, 잔액, 예약, 접수
+  units: 원, 만, 명, 건
+
+locale:
+  countries: KR
+  script: hangul

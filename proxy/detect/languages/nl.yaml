@@ -17,6 +17,11 @@ labels:
   document: paspoort, paspoortnummer, rijbewijs, identiteitskaart
   password: wachtwoord
   fillers: op
+  member_id: polisnummer, personeelsnummer
+  bank_account: rekeningnummer, rekening
+  card_expiry: geldig tot, vervaldatum
+  username: gebruikersnaam
+  plate: kenteken
 
 dates:
   months: januari, februari, maart, mrt, april, mei, juni, juli, augustus, september, oktober,
@@ -26,3 +31,7 @@ addresses:
   street_ending: straat, laan, plein, gracht, baan, kade, dijk, singel, steeg, dreef
   particles: van, aan
   countries: nederland
+
+locale:
+  countries: NL, BE
+  common_words: ik, mijn, het, een, niet, graag, bedankt, voor, mij

@@ -15,6 +15,9 @@ labels:
     numer dowodu, numer dowodu osobistego
   password: hasło
   fillers: numer
+  bank_account: numer konta, nr konta, rachunek, numer rachunku, nr rachunku
+  username: nazwa użytkownika
+  plate: numer rejestracyjny, nr rejestracyjny
 
 dates:
   months: stycznia, lutego, marca, kwietnia, maja, czerwca, lipca, sierpnia, września, października,
@@ -26,3 +29,7 @@ addresses:
   particles: nad, pod
   units: lok, lokal
   countries: polska
+
+locale:
+  countries: PL
+  common_words: mój, moje, proszę, jest, się, dzień, dziękuję, nie, mnie

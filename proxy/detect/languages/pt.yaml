@@ -16,6 +16,15 @@ labels:
   document: passaporte, cnh, carteira de motorista, registro geral
   password: senha
   fillers: é, em
+  id: pis, nis, cns, título de eleitor, cartão de cidadão, utente, contribuinte, prontuário
+  member_id: apólice, carteirinha
+  bank_account: conta, conta corrente, conta poupança, nib
+  bank_branch: agência
+  card_expiry: validade, vencimento
+  card_code: código de segurança
+  username: usuário, utilizador
+  vin: chassi
+  vehicle: carro, veículo
 
 dates:
   months: janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro,
@@ -27,3 +36,10 @@ addresses:
   particles: da, do, dos, das, e
   units: bloco, sala, conj
   countries: brasil
+
+clinical:
+  after_age: anos
+
+locale:
+  countries: BR, PT
+  common_words: meu, minha, não, obrigado, obrigada, olá, você, uma, com, pelo, sou

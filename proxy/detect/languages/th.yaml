@@ -2,3 +2,7 @@
 
 labels:
   phone: โทร
+
+locale:
+  countries: TH
+  script: thai

@@ -2,5 +2,43 @@
 
 names:
 
+labels:
+  address: adresim, adresi, adresimiz, adresiniz, adresine, adresime, ikametgah
+  postcode: posta kodu, posta kodum
+  birth_date: doğum, doğum tarihi, doğum tarihim, doğum tarihiniz, doğum günüm, doğum günü
+  born_after: doğumlu, doğumluyum, doğdum, doğdu, tarihinde doğdum
+  phone: telefonum, telefonunuz, cep telefonu, cep telefonum, cep numaram, cep no, cep tel, cebim
+  call: numaram, ulaşabilirsiniz, ulaşın, arayın, irtibat, iletişim
+  card: kart, kartım, kartı, kartımın, kredi kartı
+  code: doğrulama kodu, onay kodu, sms kodu
+  document: pasaport, pasaportum, ehliyet, ehliyetim, sürücü belgesi
+  id: tc, t c, tc no, tcm, kimliğim, kimlik kartı, vergi no, vergi numarası, vergi numaram, vkn,
+    sgk, seri no, protokol no, hasta no
+  member_id: sicil no, sicil numarası, sicil numaram, poliçe, öğrenci no, öğrenci numaram,
+    öğrenci numarası
+  bank_account: hesap, hesabım, hesabı, hesabıma
+  bank_branch: şube kodu
+  expiry: son kullanma, son kullanma tarihi, son kullanım tarihi, skt
+  card_code: güvenlik kodu
+  username: kullanıcı adı, kullanıcı adım, kullanıcı adınız
+  vin: şasi
+  plate: plaka, plakam, plakası
+  loose_password: şifre, şifrem, şifresi, şifreniz, şifremi, parola, parolam, parolası
+  fillers: numarası, numaram, numaranız, numaramız, numaralı, bilgim, ise, da, şu
+  other: sipariş, takip, fatura, kargo, tutar, referans
+
+dates:
+  months: ocak, şubat, mart, nisan, mayıs, haziran, temmuz, ağustos, eylül, ekim, kasım, aralık
+
 addresses:
   street_ending: caddesi, sokak
+  street_parts: mahallesi, mahalle, mah, mh, caddesi, cadde, cad, cd, sokak, sokağı, sok, sk,
+    bulvarı, bulvar, bulv, blv, sitesi, apartmanı, konutları
+  minor_parts: no, numara, daire, kat, blok, apt, d, k, iç, kapı, köyü, yolu
+  stop_words: adres, adresim, adresi, adresimiz, adresiniz, yeni, teslimat, fatura, ev, iş, lütfen,
+    merhaba, ben, telefon, telefonum, tel, cep, tl, lira, kargo, kargoyu, siparişi, siparişimi, tc
+
+locale:
+  countries: TR
+  common_words: merhaba, ben, benim, lütfen, için, bir, ve, ile, bana, teşekkürler, numaram,
+    istiyorum, bey, hanım, rica

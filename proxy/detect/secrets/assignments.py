@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from proxy.detect.finding import Finding
-from proxy.detect.languages import any_of, caseless_words
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import Rule
 from proxy.detect.secrets.judge import (
@@ -25,9 +24,6 @@ _TRIGGER = (
     r"|_(?:TOKEN|KEY|PASS|PWD?|PAT|AUTH|SALT|PEPPER)\b|(?i:[_.-](?:pass|pwd?)\b|\b(?:psk|pwd)\b)"
     rf"""|(?i:(?:{_COMMON})(?:[_-]\w+)?[\\"'*\]]*(?: ?[:=>(]+| +[:=]+| is:?|: \w+ =|)"""
     r"""[ \t\\"'`*]*(?:[:=> "'][a-z_!@#$%^+/.~-]*\d|[:= "'][a-z]{20}))"""
-)
-_AFTER_CASELESS = (
-    r"""\x7f(?:[\\"']* ?[:=][ \\"']*[!-~]{4}| ?(?:[A-Za-z!@#$_-]+\d[\w!@#$]|\d[\w!@#$]{5}))"""
 )
 # A value is judged by its beginning, and read to its end only if it is a secret.
 _JUDGED = 256
@@ -65,8 +61,6 @@ _CODE_WORD = re.compile(
     re.IGNORECASE,
 )
 _LIST = re.compile(r"""[\[,-]\s{0,40}(?:\\*["'])?([\w+/=-]{20,512})(?:\\*["'])?\s{0,40}""")
-_CASELESS_NAME = re.compile(rf"{any_of(caseless_words('labels.password'))}(?:是|为|為|は|는|가)?\Z")
-_CASELESS_VALUE = re.compile(r"""[ \\"':=]*([^\s\x7f"',\\]+)(?<!\.)""")
 _DEFAULT = re.compile(r":?[-=]([^\s{}]{1,200})\}")  # `${DB_PASSWORD:-…}`
 _TECHNICAL = re.compile(
     r"(?i)(?:sha|md|utf|base|aes|pbkdf|pkcs|rfc|argon)[-#]?\d|\d+-|(?:\d:)?\d+\.\d+[.+~-]"
@@ -128,14 +122,6 @@ def _listed(text: str, at: int, name: str) -> Iterator[Finding]:
     while (item := _LIST.match(text, at)) and is_secret(Kind.KEY, item[1], name.upper()):
         yield Finding(*item.span(1), "secret")
         at = item.end()
-
-
-def _read_caseless(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-    """A password after its name in a script that `NormalizedText.ascii` cannot spell."""
-    if _CASELESS_NAME.search(source.text, max(0, start - 16), start + 1):
-        found = _CASELESS_VALUE.match(source.ascii, start + 1)
-        if found and is_secret(Kind.PASSWORD, found[1], ""):
-            yield Finding(*found.span(1), "secret")
 
 
 def _has_default(call: str, before: str) -> bool:
@@ -245,7 +231,4 @@ def _is_plain_setting(text: str, span: Span, name: str, link: re.Match[str], bef
     return not (is_variable and (names_a_secret(value) or link["sign"] == "="))
 
 
-RULES = (
-    Rule(_TRIGGER, _read),
-    Rule(_AFTER_CASELESS, _read_caseless),
-)
+RULES = (Rule(_TRIGGER, _read),)

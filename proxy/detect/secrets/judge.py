@@ -3,7 +3,7 @@
 import re
 from enum import Enum
 
-from proxy.detect.languages import ascii_words
+from proxy.detect.languages import latin_words
 from proxy.detect.normalized import to_ascii
 
 
@@ -15,7 +15,7 @@ class Kind(Enum):
     KEY = "long and random"
 
 
-PASSWORD_WORDS = "|".join(word.replace(" ", "[ _-]?") for word in ascii_words("labels.password"))
+PASSWORD_WORDS = "|".join(word.replace(" ", "[ _-]?") for word in latin_words("labels.password"))
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SUFFIX = (
     "(?: (?:value|val|str|string|text|plain|plaintext|raw|b|base|hex|data|hash|confirm|confirmation"
@@ -87,6 +87,7 @@ _SENTENCE = re.compile(r"[A-Z\x7f]\S*(?: +\S+)+|\S+(?: +\S+)+[.:?]\s*|.*: |\S*(?
 _SCRAMBLED = re.compile(
     r"(?![\w$]{4,}\(\w*\)+$)(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[\w!@#$%^&*()+-]{10,}"
 )
+_UUID = re.compile(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _SCHEME = re.compile(r"(?i)(?:bearer|basic|token) +")
 
 
@@ -159,6 +160,8 @@ def _is_generated_key(value: str, name: str) -> bool:
     """A bare `key` is often a lookup key, so hashes, UUIDs and paths count only in a setting."""
     if not re.fullmatch(r"[\w+/=:-]+", value) or (value.islower() and value.count("_") > 2):
         return False
+    if "sess" in name.lower() and _UUID.fullmatch(value):
+        return False  # how agents and their clients name a conversation
     return name.isupper() or "sess" in name.lower() or not re.fullmatch(r"[a-z0-9_/:-]+", value)
 
 

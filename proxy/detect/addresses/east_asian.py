@@ -1,0 +1,147 @@
+"""Chinese, Japanese and Korean addresses, which run from the province down to the door.
+
+Each is found by its house number. The names before that number are then read backwards.
+"""
+
+import re
+from collections.abc import Iterator
+
+from proxy.detect.context import follows_address_label
+from proxy.detect.finding import Finding, WeakFinding
+from proxy.detect.languages import any_of, words
+from proxy.detect.normalized import NormalizedText
+from proxy.detect.rule import ScriptRule
+from proxy.detect.scripts import HAN, HANGUL, HIRAGANA, KATAKANA
+
+_REACH = 48
+_NUMERAL = "[0-9一二三四五六七八九十百〇]"
+
+_CHINESE_STOP = any_of(words("addresses.stop_words", "zh"))
+_CHINESE_NAME = rf"(?:(?!{_CHINESE_STOP})[{HAN}A-Za-z])"
+_CHINESE_DOOR = "号楼|號樓|号院|[号號弄巷段栋棟幢座楼樓层層室房组期区排户]|单元|單元"
+_CHINESE_NUMBER = re.compile(
+    rf"(?:{_NUMERAL}{{1,5}}(?:[-之]\d{{1,3}})?|[A-Z]) ?(?:{_CHINESE_DOOR})(?![线線])"
+)
+_CHINESE_BEFORE = re.compile(rf"{_CHINESE_NAME}{{2,40}}(?: {_CHINESE_NAME}{{2,12}}){{0,4}} ?\Z")
+_CHINESE_AFTER = re.compile(
+    rf"(?: ?{_CHINESE_NAME}{{0,12}}?(?:{_NUMERAL}{{1,5}}|[A-Z]\d{{0,4}}) ?(?:{_CHINESE_DOOR})"
+    rf"|[-之]\d{{1,4}}|(?<=[栋棟幢座楼樓层元]) ?[A-Z]?\d{{2,4}}(?![\d年月])){{0,8}}"
+    rf"(?:{_CHINESE_NAME}{{1,10}}?(?:小区|花园|大厦|大廈|公寓|广场|中心))?"
+)
+_CHINESE_STREET = re.compile(
+    r"(?:[^线網网思道电通]路|街|大道|巷|弄|胡同|村|小区|社区|花园|花園|家园|大厦|大廈|公寓|苑|邨|新城)[东西南北中甲乙]? ?\Z"
+)
+_CHINESE_DISTRICT = re.compile(
+    r"[市县縣][^市]{1,6}[区區镇鎮乡鄉]|省.{1,6}[市县]|[区區县].{1,8}[路街道村]"
+)
+
+_DASH = "[-ー―の]"
+_JAPANESE_NUMBER = re.compile(
+    rf"(?:{_NUMERAL}{{1,2}}丁目 ?(?:{_NUMERAL}{{1,4}}(?:番地?|{_DASH}|(?<=\d))){{0,2}}"
+    rf"|{_NUMERAL}{{1,4}}番地?(?!目|線|号|組)の?|(?:\d{{1,4}}{_DASH}){{1,3}}(?=\d))"
+    rf"{_NUMERAL}{{0,4}}号?(?:-\d{{1,4}})?"
+)
+_KANA_TOWNS = "さいたま|つくば|いわき|ひたちなか|うるま|むつ|あきる野|ふじみ野|みよし|たつの"
+_JAPANESE_NAME = f"[{HAN}{KATAKANA}ヶ]"
+_JAPANESE_BEFORE = re.compile(
+    rf"(?:〒? ?\d{{3}}-\d{{4}}\s{{0,2}})?(?:{_JAPANESE_NAME}{{2,3}}[都道府県] ?)?"
+    rf"(?:{_JAPANESE_NAME}{{1,6}}|{_KANA_TOWNS})[市区郡町村] ?"
+    rf"(?:{_JAPANESE_NAME}|みなとみらい|[{HIRAGANA}]{{1,4}}(?<![はをにでへと])(?={_JAPANESE_NAME})"
+    rf"|\d\d?(?=[条線])){{0,16}} ?\Z"
+)
+_JAPANESE_TOWN_ONLY = re.compile(rf"{_JAPANESE_NAME}{{2,12}}\Z")
+_JAPANESE_BUILDING = re.compile(
+    rf"\s?(?:[{HAN}{KATAKANA}A-Za-z・]{{2,20}} ?){{0,2}}(?:[A-Z]?\d{{1,2}}[棟階F] ?)?"
+    r"(?:[A-Z]?-?\d{1,4}(?:号室|号|階|F)|(?<=\D)\d{3,4}(?![\d年円-]))"
+)
+_JAPANESE_LABEL = re.compile(any_of(words("addresses.stop_words", "ja")))
+
+_SYLLABLE = f"[{HANGUL}]"
+_KOREAN_NUMBER = re.compile(
+    rf"(?:(?<!으)로|길|[동리읍면]|\d가) ?(?:\d{{1,3}}번?[가나다]?길 ?)?산? ?\d{{1,4}}(?:-\d{{1,4}})?(?:번지)?"
+    rf"(?=입니다|이[에고며야라다]|인데|예요|으?로|에|[^\d%.{HANGUL}]|\.(?!\d)|\Z)"
+    r"|\d{1,4}동 ?\d{1,4}호"
+)
+_KOREAN_CITIES = (
+    "서울|부산|대구|인천|광주|대전|울산|세종|경기|강원|충북|충남|전북|전남|경북|경남|제주"
+)
+_KOREAN_BEFORE = re.compile(
+    rf"(?<!{_SYLLABLE})(?P<districts>(?:(?:{_KOREAN_CITIES}){_SYLLABLE}{{0,6}} |{_SYLLABLE}{{1,5}}[시군구읍면] "
+    rf"|{_SYLLABLE}{{2,4}}[남북]도 ){{0,4}})(?:{_SYLLABLE}{{1,5}}\d?동 )?[{HANGUL}A-Za-z\d]{{1,14}} ?\Z"
+)
+_KOREAN_AFTER = re.compile(
+    rf"(?:,? ?(?:[{HANGUL}A-Za-z]{{2,14}} ?){{0,2}}?(?:[A-Z\d]{{1,4}}동|(?:지하 ?)?B?\d{{1,4}}[층호])"
+    rf"| ?\({_SYLLABLE}{{1,6}}\d?[동가][^()\n]{{0,20}}\)){{0,5}}"
+)
+_KOREAN_DISTRICT = re.compile(
+    rf"(?:{_KOREAN_CITIES})|\S{{2}}[시군] \S+[구읍면] |\S{{2}}(?<![친가도연요입출])구 "
+)
+
+
+def _address(start: int, end: int) -> Finding:
+    return WeakFinding(start, end, "address")
+
+
+def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
+    found = pattern.match(text, at)
+    return found.end() if found else at
+
+
+def _find_chinese(source: NormalizedText) -> Iterator[Finding]:
+    text, at = source.text, 0
+    while number := _CHINESE_NUMBER.search(text, at):
+        start, at = number.span()
+        names = _CHINESE_BEFORE.search(text, max(0, start - _REACH), start)
+        if not names:
+            continue
+        first = _after_last_stop(text, names.start(), start)
+        place, end = text[first:start], _end_of(_CHINESE_AFTER, text, at)
+        has_figures = re.search(r"\d|[号號]", text[start:end])
+        is_placed = _CHINESE_STREET.search(place) or _CHINESE_DISTRICT.search(place)
+        is_labelled = follows_address_label(text, first) and (end > at or text[at - 1] in "号號室")
+        if has_figures and len(place) > 1 and (is_placed or is_labelled):
+            at = end
+            yield _address(first, end)
+
+
+def _after_last_stop(text: str, start: int, end: int) -> int:
+    """A search backwards can begin in the middle of a stop word, as in the 址 of 地址."""
+    stops = list(re.compile(_CHINESE_STOP).finditer(text, max(0, start - 2), end))
+    return max(start, stops[-1].end()) if stops else start
+
+
+def _find_japanese(source: NormalizedText) -> Iterator[Finding]:
+    text, at = source.text, 0
+    while number := _JAPANESE_NUMBER.search(text, at):
+        start, at = number.span()
+        names = _JAPANESE_BEFORE.search(text, max(0, start - _REACH), start)
+        if not names:
+            town = _JAPANESE_TOWN_ONLY.search(text, max(0, start - 12), start)
+            is_telling = town and ("丁目" in number[0] or follows_address_label(text, town.start()))
+            names = town if is_telling else None
+        if names:
+            label = _JAPANESE_LABEL.search(text, max(0, names.start() - 3), start)
+            at = _end_of(_JAPANESE_BUILDING, text, at)
+            yield _address(max(names.start(), label.end() if label else 0), at)
+
+
+def _find_korean(source: NormalizedText) -> Iterator[Finding]:
+    text, at = source.text, 0
+    while number := _KOREAN_NUMBER.search(text, at):
+        start, at = number.span()
+        names = _KOREAN_BEFORE.search(text, max(0, start - _REACH), start)
+        if not names:
+            continue
+        end = _end_of(_KOREAN_AFTER, text, at)
+        has_door = end > at or number[0].endswith(("호", "번지")) or "길" in number[0][1:]
+        is_placed = _KOREAN_DISTRICT.search(names["districts"])
+        if has_door or is_placed or follows_address_label(text, names.start()):
+            at = end
+            yield _address(names.start(), end)
+
+
+RULES = (
+    ScriptRule(frozenset(["han"]), _find_japanese),
+    ScriptRule(frozenset(["han"]), _find_chinese),
+    ScriptRule(frozenset(["hangul"]), _find_korean),
+)

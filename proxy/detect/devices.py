@@ -1,0 +1,133 @@
+"""What identifies a machine or a vehicle: MAC addresses, IMEIs, VINs and number plates."""
+
+import re
+from collections.abc import Iterator
+
+from proxy.detect.context import is_near, stands_alone, word_pattern
+from proxy.detect.finding import Finding, WeakFinding
+from proxy.detect.labels import Label
+from proxy.detect.languages import words
+from proxy.detect.normalized import NormalizedText
+from proxy.detect.rule import Rule
+
+_PAIR = "[0-9A-Fa-f]{2}"
+_MAC = (
+    rf"{_PAIR}(?::{_PAIR}){{5,}}|{_PAIR}(?:-{_PAIR}){{5,}}|(?:{_PAIR}{_PAIR}\.){{2}}{_PAIR}{_PAIR}"
+)
+# Unset, broadcast and multicast addresses belong to no machine.
+_NOBODY = re.compile(r"(?:00\W?){5}|(?:ff\W?){5}|01.?(?:00.?5e|80.?c2|00.?0c)|33.?33|(?:xx\W?){5}")
+_HARDWARE_ID = re.compile(
+    rf"(?:{_MAC}|(?=\d*[a-f])[0-9a-f]{{12}}|\d(?:[ /-]?\d){{13,19}})(?![\w:]|-\w)"
+)
+
+_VIN = r"[A-HJ-NPR-Z0-9]{13}\d{4}"
+_LABELLED_VIN = re.compile(r"(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{16,18}\b|[a-z]{2,4}\d{1,3}-\d{6,7}\b")
+_VIN_VALUES = dict(zip("0123456789ABCDEFGHJKLMNPRSTUVWXYZ", "012345678912345678123457923456789", strict=True))  # fmt: skip
+_VIN_WEIGHTS = (8, 7, 6, 5, 4, 3, 2, 10, 0, 9, 8, 7, 6, 5, 4, 3, 2)
+
+_STATE = re.compile(r"(?:\(?[A-Z]{2}\)?|[A-Z][a-z]{3,12}):? (?=\d[A-Z]{3}\d{3}|[A-Z]{3}[ -]?\d{4})")
+_PLATE = re.compile(r"[A-Z0-9]{1,10}(?:[ \x7f-][A-Z0-9]{1,5}\b(?!')){0,4}(?![\w(=]|[.,:/]\d)")
+# Forms common enough to tell a plate from a register or a release's tag.
+_USUAL_PLATE = (
+    r"[A-Z]{2}\d\d ?[A-Z]{3}|\d[A-Z]{3}\d{3}|[A-Z]{3}[ -]?\d{3,4}|\d{3,4}[ -]?[A-Z]{3}"
+    r"|[A-Z]{2}[ -]?\d{3}[ -]?[A-Z]{2}|[A-Z]{1,3}-[A-Z]{1,2}[ -]\d{1,4}"
+    r"|[A-Z]{2}[ -]?\d\d[ -]?[A-Z]{1,2}[ -]?\d{4}|\d{2,3}-[A-Z]{1,2}-\d{1,6}"
+)
+_VEHICLE = word_pattern([*words("labels.vehicle"), *words("labels.plate"), *words("labels.vin")])
+
+
+def _is_near_vehicle(source: NormalizedText, at: int) -> bool:
+    return is_near(_VEHICLE, source, at, 160)
+
+
+def _read_mac(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.lower
+    value = text[start:end]
+    is_longer = len(value) > 17  # a fingerprint or a dump
+    if is_longer or _NOBODY.match(value) or re.match(r"[.-][0-9a-f]{2}", text[end : end + 3]):
+        return
+    has_letter = re.search("[a-f]", value) is not None
+    if (has_letter or ":" in value) and not re.search(
+        r"\d[:.-]\Z", text[max(0, start - 2) : start]
+    ):
+        yield WeakFinding(start, end, "device")
+
+
+def _hardware_id(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _HARDWARE_ID.match(source.lower, at)
+    if not found or _NOBODY.match(found[0]) or found[0].count(":") > 5:
+        return None
+    return WeakFinding(*found.span(), "device")
+
+
+def _has_check_digit(vin: str) -> bool:
+    total = sum(
+        int(_VIN_VALUES[char]) * weight for char, weight in zip(vin, _VIN_WEIGHTS, strict=True)
+    )
+    return vin[8] == "0123456789X"[total % 11]
+
+
+def _read_vin(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    vin = source.ascii[start:end]
+    if not re.search("[G-Z].*[A-Z]|[A-Z].*[G-Z]", vin) or not stands_alone(
+        source.lower, start, end
+    ):
+        return
+    # Only North America and China require the check digit.
+    if _has_check_digit(vin) or _is_near_vehicle(source, start):
+        yield WeakFinding(start, end, "device")
+
+
+def _vin(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _LABELLED_VIN.match(source.lower, at)
+    return WeakFinding(*found.span(), "device") if found else None
+
+
+def _plate(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    text = source.ascii
+    if state := _STATE.match(text, at):
+        at = state.end()
+    found = _PLATE.match(text, at) or re.compile(f"(?i:{_USUAL_PLATE})\\b").match(text, at)
+    if not found or not re.search(r"\d", found[0]):
+        return None
+    size = sum(map(str.isalnum, found[0]))
+    is_number = not re.search("[A-Za-z]", found[0])
+    if not 4 <= size <= 11 or (is_number and (size < 5 or not beside)):
+        return None
+    return (
+        WeakFinding(*found.span(), "device")
+        if beside or re.fullmatch(_USUAL_PLATE, found[0])
+        else None
+    )
+
+
+def _likely_plate(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _plate(source, at, beside)
+    if not found:
+        return None
+    value = source.ascii[found.start : found.end]
+    after_plate = "plate" in source.lower[max(0, at - 16) : at]
+    if after_plate and re.fullmatch(_USUAL_PLATE, value):
+        return found
+    return found if re.search("[A-Z]", value) and _is_near_vehicle(source, at) else None
+
+
+def _read_bare_plate(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    if stands_alone(source.lower, start, end) and _is_near_vehicle(source, start):
+        yield WeakFinding(start, end, "device")
+
+
+LABELS = (
+    Label(words("labels.hardware"), _hardware_id),
+    Label(words("labels.vin"), _vin),
+    Label(words("labels.plate"), _plate),
+    Label(words("labels.plate_hint"), _likely_plate),
+)
+RULES = (
+    Rule(rf"\b(?:{_MAC})\b", _read_mac),
+    Rule(rf"\b{_VIN}\b", _read_vin),
+    # Britain, California, and France and Italy.
+    Rule(
+        r"\b(?:[A-Z]{2}\d\d ?[A-Z]{3}|\d[A-Z]{3}\d{3}|[A-Z]{2}-\d{3}-[A-Z]{2})\b", _read_bare_plate
+    ),
+)

@@ -1,0 +1,42 @@
+"""Which writing systems a text uses, so that the rules for the others cost nothing."""
+
+import re
+from typing import Final
+
+# Ranges for a character class.
+HAN: Final = "\u3005\u3007\u3400-\u9fff"
+HIRAGANA: Final = "\u3041-\u3096"
+KATAKANA: Final = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
+HANGUL: Final = "\uac00-\ud7a3"
+ARABIC: Final = "\u0620-\u065f\u066e-\u06d3"
+DEVANAGARI: Final = "\u0900-\u0963\u0971-\u097f"
+CYRILLIC: Final = "\u0400-\u04ff"
+UNSPACED: Final = HAN + HIRAGANA + KATAKANA + HANGUL  # Korean joins its particles to a word
+
+_RANGES: Final = {
+    "han": HAN,
+    "kana": HIRAGANA + KATAKANA,
+    "hangul": HANGUL,
+    "arabic": ARABIC,
+    "devanagari": DEVANAGARI,
+    "cyrillic": CYRILLIC,
+    "hebrew": "\u05d0-\u05ea",
+    "thai": "\u0e01-\u0e4e",
+}
+SCRIPTS: Final = frozenset(_RANGES)
+NON_LATIN: Final = "".join(_RANGES.values())
+_ANY_LETTER: Final = re.compile(f"[{NON_LATIN}]")
+_BY_SCRIPT: Final = {script: re.compile(f"[{ranges}]") for script, ranges in _RANGES.items()}
+
+
+def scripts_of(text: str) -> frozenset[str]:
+    """The scripts other than Latin that occur in `text`."""
+    first = None if text.isascii() else _ANY_LETTER.search(text)
+    if first is None:
+        return frozenset()
+    characters = "".join(set(text[first.start() :]))
+    return frozenset(script for script, letter in _BY_SCRIPT.items() if letter.search(characters))
+
+
+def is_latin(word: str) -> bool:
+    return word.isascii() or not (_ANY_LETTER.search(word) or word == "〒")

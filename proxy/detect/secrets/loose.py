@@ -1,0 +1,86 @@
+"""Passwords whose label says what they are for: "Password (VPN): …", "Senha do portal: …"."""
+
+import re
+from collections.abc import Iterator
+
+from proxy.detect.finding import Finding, WeakFinding
+from proxy.detect.labels import Label
+from proxy.detect.languages import any_of, latin_words, words
+from proxy.detect.normalized import NormalizedText
+from proxy.detect.rule import Rule
+from proxy.detect.scripts import is_latin
+from proxy.detect.secrets.judge import PASSWORD_WORDS, Kind, is_secret
+
+_LABEL = rf"(?:{PASSWORD_WORDS}|{any_of(latin_words('labels.loose_password'))})s?"
+_LINK = r"(?: ?[:=]| -| \x7f|,| (?:is|was|to|as|be|it's|tried|using|ist|lautet|est|es|e|olarak):?)"
+_LEAD = re.compile(rf"{_LABEL}\b(?P<purpose>[^\n=;{{}}]{{0,70}})")
+_CANDIDATE = re.compile(
+    r"""(?<= )["'`*]{0,2}([^\s"'`\x7f]{6,64}?)["'`*]{0,2}[.,;)]?(?=[\s\x7f]|\Z)"""
+)
+_AFTER_LINK = re.compile(rf"(?:{_LINK}|\?(?: [A-Za-z]+:)?)(?: (?:now|still|just|uh,|um,))? +\Z")
+# After these, the sentence is about passwords and gives none.
+_ABOUT = re.compile(
+    r"\b(?:polic|hash|length|file|expir|link|error|algorithm|manager|field|encrypt|format|rule"
+    r"|require|ticket|see\b|version|example|must|contain|param|type|return|default|module|path"
+    r"|user ?name|login is|email|host|server|ssid|network name|laptop is|ref|case\b|code\b)"
+)
+_TECHNICAL = re.compile(
+    r"(?i)(?:sha|md|utf|base|aes|pbkdf|pkcs|rfc|argon|wpa|tls|ssl|oauth|cve|inc|req|kb|win|office"
+    r"|ipv|x|v|u?int)[-#]?\d|\d+(?:-|[a-z]{1,7}$)|.*(?:[(\[{<=\\]|://|::|\.[a-z]{2,4}$|\d[.:/]\d)"
+    r"|[$%@&*!-]|[a-z]+(?:_[a-z0-9]+)+$|(?-i:[A-Z]+[-_#]?\d+$)"
+)
+_LATIN_VALUE = re.compile(r"""[^\s"'`,\\\x7f]+(?<![.)])""")
+_ANSWER = re.compile(r"(?:[^\W_][\w'-]*)(?: [A-Z][a-z]+)?(?=[\"'.,!]|\s*$|\s*\n| and )")
+_NO_ANSWER = frozenset(["correct", "incorrect", "wrong", "required", "please", "set", "what"])
+
+
+def _looks_like_password(value: str) -> bool:
+    is_mixed = re.search(r"[A-Za-z]{2}", value) and re.search(r"\d|[!@#$%^&*]\w", value)
+    is_passphrase = re.fullmatch(r"[A-Z][a-z]+(?:-?[A-Z][a-z]+){2,}[!?]?", value)
+    if not (is_mixed or is_passphrase) or _TECHNICAL.match(value):
+        return False
+    return is_secret(Kind.PASSWORD, value, "")
+
+
+def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    lead = _LEAD.match(source.lower, start)
+    if not lead:
+        return
+    label_end = lead.start("purpose")
+    for candidate in _CANDIDATE.finditer(source.ascii, label_end, lead.end() + 64):
+        purpose = source.lower[label_end : candidate.start()]
+        if candidate.start() > lead.end() or _ABOUT.search(purpose):
+            return
+        is_told = _AFTER_LINK.search(purpose) or (
+            purpose == " " and not lead[0].startswith("pass ")
+        )
+        if is_told and _looks_like_password(candidate[1]):
+            yield WeakFinding(*candidate.span(1), "secret")
+            return
+
+
+def _after_native_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _LATIN_VALUE.match(source.ascii, at, at + 256) if beside else None
+    if not found or not is_secret(Kind.PASSWORD, found[0], ""):
+        return None
+    is_assigned = source.text[max(0, at - 4) : at].rstrip(" \"'\\").endswith((":", "="))
+    is_telling = len(found[0]) > 3 and re.search(r"\d.*\d|[A-Za-z!@#$]\d|\d[A-Za-z!@#$]", found[0])
+    return (
+        Finding(*found.span(), "secret")
+        if is_telling or (is_assigned and len(found[0]) > 3)
+        else None
+    )
+
+
+def _security_answer(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _ANSWER.match(source.text, at, at + 60) if beside else None
+    if not found or len(found[0]) < 3 or found[0].lower() in _NO_ANSWER:
+        return None
+    return WeakFinding(*found.span(), "secret")
+
+
+LABELS = (
+    Label([word for word in words("labels.password") if not is_latin(word)], _after_native_label),
+    Label(words("labels.security_answer"), _security_answer),
+)
+RULES = (Rule(rf"(?i)\b{_LABEL}(?:[ ,:?]|\.? )", _read),)

@@ -1,0 +1,105 @@
+"""Numbers that a transcript writes as words: "four one five, double two, oh nine three"."""
+
+import re
+from collections.abc import Iterator
+
+from proxy.detect.finding import Finding, WeakFinding
+from proxy.detect.labels import Labels, first_value
+from proxy.detect.languages import any_of, ascii_words, languages_with
+from proxy.detect.normalized import NormalizedText
+from proxy.detect.payment import passes_luhn
+from proxy.detect.rule import Rule
+
+_DIGITS = {
+    word: str(digit)
+    for language in languages_with("numbers.digits")
+    for digit, word in enumerate(ascii_words("numbers.digits", language))
+} | {"oh": "0"}
+_TEENS = [
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+]
+_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_VALUES = (
+    _DIGITS
+    | {word: str(10 + index) for index, word in enumerate(_TEENS)}
+    | {word: str(20 + 10 * index) for index, word in enumerate(_TENS)}
+    | {"hundred": "00", "thousand": "000"}
+)
+_REPEATS = {"double": 2, "triple": 3, "treble": 3}
+NUMBER_WORD = any_of([*_VALUES, *_REPEATS])
+
+_PAUSE = r"(?:(?:,|\.\.\.|\x7f)? |-| - )(?:(?:uh|um|er|dash|hyphen|slash|then|and then),? )?"
+_LETTER = r"(?-i:[A-Z])(?: (?:as in|for) [a-z]+)?"
+_PART = rf"(?:{NUMBER_WORD}|{_LETTER})\b"
+_RUN = re.compile(rf"(?i)(?:plus )?{_PART}(?:{_PAUSE}{_PART}){{2,40}}")
+_LETTERS_BEFORE = re.compile(rf"(?i)(?:\bplus |(?:\b(?!I |A )(?:{_LETTER}){_PAUSE}){{1,4}})\Z")
+_TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})\b|((?-i:[A-Z]))\b(?: (?:as in|for) [a-z]+)?)")
+_COUNTING = "0123456789101112 109876543210"
+_LABEL_REACH = 200
+
+
+def _written(spoken: str) -> str:
+    """The digits and letters that these words spell."""
+    written, times, after_tens = "", 1, False
+    for word, letter in _TOKEN.findall(spoken):
+        value = letter or _VALUES.get(word.lower(), "")
+        if after_tens and len(value) == 1 and value in "123456789":
+            written = written[:-1]  # "forty-two"
+        written += value * times
+        times = _REPEATS.get(word.lower(), 1)
+        after_tens = word.lower() in _TENS
+    return written
+
+
+def _type_by_shape(spoken: str, written: str) -> str | None:
+    """Without a label, only a long string of single digits is taken for somebody's number."""
+    single_digits = sum(
+        word.lower() in _DIGITS or word in _REPEATS for word, _ in _TOKEN.findall(spoken)
+    )
+    if len(written) < 7 or single_digits < 6 or written in _COUNTING or len(set(written)) < 3:
+        return None
+    if not written.isdigit():
+        return "national_id"
+    if len(written) > 12:
+        return "card" if passes_luhn(written) else "bank_account"
+    return "phone"
+
+
+class SpokenNumbers:
+    """Gives a spoken number the type that its label would give the same number in digits."""
+
+    def __init__(self, labels: Labels) -> None:
+        self._labels = labels
+
+    def rule(self) -> Rule:
+        return Rule(rf"(?i)\b{NUMBER_WORD}(?:{_PAUSE}{NUMBER_WORD}){{2}}\b", self._read)
+
+    def _read(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+        text = source.ascii
+        letters = _LETTERS_BEFORE.search(text, max(0, start - 60), start)
+        run = _RUN.match(text, letters.start() if letters else start)
+        if not run:
+            return
+        spoken = re.sub(r",? [IA]\Z", "", run[0])  # the next sentence begins
+        written = _written(spoken)
+        before = source.text[max(0, run.start() - _LABEL_REACH) : run.start()]
+        type_name = self._type_by_label(before, written) or _type_by_shape(spoken, written)
+        if type_name:
+            yield WeakFinding(run.start(), run.start() + len(spoken), type_name)
+
+    def _type_by_label(self, before: str, written: str) -> str | None:
+        rewritten = NormalizedText(before + written)
+        at = len(rewritten.text) - len(written)
+        for readers in reversed(self._labels.readers_in(rewritten)):
+            if found := first_value(readers, rewritten, at, True):
+                return found.type
+        return None
