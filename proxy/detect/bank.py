@@ -10,7 +10,7 @@ from proxy.detect.labels import Label
 from proxy.detect.languages import any_of, ascii_words, words
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.payment import digits_of
-from proxy.detect.rule import Rule
+from proxy.detect.rule import AT_SIGN, LONG_NUMBER, Rule
 
 # Groups of digits. One that a space sets off is left out if it begins an amount, date or time.
 _ACCOUNT = re.compile(
@@ -33,6 +33,7 @@ _UPI_PROVIDERS = (
     "ok(?:hdfcbank|icici|sbi|axis)|ybl|ibl|axl|apl|yapl|upi|paytm|pt(?:yes|sbi|hdfc|axis)|sbi|icici"
     "|hdfcbank|axisbank|kotak|pnb|barodampay|airtel|jio|fbl|idfcbank|indus|freecharge|ikwik|cnrb"
 )
+_UPI_AFTER_LABEL = re.compile(r"[^\n@]{3,20}?(?<![\w.-])([\w.-]{2,40}@[a-z]{2,20})\b(?!\.\w)")
 _BANK_CODE = re.compile(r"[A-Z]{6}[A-Z0-9]{2}(?:[A-Z0-9]{3})?\Z")
 
 _MONTH = r"(?:0?[1-9]|1[0-2])"
@@ -92,13 +93,16 @@ def _read_telling(source: NormalizedText, start: int, end: int) -> Iterator[Find
         yield WeakFinding(start, end, "bank_account")
 
 
-def _read_last_word(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-    """A SWIFT code or UPI id, which ends the hit that its label begins."""
-    hit = source.ascii[start:end]
-    value = _BANK_CODE.search(hit) or re.search(r"[\w.-]+@[a-z]+\Z", hit)
-    is_word = value and value[0] in ("TRANSFER", "PAYMENTS", "REQUIRED")
-    if value and not is_word and not re.match(r"\.\w", source.lower[end : end + 2]):
-        yield WeakFinding(start + value.start(), end, "bank_account")
+def _read_bank_code(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    code = _BANK_CODE.search(source.ascii, start, end)
+    if code and code[0] not in ("TRANSFER", "PAYMENTS", "REQUIRED"):
+        yield WeakFinding(*code.span(), "bank_account")
+
+
+def _read_upi(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """After its label, the UPI id of any provider."""
+    if found := _UPI_AFTER_LABEL.match(source.lower, start):
+        yield WeakFinding(*found.span(1), "bank_account")
 
 
 def _has_card_near(source: NormalizedText, at: int) -> bool:
@@ -148,21 +152,24 @@ LABELS = (
     Label([*words("labels.card_code"), "cvv", "cvc", "security code"], _card_code),
 )
 RULES = (
-    Rule(r"\b\d\d-\d\d-\d\d[ ,/]{1,3}(?:no\.? )?\d{8}\b", _read_sort_code),
+    Rule(r"\b\d\d-\d\d-\d\d[ ,/]{1,3}(?:no\.? )?\d{8}\b", _read_sort_code, LONG_NUMBER),
+    Rule(rf"\b[\w.-]+@(?:{_UPI_PROVIDERS})\b", _read_telling, AT_SIGN),
+    Rule(r"\b(?i:upi|vpa)(?:\b|_)", _read_upi, AT_SIGN),
     Rule(
-        rf"\b[\w.-]{{2,40}}@(?:{_UPI_PROVIDERS})\b"
-        r"|\b[A-Z]{4}00\d{5}\b"  # India's IFSC
+        r"\b[A-Z]{4}00\d{5}\b"  # India's IFSC
         r"|\b\d\d-\d{4}-\d{7}-\d{2,3}\b"  # New Zealand
         r"|\b(?:40[78]|423|301)\d\d ?810 ?\d ?\d{4} ?\d{7}\b",  # Russia
         _read_telling,
+        LONG_NUMBER,
     ),
     Rule(
-        r"\b(?:SWIFT|Swift|BIC|swift_?code|bic)(?:/(?:BIC|SWIFT))?(?: [Cc]ode)?(?: is)?[\"':= ]{1,5}"
-        r"[A-Z]{6}[A-Z0-9]{2}(?:[A-Z0-9]{3})?\b"
-        r"|\b(?i:upi|vpa)(?i:[ _]?id)?[^\n@]{1,12}?[\w.-]{2,40}@[a-z]{2,20}\b",
-        _read_last_word,
+        r"\b(?:SWIFT|Swift|BIC|swift_?code|bic)(?:/(?:BIC|SWIFT))?(?: [Cc]ode)?(?: is)?"
+        r"[\"':= ]+[A-Z]{6}[A-Z0-9]{2}(?:[A-Z0-9]{3})?\b",
+        _read_bank_code,
     ),
     Rule(
-        rf"\d{{4}}{_BETWEEN}(?:\d{{3}}{_BETWEEN})?[01]?\d[/|-](?:20)?[1-4]\d\b", _read_beside_card
+        rf"\d{{4}}{_BETWEEN}(?:\d{{3}}{_BETWEEN})?[01]?\d[/|-](?:20)?[1-4]\d\b",
+        _read_beside_card,
+        LONG_NUMBER,
     ),
 )

@@ -7,7 +7,7 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import any_of, ascii_words, latin_words, words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule, ScriptRule
+from proxy.detect.rule import DIGIT, Rule, ScriptRule
 from proxy.detect.scripts import SCRIPTS, is_latin
 from proxy.detect.spoken import NUMBER_WORD
 
@@ -118,8 +118,11 @@ def _before_verb(source: NormalizedText, at: int, beside: bool) -> Finding | Non
     return Finding(*found[-1].span(1), "dob") if found else None
 
 
-LABELS = (Label(words("labels.birth_date"), _date_after_label), Label(["geboren"], _before_verb))
+LABELS = (
+    Label(words("labels.birth_date"), _date_after_label, needs_digit=False),
+    Label(["geboren"], _before_verb, needs_digit=False),
+)
 RULES = (
     ScriptRule(SCRIPTS, _find_before_native_label),
-    Rule(rf"\d {any_of(latin_words('labels.born_after'))}\b", _read_before_label),
+    Rule(rf"\d {any_of(latin_words('labels.born_after'))}\b", _read_before_label, DIGIT),
 )

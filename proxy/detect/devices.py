@@ -8,7 +8,7 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import DIGIT, LONG_WORD, Rule
 
 _PAIR = "[0-9A-Fa-f]{2}"
 _MAC = (
@@ -22,7 +22,7 @@ _HARDWARE_ID = re.compile(
 
 _VIN = r"[A-HJ-NPR-Z0-9]{13}\d{4}"
 _LABELLED_VIN = re.compile(r"(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{16,18}\b|[a-z]{2,4}\d{1,3}-\d{6,7}\b")
-_VIN_VALUES = dict(zip("0123456789ABCDEFGHJKLMNPRSTUVWXYZ", "012345678912345678123457923456789", strict=True))  # fmt: skip
+_VIN_VALUES = str.maketrans("ABCDEFGHJKLMNPRSTUVWXYZ", "12345678123457923456789")
 _VIN_WEIGHTS = (8, 7, 6, 5, 4, 3, 2, 10, 0, 9, 8, 7, 6, 5, 4, 3, 2)
 
 _STATE = re.compile(r"(?:\(?[A-Z]{2}\)?|[A-Z][a-z]{3,12}):? (?=\d[A-Z]{3}\d{3}|[A-Z]{3}[ -]?\d{4})")
@@ -61,9 +61,8 @@ def _hardware_id(source: NormalizedText, at: int, beside: bool) -> Finding | Non
 
 
 def _has_check_digit(vin: str) -> bool:
-    total = sum(
-        int(_VIN_VALUES[char]) * weight for char, weight in zip(vin, _VIN_WEIGHTS, strict=True)
-    )
+    values = map(int, vin.translate(_VIN_VALUES))
+    total = sum(value * weight for value, weight in zip(values, _VIN_WEIGHTS, strict=True))
     return vin[8] == "0123456789X"[total % 11]
 
 
@@ -125,9 +124,11 @@ LABELS = (
 )
 RULES = (
     Rule(rf"\b(?:{_MAC})\b", _read_mac),
-    Rule(rf"\b{_VIN}\b", _read_vin),
+    Rule(rf"\b{_VIN}\b", _read_vin, LONG_WORD),
     # Britain, California, and France and Italy.
     Rule(
-        r"\b(?:[A-Z]{2}\d\d ?[A-Z]{3}|\d[A-Z]{3}\d{3}|[A-Z]{2}-\d{3}-[A-Z]{2})\b", _read_bare_plate
+        r"\b(?:[A-Z]{2}\d\d ?[A-Z]{3}|\d[A-Z]{3}\d{3}|[A-Z]{2}-\d{3}-[A-Z]{2})\b",
+        _read_bare_plate,
+        DIGIT,
     ),
 )

@@ -11,7 +11,7 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import DIGIT, LONG_NUMBER, Rule
 
 
 class Scheme(NamedTuple):
@@ -324,10 +324,11 @@ LABELS = (
     Label(words("labels.member_id"), _member_id),
 )
 RULES = (
-    Rule(r"\b\d{3}(?: ?- ?\d\d ?- ?| \d\d |\.\d\d\.)\d{4}\b", _read_ssn),
-    Rule(rf"(?i)\b(?:{'|'.join(form.pattern for form, _ in _WRITTEN)})\b", _read_written),
+    Rule(r"\b\d{3}(?: ?- ?\d\d ?- ?| \d\d |\.\d\d\.)\d{4}\b", _read_ssn, LONG_NUMBER),
+    Rule(rf"(?i)\b(?:{'|'.join(form.pattern for form, _ in _WRITTEN)})\b", _read_written, DIGIT),
     Rule(
         r"\b(?:[A-Z]{2,6} (?:[Nn]umber|[Nn]o\.?|ID)|SIN|NIC|FIN|RFC:)(?: is)?:? #?[A-Z\d]",
         _read_after_acronym,
+        DIGIT,
     ),
 )

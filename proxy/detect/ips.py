@@ -92,4 +92,7 @@ def _read_v6(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
         yield Finding(start, start + len(value), "ip")
 
 
-RULES = (Rule(_V6_TRIGGER, _read_v6), Rule(rf"\d+(?:{_DOT}\d+){{3,}}", _read_v4))
+RULES = (
+    Rule(_V6_TRIGGER, _read_v6, "::|(?::[0-9A-Fa-f]+){5}"),
+    Rule(rf"\d+(?:{_DOT}\d+){{3,}}", _read_v4, r"\d\[?\.\]?\d+\[?\.\]?\d+\[?\."),
+)

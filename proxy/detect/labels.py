@@ -8,7 +8,7 @@ from proxy.detect.context import follows_other_label
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, ascii_words
 from proxy.detect.normalized import NormalizedText, to_ascii
-from proxy.detect.rule import Rule, compile_trigger
+from proxy.detect.rule import OWN_PASS, Rule, compile_trigger
 from proxy.detect.scripts import is_latin
 
 # Given the source, a position, and whether the label stands right beside it.
@@ -19,10 +19,12 @@ class Label(NamedTuple):
     """Words that announce a value, and the reader of that value.
 
     A space in a word also matches `_`, `-`, `.`, `'` or nothing, so that keys match in any style.
+    Most values have a digit near their start, which spares their readers nearly every call.
     """
 
     words: Sequence[str]
     read: ValueReader
+    needs_digit: bool = True
 
 
 _FILLER = rf"""{any_of(ascii_words("labels.fillers"))}|(?<=')s|[12](?=[\\"']*[:=])"""
@@ -41,6 +43,7 @@ _LABEL_FOLLOWS = re.compile(
     r"\d[a-z]?(?: \(| (?:is|was|ist) (?:(?:my|his|her|our|the|meine?) (?:\w+ )?)?)\Z"
 )
 _VALUE_BEFORE = re.compile(r"(?<![\w+(])[+(]?[a-z]{0,3}\d(?:[\d ()./-]|[a-z](?![a-z]))*\Z")
+_DIGIT = re.compile("[0-9]")
 _NOT_LETTER = re.compile("[^a-z]")
 _KEY_ENDING = re.compile(r"(?:number|num|nummer|numero|nr|no|id|\d|s)$")
 _COMPOUND = re.compile("[A-Za-z-]+")
@@ -65,9 +68,10 @@ class Labels:
     def __init__(self, labels: Sequence[Label], key_labels: Sequence[Label] = ()) -> None:
         self._readers = _readers_by_spelling(labels)
         self._key_readers = _readers_by_spelling([*labels, *key_labels])
+        self._without_digit = {label.read for label in labels if not label.needs_digit}
         phrases = {to_ascii(word) for label in labels for word in label.words if is_latin(word)}
         # This order puts a phrase before its prefixes, and lets RE2 share common beginnings.
-        ordered = [phrase.replace(" ", _JOINT) for phrase in sorted(phrases, reverse=True)]
+        ordered = [_as_pattern(phrase) for phrase in sorted(phrases, reverse=True)]
         humps = "|".join(f"{p[0].upper()}(?i:{p[1:]})" for p in ordered if p[1].isalpha())
         # A label starts a word, or a part of a snake_case or camelCase name.
         self.pattern = (
@@ -76,7 +80,7 @@ class Labels:
         )
 
     def rule(self) -> Rule:
-        return Rule(self.pattern, self._read)
+        return Rule(self.pattern, self._read, OWN_PASS)
 
     def readers_in(self, source: NormalizedText) -> list[Sequence[ValueReader]]:
         """The readers of each label in a short text, in order."""
@@ -133,15 +137,26 @@ class Labels:
         text = source.lower
         readers, end = self.readers(source, start, end)
         gap = GAP.match(text, end)
-        found = first_value(readers, source, gap.end(), True) if gap else None
-        found = found or self._nearby(readers, source, end)
-        if not found and text[start - 1 : start] in (" ", "("):
+        assert gap  # it may be empty
+        found = None
+        if _DIGIT.search(text, gap.end(), gap.end() + 24) or not self._without_digit.isdisjoint(
+            readers
+        ):
+            found = first_value(readers, source, gap.end(), True)
+        if not found and _DIGIT.search(text, end, end + 70):
+            found = self._nearby(readers, source, end)
+        is_after_number = not found and _DIGIT.search(text, max(0, start - 24), start)
+        if is_after_number and text[start - 1 : start] in (" ", "("):
             found = _value_before(readers, source, start)
         found = found or _answer(readers, source, end)
         if found and found.end > end:
             yield from with_rest_of_list(readers, source, found)
         elif found:
             yield found
+
+
+def _as_pattern(phrase: str) -> str:
+    return phrase.replace(".", r"\.").replace(" ", _JOINT)
 
 
 def _readers_by_spelling(labels: Sequence[Label]) -> dict[str, list[ValueReader]]:
@@ -178,8 +193,12 @@ def with_rest_of_list(
 def _answer(readers: Sequence[ValueReader], source: NormalizedText, end: int) -> Finding | None:
     """The value with which the next speaker answers a question that holds the label."""
     text = source.lower
-    turn = _ANSWER.match(text, end) if text.find(":", end, end + 200) >= 0 else None
-    for word in _WORD_START.finditer(text, *turn.span("answer")) if turn else ():
+    ahead = text[end : end + 200]
+    is_asked = ":" in ahead and ("?" in ahead or "please" in ahead)
+    turn = _ANSWER.match(text, end) if is_asked else None
+    if not turn:
+        return None
+    for word in _WORD_START.finditer(text, *turn.span("answer")):
         at = word.start()
         if _PLEASANTRY.match(text, at) or follows_other_label(text, at, "account"):
             continue

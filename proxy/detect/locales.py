@@ -13,8 +13,8 @@ from proxy.detect.context import follows_other_label, is_amount, names_other_num
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import ascii_words, languages_with, words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule, ScriptRule
-from proxy.detect.scripts import HAN, HIRAGANA, KATAKANA, SCRIPTS, scripts_of
+from proxy.detect.rule import DIGIT, Rule, ScriptRule
+from proxy.detect.scripts import HAN, HIRAGANA, SCRIPTS, scripts_of
 
 
 class Format(NamedTuple):
@@ -28,6 +28,9 @@ class Format(NamedTuple):
 
 _PROVINCES = "京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼"
 _PLATE_LETTER = "[АВЕКМНОРСТУХABEKMHOPCTYXавекмнорстух]"
+_PLATE_SYLLABLES = (
+    "가나다라마거너더러머버서어저고노도로모보소오조구누두루무부수우주하허호바사아자배"
+)
 _BIRTH_DAY = r"\d\d(?:0[1-9]|1[0-2])[0-3]\d"
 _ARABIC_LETTER = r"[\u0621-\u064a]ـ?"
 
@@ -37,14 +40,16 @@ FORMATS = (
     Format("zh", "bank_account", r"62\d\d(?: ?\d{4}){3}(?: ?\d{1,3})?"),
     Format("zh", "device", rf"[{_PROVINCES}][A-Z][ ·•・.-]?[A-Z0-9]{{5,6}}"),
     Format("ja", "national_id", r"\d{4}[ -]\d{4}[ -]\d{4}", my_number.is_valid),
-    Format("ja", "device", rf"[{HAN}{KATAKANA}]{{1,4}} ?\d{{3}} ?[{HIRAGANA}] ?(?:\d\d-?\d\d|・+\d+)"),
+    Format("ja", "device", rf"[{HAN}]{{1,4}} ?\d{{3}} ?[{HIRAGANA}] ?(?:\d\d-?\d\d|・+\d+)"),
     Format("ko", "national_id", rf"{_BIRTH_DAY} ?- ?[1-8](?:\d{{6}}|\*{{6}})"),
     Format("ko", "national_id", r"\d\d-\d\d-\d{6}-\d\d"),  # a driving licence
     Format("ko", "bank_account", r"(?!0)\d{3,6}-\d{2,6}-\d{5,7}(?:-\d{1,3})?"),
-    Format("ko", "device", r"\d{2,3} ?[가나다라마거너더러머버서어저고노도로모보소오조구누두루무부수우주하허호바사아자배] ?\d{4}"),
+    Format("ko", "device", rf"\d{{2,3}} ?[{_PLATE_SYLLABLES}] ?\d{{4}}"),
     Format("ar", "national_id", r"[12]\d{9}", luhn.is_valid),  # Saudi Arabia
-    Format("ar", "national_id", rf"784-?\d{{4}}-?\d{{7}}-?\d|[23]{_BIRTH_DAY}\d{{7}}"),  # UAE, Egypt
-    Format("ar", "device", rf"(?<!\w)(?:{_ARABIC_LETTER} ){{3}}\d{{3,4}}|\d{{3,4}}(?: {_ARABIC_LETTER}){{3}}(?!\w)"),
+    Format("ar", "national_id", r"784-?\d{4}-?\d{7}-?\d"),  # the Emirates
+    Format("ar", "national_id", rf"[23]{_BIRTH_DAY}\d{{7}}"),  # Egypt
+    Format("ar", "device", rf"(?<!\w)(?:{_ARABIC_LETTER} ){{3}}\d{{3,4}}"),
+    Format("ar", "device", rf"\d{{3,4}}(?: {_ARABIC_LETTER}){{3}}(?!\w)"),
     Format("hi", "national_id", r"[2-9]\d{3}[ -]\d{4}[ -]\d{4}|[A-Z]{3}\d{7}|[A-Z]{5}\d{4}[A-Z]"),
     Format("hi", "device", r"[A-Z]{2}[ -]?\d\d?[ -]?[A-Z]{1,3}[ -]?\d{4}"),
     Format("ru", "national_id", r"\d{3}-\d{3}-\d{3}[ -]\d\d|\d\d ?\d\d (?:№ ?|номер )?\d{6}"),
@@ -62,8 +67,7 @@ _COMMON_WORDS = {
     code: frozenset(ascii_words("locale.common_words", code))
     for code in languages_with("locale.common_words")
 }
-# Every format and every phone number holds one of these.
-_NEAR_OTHER_SCRIPT = re.compile(r"\(?\d(?:[ ().-]{0,2}\d){7,}|\d{3,}|[A-Z]\d|\d[A-Z]")
+_FIGURES = re.compile(r"[0-9](?:[ ().-]{0,2}[0-9]){7,}|[0-9]+")
 _REACH = 200
 _FEWEST_COMMON_WORDS = 2
 
@@ -100,8 +104,8 @@ def _local_value(
     for form, pattern in _COMPILED:
         if form.language not in languages:
             continue
-        for found in pattern.finditer(source.text, max(0, start - 12), end + 16):
-            is_here = found.start() <= start < found.end()
+        for found in pattern.finditer(source.text, max(0, start - 16), end + 16):
+            is_here = found.start() < end and start < found.end()
             if is_here and form.is_valid(found[0]) and not _is_other_number(source, *found.span()):
                 return WeakFinding(*found.span(), form.type)
     countries = [country for code in languages for country in words("locale.countries", code)]
@@ -121,10 +125,11 @@ def _read_latin(source: NormalizedText, start: int, end: int) -> Iterator[Findin
 
 def _find_in_scripts(source: NormalizedText) -> Iterator[Finding]:
     read_to = 0
-    for figures in _NEAR_OTHER_SCRIPT.finditer(source.ascii):
+    for figures in _FIGURES.finditer(source.ascii):
         start, end = figures.span()
-        if start < read_to or _YEAR.match(source.text, start):
+        if start < read_to or end - start < 3 or _YEAR.match(source.text, start):
             continue
+        start -= source.ascii.endswith("(", 0, start)
         if found := _local_value(source, start, end, _script_languages(source, start)):
             read_to = found.end
             yield found
@@ -137,5 +142,6 @@ RULES = (
     Rule(
         r"(?:^|[a-z][,:.]? |\n)(?:\(?\d(?:[ ().-]{0,2}\d){7,}|\d\d [A-Z]{1,3} \d{2,4}\b)",
         _read_latin,
+        DIGIT,
     ),
 )

@@ -23,6 +23,7 @@ _ENCODED = (
 )
 _ENCODED_ASCII = re.compile(_ENCODED)
 _ENCODED_OR_HIDDEN = re.compile(f"{_ENCODED}|[{_INVISIBLE}]+|[A-Za-z][\u0300-\u036f]{{1,4}}")
+_MOSTLY_NON_ASCII = re.compile(r"[^\x00-\x7f]{4}")
 _AROUND_NON_ASCII = re.compile(r"[^\x00-\x7f].{0,24}")
 
 _PUNCTUATION = {
@@ -56,6 +57,8 @@ class _Table(dict[int, str]):
     def apply(self, text: str) -> str:
         if text.isascii():
             return text
+        if _MOSTLY_NON_ASCII.search(text, 0, 200):
+            return text.translate(self)
         return _AROUND_NON_ASCII.sub(lambda found: found[0].translate(self), text)
 
 

@@ -8,7 +8,7 @@ from proxy.detect.finding import Finding
 from proxy.detect.labels import Label
 from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import DIGIT, LONG_NUMBER, Rule
 
 _ISSUED = re.compile(
     r"4(?:\d{12}|\d{15}|\d{17,18})|(?:5[1-5]|2[2-7]|8[12])\d{14}|220\d{14,16}|3[47]\d{13}"
@@ -178,6 +178,6 @@ LABELS = (
     Label(words("labels.code"), _code_after_label),
 )
 RULES = (
-    Rule(_IBAN_TRIGGER, _read_iban),
-    Rule(rf"\d(?:{_SEPARATOR}?\d){{12,}}", _read_cards),
+    Rule(_IBAN_TRIGGER, _read_iban, DIGIT),
+    Rule(rf"\d(?:{_SEPARATOR}?\d){{12,}}", _read_cards, LONG_NUMBER),
 )

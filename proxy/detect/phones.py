@@ -14,7 +14,7 @@ from proxy.detect.labels import Label
 from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.payment import digits_of
-from proxy.detect.rule import Rule
+from proxy.detect.rule import LONG_NUMBER, Rule
 from proxy.errors import SetupError
 
 _GAP = r"(?: ?[./-] ?| ?\(|\)[ .-]?|\) - |  ?)"
@@ -333,17 +333,23 @@ def rules(regions: Sequence[str]) -> list[Rule]:
     abroad = rf"(?:\(?\+ ?\(?[1-9]|\b00 ?[1-9]|\b011[ -][1-9])(?:{_GAP}?\d){{7}}"
     labelled_after = rf"(?i)\(?\b\d(?:{_GAP}?\d){{6,14}}(?: | ?[-(] ?){_KIND_OF_LINE}\b"
     found = [
-        Rule(abroad, _read_international),
-        Rule(rf"[A-Za-z]{{2}}(?:{_GLUED_NUMBER})|(?:{_GLUED_NUMBER})[A-Za-z]{{2}}", _read_glued),
-        Rule(labelled_after, _read_labelled_after),
+        Rule(abroad, _read_international, LONG_NUMBER),
+        Rule(
+            rf"[A-Za-z]{{2}}(?:{_GLUED_NUMBER})|(?:{_GLUED_NUMBER})[A-Za-z]{{2}}",
+            _read_glued,
+            LONG_NUMBER,
+        ),
+        Rule(labelled_after, _read_labelled_after, LONG_NUMBER),
     ]
     others = [
         plan for region, plan in plans.items() if region not in COUNTRY_CODE_TO_REGION_CODE[1]
     ]
     if len(others) < len(plans):
-        found.append(Rule(_NORTH_AMERICAN, _read_north_american))
+        found.append(Rule(_NORTH_AMERICAN, _read_north_american, LONG_NUMBER))
     if others:
         all_dial_zero = all(plan.trunk == "0" and not plan.trunk_is_optional for plan in others)
         first = "0[1-9]" if all_dial_zero else r"\d"
-        found.append(Rule(rf"\(?\b{first}(?:{_GAP}?\d){{7,}}", partial(_read_national, others)))
+        found.append(
+            Rule(rf"\(?\b{first}(?:{_GAP}?\d){{7,}}", partial(_read_national, others), LONG_NUMBER)
+        )
     return found

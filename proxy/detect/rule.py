@@ -1,22 +1,38 @@
-"""A rule is a cheap trigger and a reader that judges each of its hits."""
+"""A rule is a cheap trigger and a reader that judges each of its hits.
+
+Most texts hold nothing for most rules, so a text is narrowed down in three steps. One pass finds
+which gates it opens, such as "has a long number". A sieve for each open gate finds which of the
+rules behind it have a hit. Only those rules then search the text and read their hits.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import re2
 
 from proxy.detect.finding import Finding
 from proxy.detect.normalized import NormalizedText
+from proxy.pacing import paced, pause_point
+
+# Gates that several rules share.
+ANY_TEXT: Final = "$"
+OWN_PASS: Final = "^"  # any text too, for a trigger with so many states that it shares no sieve
+DIGIT: Final = r"\d"
+AT_SIGN: Final = "@"
+LONG_NUMBER: Final = r"\d(?:[^A-Za-z\d]*\d){6}"  # seven digits with no letter among them
+LONG_WORD: Final = r"\w{17}"
 
 # An automaton for all rules has so many states that varied text keeps building new ones, which
 # costs several times more than a few passes. Only for a short text does the call itself cost most.
-_RULES_PER_SIEVE = 3
+_RULES_PER_SIEVE = 6
 _SHORT_TEXT = 48
 
 
 class Rule(NamedTuple):
     """`trigger` is an RE2 pattern over `NormalizedText.ascii`; `read` gets the span of each hit.
+
+    `gate` is a far simpler pattern that every text with a hit matches too.
 
     A reader looks only a bounded way beyond its hit, unless it reports what it read over.
     That keeps a scan linear, since the search goes on after the last finding.
@@ -24,6 +40,7 @@ class Rule(NamedTuple):
 
     trigger: str
     read: Callable[[NormalizedText, int, int], Iterable[Finding]]
+    gate: str = ANY_TEXT
 
 
 class ScriptRule(NamedTuple):
@@ -49,15 +66,15 @@ def compile_trigger(trigger: str) -> Any:
 
 
 class _Sieve:
-    """Tells in one pass which of some rules have a hit at all."""
+    """Tells in one pass which of some numbered patterns have a hit at all."""
 
-    def __init__(self, rules: Sequence[Rule], first_index: int = 0) -> None:
-        self._first_index = first_index
+    def __init__(self, patterns: Sequence[tuple[int, str]]) -> None:
+        self._numbers = [number for number, _ in patterns]
         self._set = re2.Set.SearchSet(_options())
-        for rule in rules:
-            self._set.Add(rule.trigger.encode())
+        for _, pattern in patterns:
+            self._set.Add(pattern.encode())
         # RE2 reports a failed search as "no match", so one pattern always matches.
-        self._set.Add(b"$")
+        self._always = self._set.Add(ANY_TEXT.encode())
         self._set.Compile()
 
     def triggered(self, data: bytes) -> list[int]:
@@ -66,43 +83,60 @@ class _Sieve:
             raise MemoryError("RE2 could not finish a search")
         if len(matched) == 1:
             return []
-        return [self._first_index + index for index in sorted(matched)[:-1]]
+        return [self._numbers[index] for index in matched if index != self._always]
 
 
 class RuleSet:
     """Runs only the rules that have a hit."""
 
-    def __init__(self, all_rules: Sequence[Rule | ScriptRule]) -> None:
-        self._script_rules = [rule for rule in all_rules if isinstance(rule, ScriptRule)]
-        rules = [rule for rule in all_rules if isinstance(rule, Rule)]
-        self._readers = [rule.read for rule in rules]
-        self._triggers = [compile_trigger(rule.trigger) for rule in rules]
-        self._for_short_text = [_Sieve(rules)]
-        self._for_long_text = [
-            _Sieve(rules[first : first + _RULES_PER_SIEVE], first)
-            for first in range(0, len(rules), _RULES_PER_SIEVE)
+    def __init__(self, rules: Sequence[Rule | ScriptRule]) -> None:
+        self._script_rules = [rule for rule in rules if isinstance(rule, ScriptRule)]
+        self._rules = [rule for rule in rules if isinstance(rule, Rule)]
+        by_gate: dict[str, list[tuple[int, str]]] = {}
+        for number, rule in enumerate(self._rules):
+            by_gate.setdefault(rule.gate, []).append((number, rule.trigger))
+        self._gates = _Sieve(list(enumerate(by_gate)))
+        self._behind_gate = [
+            _sieves(triggers, 1 if gate == OWN_PASS else _RULES_PER_SIEVE)
+            for gate, triggers in by_gate.items()
         ]
+        self._for_short_text = _Sieve(list(enumerate(rule.trigger for rule in self._rules)))
 
     def find(self, source: NormalizedText) -> list[Finding]:
         """Findings in the order of the rules, with those of script rules last. They may overlap."""
         data = source.ascii.encode()
         findings: list[Finding] = []
-        for sieve in self._for_long_text if len(data) > _SHORT_TEXT else self._for_short_text:
-            for index in sieve.triggered(data):
-                findings.extend(self._run(index, source, data))
-        if source.scripts:
-            for rule in self._script_rules:
-                if not rule.scripts.isdisjoint(source.scripts):
-                    findings.extend(rule.find(source))
+        for number in sorted(self._triggered(data)):
+            findings.extend(_run(self._rules[number], source, data))
+        for rule in self._script_rules if source.scripts else ():
+            if not rule.scripts.isdisjoint(source.scripts):
+                findings.extend(paced(rule.find(source)))
         return findings
 
-    def _run(self, index: int, source: NormalizedText, data: bytes) -> Iterator[Finding]:
-        search, read = self._triggers[index].search, self._readers[index]
-        at = 0
-        while hit := search(data, at):
-            start, end = hit.span()
-            # A trigger's last character may be a delimiter that the next hit needs too.
-            at = max(start + 1, end - 1)
-            for finding in read(source, start, end):
-                at = max(at, finding.end)
-                yield finding
+    def _triggered(self, data: bytes) -> list[int]:
+        if len(data) <= _SHORT_TEXT:
+            return self._for_short_text.triggered(data)
+        return [
+            number
+            for gate in self._gates.triggered(data)
+            for sieve in self._behind_gate[gate]
+            for number in sieve.triggered(data)
+        ]
+
+
+def _sieves(triggers: Sequence[tuple[int, str]], size: int) -> list[_Sieve]:
+    return [_Sieve(triggers[first : first + size]) for first in range(0, len(triggers), size)]
+
+
+def _run(rule: Rule, source: NormalizedText, data: bytes) -> Iterator[Finding]:
+    search = compile_trigger(rule.trigger).search
+    at = 0
+    while hit := search(data, at):
+        pause_point()
+        start, end = hit.span()
+        # The next hit may need this one's last characters: a delimiter, or the "eS" of
+        # "employeeSsn".
+        at = max(start + 1, end - 2)
+        for finding in rule.read(source, start, end):
+            at = max(at, finding.end)
+            yield finding

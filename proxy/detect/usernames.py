@@ -8,119 +8,11 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import any_of, latin_words, words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import AT_SIGN, Rule
 
 # Accounts that are nobody's, and what manuals write in place of a name.
-_IMPERSONAL = frozenset(
-    [
-        "admin",
-        "administrator",
-        "root",
-        "user",
-        "users",
-        "username",
-        "usr",
-        "guest",
-        "anonymous",
-        "nobody",
-        "system",
-        "service",
-        "svc",
-        "default",
-        "public",
-        "shared",
-        "all",
-        "you",
-        "your",
-        "yourname",
-        "me",
-        "my",
-        "myself",
-        "myuser",
-        "myname",
-        "name",
-        "someone",
-        "somebody",
-        "foo",
-        "bar",
-        "baz",
-        "example",
-        "test",
-        "tester",
-        "testuser",
-        "demo",
-        "sample",
-        "dummy",
-        "dev",
-        "developer",
-        "ubuntu",
-        "debian",
-        "centos",
-        "ec2",
-        "pi",
-        "vagrant",
-        "docker",
-        "runner",
-        "runneradmin",
-        "circleci",
-        "travis",
-        "jenkins",
-        "gitlab",
-        "git",
-        "node",
-        "app",
-        "www",
-        "postgres",
-        "mysql",
-        "oracle",
-        "redis",
-        "mongo",
-        "nginx",
-        "apache",
-        "daemon",
-        "deploy",
-        "build",
-        "builder",
-        "linuxbrew",
-        "jovyan",
-        "vscode",
-        "codespace",
-        "sandbox",
-        "claude",
-        "alice",
-        "bob",
-        "joe",
-        "john",
-        "jane",
-        "johndoe",
-        "janedoe",
-        "octocat",
-        "str",
-        "string",
-        "none",
-        "null",
-        "nil",
-        "true",
-        "false",
-        "undefined",
-        "unknown",
-        "here",
-        "everyone",
-        "channel",
-        "team",
-        "bot",
-        "api",
-        "db",
-        "login",
-        "myusername",
-        "mylogin",
-        "uid",
-        "id",
-        "xxx",
-        "home",
-        "index",
-    ]
-)
+_IMPERSONAL = frozenset(words("accounts.impersonal"))
+_SAMPLE_NAMES = frozenset(words("accounts.sample_names"))
 _NAME = r"[A-Za-z0-9_](?:[\w.-]{0,38}[A-Za-z0-9_])?"
 # `NormalizedText` reads the `\t` of `C:\Users\tom` as a tab, which stands where the letter did.
 _AFTER_BACKSLASH = rf"(?:\\*\f(?=[\t\n\r])|\\+)(?P<escaped>[\t\n\r]?{_NAME})"
@@ -135,7 +27,8 @@ _PROFILE_SITES = (
     r"|venmo\.com/(?:u/)?|cash\.app/\$|twitch\.tv/|behance\.net/|bsky\.app/profile/"
 )
 _PROFILE = re.compile(
-    rf"(?:{_PROFILE_SITES})(?P<name>{_NAME})|git(?:hub|lab)\.com/(?P<owner>{_NAME})(?![\w.-]*/[\w{{$<%*.])"
+    rf"(?:{_PROFILE_SITES})(?P<name>{_NAME})"
+    rf"|git(?:hub|lab)\.com/(?P<owner>{_NAME})(?![\w.-]*/[\w{{$<%*.])"
 )
 _SITE_PAGES = frozenset(
     [
@@ -183,7 +76,8 @@ _LINK = (
 )
 _LABELLED = re.compile(rf"(?i:(?P<label>{_LABEL})(?P<link>{_LINK}|))")
 _ANSWER = re.compile(
-    r"(?i)[^\n?]{0,40}\?\s+(?:\[[\d:]+\] )?[a-z ]{1,20}: (?:(?:yes|yeah|sure|ok|okay|um|uh|it's|it is)[,.]? )*"
+    r"(?i),?(?: [a-z]+){0,8}\?\s+(?:\[[\d:]+\] )?[a-z ]{1,20}: "
+    r"(?:(?:yes|yeah|sure|ok|okay|um|uh|it's|it is)[,.]? )*"
 )
 _VALUE = re.compile(
     rf"(?:[A-Za-z][\w-]{{1,14}}(?:\\*\f(?=[\t\n\r])[\t\n\r]|\\+))?[@$]?(?P<name>{_NAME})"
@@ -192,12 +86,15 @@ _VALUE = re.compile(
 _EXPLICIT_LABEL = re.compile(r"(?i).*(?:name|id|adi|adim|kennung| as)$|login|usuario|identifiant")
 _TECHNICAL = re.compile(
     r"(?i)(?:self|this|cls|args?|opts?|req|request|ctx|config|cfg|conf|os|process|env|data|row|obj)\."
-    r"|.*(?:user|name|login|uid|handle|passw|admin|_id$|_t$|test|example|token|[a-z]\d?\.(?:\w\w|com|org|net|txt|html|json|yaml|php|exe|log|conf|cpp)$)"
-    r"|(?:u?int|utf|sha|md|win|oauth|ipv|pop|base|ssh|tls|http|arg|x|v|u|i|py|python)[\d._-]+\w?$|0x|[\d._-]+\w{0,2}$"
+    r"|.*(?:user|name|login|uid|handle|passw|admin|_id$|_t$|test|example|token"
+    r"|[a-z]\d?\.(?:\w\w|com|org|net|txt|html|json|yaml|php|exe|log|conf|cpp)$)"
+    r"|(?:u?int|utf|sha|md|win|oauth|ipv|pop|base|ssh|tls|http|arg|x|v|u|i|py|python)[\d._-]+\w?$"
+    r"|0x|[\d._-]+\w{0,2}$"
     r"|[0-9a-f]{8}-|[0-9a-f]{12,}$|(?-i:[A-Z]+(?:_[A-Z0-9]+)+$)|_|[a-z]{2,4}_(?-i:\w*[A-Z])"
 )
 _CODE = re.compile(
-    r"[;{}]\s*$|\w\(\)|\w\([\w\"'$&*].*[,=]|\w = |=>|->|==|^\s*(?:/?\*|//|#include|>>>|def |=\w)|[$@]_|\b[A-Z]<|``",
+    r"[;{}]\s*$|\w\(\)|\w\([\w\"'$&*].*[,=]|\w = |=>|->|=="
+    r"|^\s*(?:/?\*|//|#include|>>>|def |=\w)|[$@]_|\b[A-Z]<|``",
     re.MULTILINE,
 )
 _MENTION = re.compile(rf"@({_NAME})(?![\w(/@{{\[]|[.-]\w|::| ?=)")
@@ -215,11 +112,7 @@ def _is_word(word: str) -> bool:
 
 def _is_personal(name: str) -> bool:
     first = re.split(r"[\d._-]", name.lower())[0]
-    is_placeholder = first in _IMPERSONAL and not (first in _GIVEN_NAMES and first != name.lower())
-    return len(name) > 2 and not is_placeholder
-
-
-_GIVEN_NAMES = frozenset(["alice", "bob", "joe", "john", "jane", "dev", "claude"])
+    return len(name) > 2 and first not in _IMPERSONAL and name.lower() not in _SAMPLE_NAMES
 
 
 def _looks_like_login(name: str) -> bool:
@@ -379,7 +272,11 @@ RULES = (
         r"|uid=\d+\(|(?:-u|--user) [\"']?[\w.-]+:|\bssh [\w.-]+@|sudo: +[\w.-]+ : ",
         _read_log_or_command,
     ),
-    Rule(r"\b[A-Z][A-Z0-9-]{1,14}(?:\\{1,2}[a-z]|\\?\f[\t\n\r][a-z])[\w.]{2}", _read_domain_login),
-    Rule(rf"(?:\b|_)(?i:{_LABEL})(?:(?i:{_LINK})[@$]?\w|[^\n?]{{0,40}}\?\s)", _read_labelled),
-    Rule(r"(?:^|[\s(\x7f,:])@\w{2}", _read_mention),
+    Rule(
+        r"\b[A-Z][A-Z0-9-]+(?:\\{1,2}[a-z]|\\?\f[\t\n\r][a-z])[\w.]{2}",
+        _read_domain_login,
+        r"[A-Z\d-][\\\f]",
+    ),
+    Rule(rf"(?:\b|_)(?i:{_LABEL})(?:(?i:{_LINK})[@$]?\w|,?(?: [a-z]+)*\?\s)", _read_labelled),
+    Rule(r"(?:^|[\s(\x7f,:])@\w{2}", _read_mention, AT_SIGN),
 )

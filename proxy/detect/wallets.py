@@ -8,7 +8,7 @@ from proxy.detect.context import is_near, word_pattern
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import LONG_WORD, Rule
 
 _BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 _CHECKED_BYTES = 25  # a version, a hash of 20 bytes and a checksum of 4
@@ -38,7 +38,8 @@ def _read_prefixed(source: NormalizedText, start: int, end: int) -> Iterator[Fin
 def _read_base58(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     address = source.ascii[start:end]
     is_mixed = re.search(r"\d", address) and not (address.islower() or address.isupper())
-    if not is_mixed or address.isdigit() or _INSIDE_DATA.match(source.ascii, end):
+    has_size = len(address) <= 44 or len(address) == 95  # Monero's are long
+    if not is_mixed or not has_size or _INSIDE_DATA.match(source.ascii, end):
         return
     if _has_checksum(address) or is_near(_WALLET, source, start, 120):
         yield WeakFinding(start, end, "wallet")
@@ -48,9 +49,10 @@ _ARITHMETIC = word_pattern(["sha", "hash", "commit", "prime", "curve", "modulus"
 
 RULES = (
     Rule(
-        r"\b(?:0x[0-9a-fA-F]{40}|(?:bc|tb|ltc|bnb|cosmos|addr)1[02-9ac-hj-np-z]{25,100}"
+        r"\b(?:0x[0-9a-fA-F]{40}|(?:bc|tb|ltc|bnb|cosmos|addr)1[02-9ac-hj-np-z]{25,}"
         r"|bitcoincash:[qp][a-z0-9]{41})\b",
         _read_prefixed,
+        LONG_WORD,
     ),
-    Rule(r"\b(?:[1-9A-HJ-NP-Za-km-z]{26,44}|[48][1-9A-HJ-NP-Za-km-z]{94})\b", _read_base58),
+    Rule(r"\b(?:[1-9A-HJ-NP-Za-km-z]{26,})\b", _read_base58, LONG_WORD),
 )

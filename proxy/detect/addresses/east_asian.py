@@ -29,7 +29,8 @@ _CHINESE_AFTER = re.compile(
     rf"(?:{_CHINESE_NAME}{{1,10}}?(?:小区|花园|大厦|大廈|公寓|广场|中心))?"
 )
 _CHINESE_STREET = re.compile(
-    r"(?:[^线網网思道电通]路|街|大道|巷|弄|胡同|村|小区|社区|花园|花園|家园|大厦|大廈|公寓|苑|邨|新城)[东西南北中甲乙]? ?\Z"
+    r"(?:[^线網网思道电通]路|街|大道|巷|弄|胡同|村"
+    r"|小区|社区|花园|花園|家园|大厦|大廈|公寓|苑|邨|新城)[东西南北中甲乙]? ?\Z"
 )
 _CHINESE_DISTRICT = re.compile(
     r"[市县縣][^市]{1,6}[区區镇鎮乡鄉]|省.{1,6}[市县]|[区區县].{1,8}[路街道村]"
@@ -58,7 +59,8 @@ _JAPANESE_LABEL = re.compile(any_of(words("addresses.stop_words", "ja")))
 
 _SYLLABLE = f"[{HANGUL}]"
 _KOREAN_NUMBER = re.compile(
-    rf"(?:(?<!으)로|길|[동리읍면]|\d가) ?(?:\d{{1,3}}번?[가나다]?길 ?)?산? ?\d{{1,4}}(?:-\d{{1,4}})?(?:번지)?"
+    rf"(?:(?<!으)로|길|[동리읍면]|\d가) ?(?:\d{{1,3}}번?[가나다]?길 ?)?"
+    rf"산? ?\d{{1,4}}(?:-\d{{1,4}})?(?:번지)?"
     rf"(?=입니다|이[에고며야라다]|인데|예요|으?로|에|[^\d%.{HANGUL}]|\.(?!\d)|\Z)"
     r"|\d{1,4}동 ?\d{1,4}호"
 )
@@ -66,11 +68,13 @@ _KOREAN_CITIES = (
     "서울|부산|대구|인천|광주|대전|울산|세종|경기|강원|충북|충남|전북|전남|경북|경남|제주"
 )
 _KOREAN_BEFORE = re.compile(
-    rf"(?<!{_SYLLABLE})(?P<districts>(?:(?:{_KOREAN_CITIES}){_SYLLABLE}{{0,6}} |{_SYLLABLE}{{1,5}}[시군구읍면] "
-    rf"|{_SYLLABLE}{{2,4}}[남북]도 ){{0,4}})(?:{_SYLLABLE}{{1,5}}\d?동 )?[{HANGUL}A-Za-z\d]{{1,14}} ?\Z"
+    rf"(?<!{_SYLLABLE})(?P<districts>(?:(?:{_KOREAN_CITIES}){_SYLLABLE}{{0,6}} "
+    rf"|{_SYLLABLE}{{1,5}}[시군구읍면] |{_SYLLABLE}{{2,4}}[남북]도 ){{0,4}})"
+    rf"(?:{_SYLLABLE}{{1,5}}\d?동 )?[{HANGUL}A-Za-z\d]{{1,14}} ?\Z"
 )
 _KOREAN_AFTER = re.compile(
-    rf"(?:,? ?(?:[{HANGUL}A-Za-z]{{2,14}} ?){{0,2}}?(?:[A-Z\d]{{1,4}}동|(?:지하 ?)?B?\d{{1,4}}[층호])"
+    rf"(?:,? ?(?:[{HANGUL}A-Za-z]{{2,14}} ?){{0,2}}?"
+    rf"(?:[A-Z\d]{{1,4}}동|(?:지하 ?)?B?\d{{1,4}}[층호])"
     rf"| ?\({_SYLLABLE}{{1,6}}\d?[동가][^()\n]{{0,20}}\)){{0,5}}"
 )
 _KOREAN_DISTRICT = re.compile(

@@ -15,7 +15,7 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, latin_words, words
 from proxy.detect.normalized import NormalizedText, to_ascii
 from proxy.detect.phrases import PhraseIndex, fold
-from proxy.detect.rule import Rule, ScriptRule
+from proxy.detect.rule import DIGIT, Rule, ScriptRule
 from proxy.detect.scripts import ARABIC, DEVANAGARI, UNSPACED, is_latin
 
 
@@ -212,7 +212,9 @@ _LATIN_STREETS = latin_words("addresses.street_parts")
 RULES = (
     ScriptRule(frozenset(["cyrillic", "arabic", "devanagari"]), _find_native),
     Rule(
-        rf"\b{any_of(word.title() for word in _LATIN_STREETS)}\b|\b(?:mah|cad|sok|sokak|mahallesi|caddesi)\b",
+        rf"\b{any_of(word.title() for word in _LATIN_STREETS)}\b"
+        r"|\b(?:mah|cad|sok|sokak|mahallesi|caddesi)\b",
         _read_latin,
+        DIGIT,
     ),
 )

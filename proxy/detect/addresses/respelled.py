@@ -57,6 +57,7 @@ RULES = (
     Rule(
         r"\d[A-Za-z]?,?\+[A-Za-z]{1,20}\.?\+[A-Za-z\d]|[A-Za-z]{4}\.?\+\d{1,4}[a-z]?(?:,|\+[\dA-Z]|&)",
         _read_form_value,
+        r"[\w.,]\+\w",
     ),
     Rule(
         rf"\b{_SPOKEN_HOUSE}(?:[A-Z][a-z]+ ){{1,3}}(?i:{STREET}|{STREET_IF_CAPITALISED})\b",

@@ -22,7 +22,7 @@ from proxy.detect.addresses.words import (
 from proxy.detect.finding import Finding
 from proxy.detect.labels import Label
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import DIGIT, Rule
 
 _HOUSE = r"\d{1,5}(?:[A-Za-z]| ?(?:bis|ter))?(?:[-/](?:\d{1,4}[A-Za-z]?|[IVH]{1,3}\b)){0,2}"
 _HOUSE_LAST = (
@@ -236,7 +236,7 @@ def _postcode_after_label(source: NormalizedText, at: int, beside: bool) -> Find
 
 
 LABELS = (
-    Label(languages.words("labels.address"), _after_label),
+    Label(languages.words("labels.address"), _after_label, needs_digit=False),
     Label(languages.words("labels.postcode"), _postcode_after_label),
 )
 RULES = (
@@ -245,6 +245,7 @@ RULES = (
         rf"(?i:{STREET_ENDING})(?:\. ?| )(?:Nr\.? ?)?\d"
         rf"|{STREET_ENDING_WITH_TOWN}\.? \d+[a-z]?(?: [A-H](?: \d+)?)?[,.\s]+\d{{4}}",
         _read_compound,
+        DIGIT,
     ),
     Rule(
         rf"\b{_HOUSE},? (?i:{STREET_OPENING})\.? \w|\b(?i:{OPENING_IN_LOWER_CASE})(?:\. ?| )\w"
@@ -252,16 +253,18 @@ RULES = (
         r"(?:\d\d?\.? |[dl]')?[A-Z][a-z]",
         _read_romance,
     ),
-    Rule(_BOX, _read_box),
+    Rule(_BOX, _read_box, DIGIT),
     Rule(
         rf"\b{US_STATE},? +\d{{5}}(?:-\d{{4}})?\b"
         r"|\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b",
         _read_postcode,
+        DIGIT,
     ),
     Rule(
         rf"[\w.](?:,\s*|[ \f\r]*\n\W*)(?:[A-Z]{{1,2}}-)?(?:\d{{4,5}}"
         rf"|\d{{3}} \d\d|\d\d-\d{{3}}|\d{{4}}-\d{{3}}"
         rf"|\d{{4}} ?[A-Z]{{2}}) [A-Z][A-Za-z]|[,\s](?i:{UNIT})\.? #?\d",
         _read_before_tail,
+        DIGIT,
     ),
 )

@@ -15,7 +15,7 @@ names:
 labels:
   address: address, addr, address line, street, street line, lives at, live at, living at, lives on,
     live on, resides at, residing at, located at, ship to, shipped to, deliver to, delivered to,
-    addresses, send it to, mail it to, moved to, moving to, residence, staying at
+    addresses, send it to, mail it to, moved to, moving to, residence, staying at, physical address
   postcode: zip, zip code, post code, postal code, eircode, pincode
   birth_date: date of birth, dob, d o b, birth date, birth day, birth, bday, born
   phone: phone, telephone, tel, tele, cellphone, mobile, fax, telefax, gsm, landline, whatsapp,
@@ -27,7 +27,7 @@ labels:
     new number, best number, good number, daytime number, evening number, direct line, contactable,
     number on file
   card: card, credit card, debit card, cc, ccn, cc num, pan, visa, mastercard, amex, maestro,
-    american express, diners, jcb, unionpay
+    american express, diners, jcb, unionpay, visa number
   iban: iban
   code: cvv, cvc, security code, pin code, pin number, pin, verification code, one time code, otp,
     access code, door code, gate code, alarm code, unlock code, auth code, authentication code,
@@ -44,14 +44,14 @@ labels:
   password: password, passwd, passphrase, passcode
   fillers: number, numbers, num, nums, nbr, no, nos, nr, n, id, code, card, value, is, was, are, to,
     at, on, as, me, us, him, her, them, my, new, now, home, work, office, primary, main, direct,
-    cell, mobile, phone, raw, full, reads, it's, date
+    cell, mobile, phone, raw, full, reads, it's
   id: sss, philhealth, pag ibig, umid, gsis, nin, bvn, cnic, nic no, nic number, ktp, nik, npwp,
     mykad, ic number, ic no, fin number, fin no, hkid, emirates id, iqama, civil id, qid,
     ird number, ird no, social, ohip, ramq, phn, chi number, chi no, ihi, uan, epic no, epic number,
-    ration card, abha, kra pin, ghana card, cccd, cmnd, uscis, alien number, alien registration,
-    brp, visa number, known traveler, ktn, npi, dea number, dod id, mbi, hicn, id number, id no,
+    abha, kra pin, cccd, cmnd, uscis, alien number, alien registration, brp, visa number,
+    known traveler, ktn, npi, dea number, dod id, mbi, hicn, id number, id no,
     identification number, tax reference, tax ref, tax payer, driver number, drivers lic, lic no,
-    licence, license, uhid
+    licence, license, uhid, ration card no, ration card number
   member_id: employee id, employee number, employee no, emp id, emp no, staff id, staff number,
     staff no, personnel number, payroll number, payroll no, payroll id, badge id, badge number,
     badge no, member id, member number, member no, membership number, membership no, membership id,
@@ -64,8 +64,7 @@ labels:
   bank_hint: checking, chequing, savings, bank details, direct deposit, ach, brokerage
   bank_branch: transit number, transit no, transit, institution number, institution no, branch code,
     branch number, bank code
-  expiry: exp, expiry, expiry date, exp date, valid thru, good thru, card expiry, card expiration,
-    card expires
+  expiry: exp, expiry, expiry date, exp date, valid thru, good thru, exp. date
   card_expiry: expires, expiring, expire, expired, expiration, expiration date, valid until,
     valid through, valid to, valid till
   expiry_part: exp month, exp year, expiry month, expiry year, expiration month, expiration year
@@ -102,6 +101,18 @@ dates:
 
 numbers:
   digits: zero, one, two, three, four, five, six, seven, eight, nine
+
+accounts:
+  impersonal: admin, administrator, root, user, users, username, usr, guest, anonymous, nobody,
+    system, service, svc, default, public, shared, all, you, your, yourname, me, my, myself, myuser,
+    myname, name, someone, somebody, foo, bar, baz, example, test, tester, testuser, demo, sample,
+    dummy, developer, ubuntu, debian, centos, ec, pi, vagrant, docker, runner, runneradmin,
+    circleci, travis, jenkins, gitlab, git, node, app, www, postgres, mysql, oracle, redis, mongo,
+    nginx, apache, daemon, deploy, build, builder, linuxbrew, jovyan, vscode, codespace, sandbox,
+    johndoe, janedoe, octocat, str, string, none, null, nil, true, false, undefined, unknown, here,
+    everyone, channel, team, bot, api, db, login, repo, myusername, mylogin, uid, id, xxx, home,
+    index, contact
+  sample_names: alice, bob, joe, john, jane, dev, claude
 
 addresses:
   street: street, st, road, rd, avenue, ave, boulevard, blvd, lane, ln, parkway, pkwy, highway, hwy,

@@ -8,7 +8,7 @@ names:
 
 labels:
   address: endereço, morada
-  postcode: cep
+  postcode: cep, cep no
   birth_date: nascimento, nascido, nascida, nasci, nasceu
   phone: telefone, fone, telemóvel
   call: ligue, meu número

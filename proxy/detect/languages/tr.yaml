@@ -12,8 +12,8 @@ labels:
   card: kart, kartım, kartı, kartımın, kredi kartı
   code: doğrulama kodu, onay kodu, sms kodu
   document: pasaport, pasaportum, ehliyet, ehliyetim, sürücü belgesi
-  id: tc, t c, tc no, tcm, kimliğim, kimlik kartı, vergi no, vergi numarası, vergi numaram, vkn,
-    sgk, seri no, protokol no, hasta no
+  id: tc, t c, tc no, tcm, kimliğim, vergi no, vergi numarası, vergi numaram, vkn, sgk, seri no,
+    protokol no, hasta no
   member_id: sicil no, sicil numarası, sicil numaram, poliçe, öğrenci no, öğrenci numaram,
     öğrenci numarası
   bank_account: hesap, hesabım, hesabı, hesabıma

@@ -81,6 +81,6 @@ def _security_answer(source: NormalizedText, at: int, beside: bool) -> Finding |
 
 LABELS = (
     Label([word for word in words("labels.password") if not is_latin(word)], _after_native_label),
-    Label(words("labels.security_answer"), _security_answer),
+    Label(words("labels.security_answer"), _security_answer, needs_digit=False),
 )
 RULES = (Rule(rf"(?i)\b{_LABEL}(?:[ ,:?]|\.? )", _read),)
