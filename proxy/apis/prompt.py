@@ -17,6 +17,12 @@ class Form(Enum):
     DOCUMENT = auto()  # an object or array, read as one JSON text
     KEY = auto()
     IDENTIFIER = auto()  # the model never copies it, so it always becomes a keyed hash
+    PRINTED = auto()  # an attachment's text that is laid out: nothing can be taken out of it
+    RECOGNISED = auto()  # the same, but read by OCR, so it may be slightly wrong
+
+    @property
+    def is_laid_out(self) -> bool:
+        return self in (Form.PRINTED, Form.RECOGNISED)
 
 
 @dataclass(slots=True, repr=False)
@@ -52,6 +58,7 @@ class Prompt:
     signed: list[str] = field(default_factory=list)  # go out untouched, but may hold tokens
     media: list[Media] = field(default_factory=list)  # what is not text, in prompt order
     schemas: list[tuple[JsonObject, str]] = field(default_factory=list)  # that bind the model
+    legends: dict[int, list[str]] = field(default_factory=dict)  # of pictures, by message
     agentic: bool = False  # has tools or reasoning
     json_output: bool = False
     forced_tool: str | None = None

@@ -1,10 +1,26 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+_AttachmentAction = Literal[
+    "mask", "omit", "block", "allow"
+]  # as in a policy, which is slow to import
+
+AllowAttachmentsOption = Annotated[
+    bool, typer.Option("--allow-attachments", help="Send images, audio and files on unread.")
+]
+AttachmentsOption = Annotated[
+    _AttachmentAction | None,
+    typer.Option(
+        "--attachments",
+        metavar="ACTION",
+        case_sensitive=False,
+        help="mask, omit, block or allow every kind of attachment, whatever the policy says.",
+    ),
+]
 ConfigOption = Annotated[
     Path | None,
     typer.Option(
@@ -19,3 +35,10 @@ PolicyOption = Annotated[
 TeamOption = Annotated[
     str | None, typer.Option("--team", metavar="NAME", help="Use this team's policy.")
 ]
+
+
+def attachment_action(action: _AttachmentAction | None, allow: bool) -> _AttachmentAction | None:
+    """`--allow-attachments` is short for `--attachments allow`."""
+    if allow and action not in (None, "allow"):
+        raise typer.BadParameter(f"give --attachments {action} or --allow-attachments, not both")
+    return "allow" if allow else action

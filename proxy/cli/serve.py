@@ -4,7 +4,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from proxy.cli.options import ConfigOption, PolicyOption
+from proxy.cli.options import (
+    AllowAttachmentsOption,
+    AttachmentsOption,
+    ConfigOption,
+    PolicyOption,
+    attachment_action,
+)
 
 if TYPE_CHECKING:
     from proxy.config.loading import Config, Team, Upstream
@@ -18,9 +24,8 @@ def serve(
         typer.Option(metavar="URL", help="The provider's base URL, /v1 included."),
     ] = None,
     policy: PolicyOption = None,
-    allow_attachments: Annotated[
-        bool, typer.Option("--allow-attachments", help="Send images, audio and files on unread.")
-    ] = False,
+    attachments: AttachmentsOption = None,
+    allow_attachments: AllowAttachmentsOption = False,
     host: Annotated[
         str | None, typer.Option(metavar="H", help="The address to listen on (127.0.0.1).")
     ] = None,
@@ -43,7 +48,7 @@ def serve(
     serving.serve(
         settings,
         workers=workers,
-        allow_attachments=allow_attachments,
+        attachments=attachment_action(attachments, allow_attachments),
         announce=lambda bound, policies: typer.echo(_banner(settings, bound, policies), err=True),
     )
 

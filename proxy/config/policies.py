@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 from proxy.config.loading import Config, Team
 from proxy.errors import SetupError
+from proxy.policy.attachments import AttachmentAction
 from proxy.policy.loading import load_policy
 from proxy.policy.policy import Policy
 
@@ -48,9 +49,9 @@ class _Slot:
 
 
 class PolicyStore:
-    def __init__(self, config: Config, *, allow_attachments: bool = False) -> None:
+    def __init__(self, config: Config, *, attachments: AttachmentAction | None = None) -> None:
         self._folder = config.policies
-        self._allow_attachments = allow_attachments
+        self._attachments = attachments
         self._slots: list[_Slot] = []
         sharing: dict[tuple[str, bool], list[Team]] = {}
         for team in config.teams.values():
@@ -80,7 +81,7 @@ class PolicyStore:
                 f"{policy.where('tokens', 'corpus')}: a corpus needs a team with keys, and "
                 f"'{team.name}' has none; run `coatcheck keys new {team.name}`"
             )
-        return policy.with_attachments() if self._allow_attachments else policy
+        return policy.with_attachments(self._attachments) if self._attachments else policy
 
     def _reload(self, slot: _Slot) -> list[Reload]:
         stamps: Stamps = {}

@@ -18,7 +18,7 @@ from proxy.tokens.minting import Signer
 from proxy.tokens.syntax import CAP_LENGTH
 
 
-class _SampleSigner(Signer):
+class SampleSigner(Signer):
     """Needs no key. A cap depends on a value's turn, not on the value, so it gives nothing away."""
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class Trial:
         prompt = Prompt(body, message=0 if fields else None)
         prompt.add(text, body, "text")
         survey = PromptScan(prompt, policy, SpanCache())
-        masking, self.masked = mask_alone(survey, _SampleSigner())
+        masking, self.masked = mask_alone(survey, SampleSigner())
         self.page = survey.pages[0]
         self.hidden: list[FoundValue] = masking.places[0]  # at offsets in `page.text`
         self.refusal = masking.refusal()

@@ -18,6 +18,7 @@ from proxy.masking.edits import EditedText, edits_for
 from proxy.masking.forms import redacted
 from proxy.masking.found import FoundValue, model_action
 from proxy.masking.hints import legends
+from proxy.masking.misreadings import settle_misreadings
 from proxy.masking.note import note_for
 from proxy.masking.placing import Placement
 from proxy.masking.scan import PromptScan, ScannedText
@@ -72,7 +73,10 @@ def mask_alone(
 ) -> tuple["MaskPlan", MaskResult]:
     """Mask a request by itself, with nothing recalled and nothing stored."""
     plan = plan_masking(scan, TokenMap(), Numbering(signer, scan.policy.token_style))
-    return plan, plan.apply(api)
+    masked = plan.apply()
+    if api:
+        plan.explain(api, masked)
+    return plan, masked
 
 
 class MaskPlan:
@@ -83,6 +87,8 @@ class MaskPlan:
         self._policy = scan.policy
         self._known = known
         self._numbering = numbering
+        self._maybe_misread = settle_misreadings(scan, known)  # secrets that only OCR has seen
+        self._stand_in_for: dict[str, str] = {}
         self._placement = Placement(scan, known)
         self._types = self._placement.types
         self._actions = {
@@ -116,8 +122,8 @@ class MaskPlan:
         refusal.blocked = list(islice(values, _MOST_DENIALS))
         return refusal
 
-    def apply(self, api: Api | None = None, carried: Iterable[Entry] = ()) -> MaskResult:
-        """Write the tokens into the request's body. `api` then adds what the model is told.
+    def apply(self, carried: Iterable[Entry] = ()) -> MaskResult:
+        """Write the tokens into the request's body.
 
         `carried` are the scope's entries that the request shows by their tokens.
         """
@@ -130,9 +136,8 @@ class MaskPlan:
             json_output=prompt.json_output,
             forced_tool=prompt.forced_tool,
             attachments=[(media.kind, media.size) for media in prompt.media],
-            unread=Counter(media.kind for media in prompt.media),
         )
-        stand_ins = self._stand_ins(masked)
+        stand_ins = self._stand_in_for = self._stand_ins(masked)
         changes = []
         for scanned, places in paced(zip(self._scan.pages, self.places, strict=True)):
             text = _masked_text(scanned, places, stand_ins, masked)
@@ -142,12 +147,29 @@ class MaskPlan:
         prompt.write(changes)
         for entry in carried:
             masked.shown.setdefault(entry.token, entry)
-        if api:
-            self._explain(api, masked, stand_ins)
         return masked
 
+    def explain(self, api: Api, masked: MaskResult) -> None:
+        """After `apply`: let the request's schemas take tokens, and tell the model of them."""
+        prompt, settings, style = self._scan.prompt, self._policy.tokens, self._policy.token_style
+        # An agent's prefix must not change when its first value turns up.
+        expects_tokens = bool(masked.shown or prompt.agentic or any(self._scan.held_tokens()))
+        if expects_tokens:
+            for holder, key in prompt.schemas:
+                widen(holder[key], style.schema_pattern)
+        if settings.hints:
+            texts = zip(self._scan.pages, self.places, strict=True)
+            for message, hints in legends(texts, self._stand_in_for, settings.hints).items():
+                prompt.legends.setdefault(message, []).append(hints)
+        if prompt.legends:
+            by_message = {message: "\n".join(each) for message, each in prompt.legends.items()}
+            api.add_legends(prompt.body, by_message)
+        masked.note = note_for(settings.note, style, expects_tokens=expects_tokens)
+        if masked.note:
+            api.add_note(prompt.body, masked.note)
+
     def _gets_token(self, value: str) -> bool:
-        return self._actions[self._types[value]] == "token"
+        return self._actions[self._types[value]] == "token" and value not in self._maybe_misread
 
     def _mint(self, minter: Minter) -> list[Entry]:
         """The entries that the scope lacks, or has with fewer types."""
@@ -160,7 +182,7 @@ class MaskPlan:
             self._reserve_look_alikes(minter.ids, scanned)
             for span, value, _ in paced(places):
                 needs_entry = self._numbering.keeps_redacted or self._gets_token(value)
-                if value in minted or not needs_entry:
+                if value in minted or value in self._maybe_misread or not needs_entry:
                     continue
                 types, stored = self._types[value], self._known.by_value.get(value)
                 if stored is None:
@@ -210,21 +232,6 @@ class MaskPlan:
                 stand_ins[value] = redacted(span.type)
         return stand_ins
 
-    def _explain(self, api: Api, masked: MaskResult, stand_ins: dict[str, str]) -> None:
-        """Let the request's schemas take tokens, and tell the model what tokens are."""
-        prompt, settings, style = self._scan.prompt, self._policy.tokens, self._policy.token_style
-        # An agent's prefix must not change when its first value turns up.
-        expects_tokens = bool(masked.shown or prompt.agentic or any(self._scan.held_tokens()))
-        if expects_tokens:
-            for holder, key in prompt.schemas:
-                widen(holder[key], style.schema_pattern)
-        if settings.hints:
-            texts = zip(self._scan.pages, self.places, strict=True)
-            api.add_legends(prompt.body, legends(texts, stand_ins, settings.hints))
-        masked.note = note_for(settings.note, style, expects_tokens=expects_tokens)
-        if masked.note:
-            api.add_note(prompt.body, masked.note)
-
 
 def _masked_text(
     scanned: ScannedText, places: list[FoundValue], stand_ins: dict[str, str], masked: MaskResult
@@ -232,7 +239,8 @@ def _masked_text(
     if not places:
         return scanned.text
     edits = scanned.slot.edits = edits_for(scanned.text, places, stand_ins)
-    masked.edited.append(EditedText(scanned.text, places, edits))
+    if not scanned.slot.form.is_laid_out:  # its line breaks and misreadings are no spelling
+        masked.edited.append(EditedText(scanned.text, places, edits))
     return spliced(scanned.text, edits)
 
 

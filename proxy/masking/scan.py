@@ -65,7 +65,7 @@ class PromptScan:
     def _read(self, slot: Slot) -> ScannedText:
         text, spans = slot.text, self._locate(slot.text, slot)
         removed = []
-        if WITHHELD in map(_TYPE, spans):
+        if WITHHELD in map(_TYPE, spans) and not slot.form.is_laid_out:
             removed = [m for span in spans if is_hidden(self.policy, m := mention_of(span, text))]
             text = withhold(text, self.policy)
             spans = self._locate(text, slot)

@@ -186,12 +186,7 @@ class Policy:
         shadowed = any(file.name == path.name for file in self.files[: self.files.index(path)])
         return f"{'inherited ' * shadowed}{path.name}:{found[1]}"
 
-    @property
-    def attachments_allowed(self) -> bool:
-        """Whether every kind of attachment goes unread."""
-        return self.attachments == AttachmentRules.for_all("allow")
-
-    def with_attachments(self, action: AttachmentAction = "allow") -> "Policy":
+    def with_attachments(self, action: AttachmentAction) -> "Policy":
         """This policy as if its file said `attachments: ACTION`."""
         rules = AttachmentRules.for_all(action)
         if rules == self.attachments:

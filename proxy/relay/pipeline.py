@@ -9,9 +9,9 @@ from functools import partial
 from proxy.apis.base import Api
 from proxy.apis.prompt import Prompt
 from proxy.errors import StorageError
-from proxy.masking.media import media_refusal
 from proxy.masking.plan import MaskResult, plan_masking
 from proxy.relay import replies
+from proxy.relay.attachments.step import read_attachments
 from proxy.relay.context import RequestContext
 from proxy.relay.model_call import ModelCall
 from proxy.runtime.scheduler import Effort
@@ -45,7 +45,8 @@ async def mask(
     context: RequestContext, prompt: Prompt, scope: Scope, api: Api | None = None
 ) -> MaskResult:
     """Put tokens in place of the prompt's values. With `api`, also tell the model about them."""
-    context.refuse_if(media_refusal(prompt, context.policy))
+    attachments = await read_attachments(context, prompt)  # their texts join the prompt's
+    scope = attachments.widen(scope)
     scan = await context.compute(partial(context.scan, prompt))
     texts = prompt.texts()
 
@@ -58,4 +59,9 @@ async def mask(
                 break
         else:
             raise StorageError("Too many requests are adding values to this session at once.")
-        return await context.compute(lambda: plan.apply(api, scope.shown_by(texts, known)))
+        masked = await context.compute(lambda: plan.apply(scope.shown_by(texts, known)))
+
+    await attachments.write(masked)
+    if api:
+        await context.compute(partial(plan.explain, api, masked), effort=Effort.PARSE)
+    return masked

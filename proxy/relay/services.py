@@ -4,6 +4,7 @@ from functools import lru_cache, partial
 
 from proxy.config.loading import Config
 from proxy.masking.cache import SpanCache
+from proxy.relay.attachments.jobs import FileServices
 from proxy.relay.bodies import OpenBodies
 from proxy.relay.upstream import Upstreams
 from proxy.runtime.metrics import Metrics
@@ -28,5 +29,6 @@ class Services:
         self.metrics = Metrics()
         self.signers = lru_cache(_CACHED_SIGNERS)(partial(Signer, state.keys.cap))
         self.spans = SpanCache()
+        self.files = FileServices(self.scheduler)
         self.logs = LogCache()
         self.bodies = OpenBodies(config.limits.open_bodies, len(config.teams))

@@ -42,7 +42,7 @@ class ChainScope(LogScope):
 
     def shown_by(self, texts: list[str], known: TokenMap) -> list[Entry]:
         """The model has seen every token of its chain. A redacted value never had one."""
-        policy, entries = self._access.policy, known.by_value.values()
+        policy, entries = self._access.policy, known.by_token.values()
         return [entry for entry in entries if model_action(policy, entry.types) == "token"]
 
     def _cached_log(self) -> CachedLog:
@@ -83,7 +83,7 @@ class ChainScope(LogScope):
     async def _branch(self, plan: MaskPlan) -> None:
         name, vault = new_log_name(), self._access.vault
         log = self._access.own_log("chain", name)
-        entries = [*self._cached.tokens.by_value.values(), *plan.new_entries]
+        entries = [*self._cached.tokens.by_token.values(), *plan.new_entries]
         await self._access.stored(
             partial(vault.append, log, NO_LOG, entries, plan.counters, self._ttl)
         )

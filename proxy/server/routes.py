@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from proxy.apis.provider import Provider
 from proxy.apis.providers import PROVIDERS
-from proxy.relay import embeddings, files, native, responses
+from proxy.relay import embeddings, native, responses
+from proxy.relay.files.routes import ROUTES as FILE_ROUTES
 from proxy.relay.passing import list_models
 from proxy.relay.route import Route, model_route
 from proxy.relay.targets import climbs
@@ -24,7 +25,7 @@ _ROUTES = (
     *native.ROUTES,
     *embeddings.ROUTES,
     *responses.ROUTES,
-    *files.ROUTES,
+    *FILE_ROUTES,
 )
 _ID = r"\w[\w.:=-]{0,199}"
 _MODEL = r"(?:[\w.:@/+=~-]|%[0-9A-Fa-f]{2}){1,400}"  # such as `org/name:tag`, escaped or not

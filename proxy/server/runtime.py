@@ -49,6 +49,7 @@ class Runtime(Services):
                 chore.cancel()
             await asyncio.wait(chores)
             await self.upstreams.close()
+            await self.files.close()
             self.scheduler.close()
 
     async def drain(self, hurry: Callable[[], bool]) -> None:

@@ -19,6 +19,7 @@ from prometheus_client.multiprocess import mark_process_dead
 from proxy.config.loading import Config
 from proxy.config.policies import PolicyStore
 from proxy.errors import CoatcheckError, SetupError
+from proxy.policy.attachments import AttachmentAction
 from proxy.relay.connecting import trust_of
 from proxy.runtime import logs
 from proxy.runtime.metrics import SHARED_FOLDER_VARIABLE
@@ -34,12 +35,12 @@ def serve(
     config: Config,
     *,
     workers: int,
-    allow_attachments: bool,
+    attachments: AttachmentAction | None,
     announce: Callable[[int, PolicyStore], None],
 ) -> None:
     """Check all that can be checked, call `announce` with the port, and serve until a signal."""
     logs.configure(config.log_level)
-    policies = PolicyStore(config, allow_attachments=allow_attachments)
+    policies = PolicyStore(config, attachments=attachments)
     if config.tls:
         check_tls(config.tls)
     for team in config.teams.values():
@@ -52,7 +53,7 @@ def serve(
         if workers == 1:
             _run(Worker(Runtime(config, policies, state, rates)), listener)
         else:
-            _supervise(workers, (config, allow_attachments, rates, listener))
+            _supervise(workers, (config, attachments, rates, listener))
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -82,12 +83,14 @@ def _run(worker: Worker, listener: socket.socket) -> None:
     worker.run([listener])
 
 
-def _work(config: Config, allow_attachments: bool, rates: Rates, listener: socket.socket) -> None:
+def _work(
+    config: Config, attachments: AttachmentAction | None, rates: Rates, listener: socket.socket
+) -> None:
     logs.configure(config.log_level)
     supervisor = multiprocessing.parent_process()
     assert supervisor
     try:
-        policies = PolicyStore(config, allow_attachments=allow_attachments)
+        policies = PolicyStore(config, attachments=attachments)
         with open_state(config) as state:
             runtime = Runtime(config, policies, state, rates)
             _run(Worker(runtime, orphaned=lambda: not supervisor.is_alive()), listener)
@@ -96,7 +99,9 @@ def _work(config: Config, allow_attachments: bool, rates: Rates, listener: socke
         sys.exit(1)
 
 
-def _supervise(count: int, arguments: tuple[Config, bool, Rates, socket.socket]) -> None:
+def _supervise(
+    count: int, arguments: tuple[Config, AttachmentAction | None, Rates, socket.socket]
+) -> None:
     context = multiprocessing.get_context("spawn")
     workers: list[BaseProcess] = []
     stopping = False

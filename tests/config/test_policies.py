@@ -96,6 +96,6 @@ def test_a_corpus_needs_a_team_with_keys(config, tmp_path):
 
 
 def test_the_attachments_flag_outlives_a_reload(config, tmp_path):
-    store = PolicyStore(config, allow_attachments=True)
+    store = PolicyStore(config, attachments="allow")
     (tmp_path / "own.yaml").write_text("attachments: block\nmode: observe")
-    assert store.refresh()[0].policy.attachments_allowed
+    assert store.refresh()[0].policy.attachments.images == "allow"

@@ -32,7 +32,7 @@ def test_a_version_1_policy_keeps_its_meaning():
     assert policy.tool("file_helpdesk_ticket").denied == "partial"
     assert policy.tool("run").syntax(("command",)) == "shell"
     assert policy.tool("search_contacts").is_query(("sort",))
-    assert policy.attachments_allowed
+    assert policy.attachments.images == "allow"
     assert policy.passes_route("POST", "/v1/audio/transcriptions")
     assert policy.allows_corpus("kb-legal")
     assert policy.allows_link_host("crm.acme.example")
@@ -46,7 +46,7 @@ def test_a_policy_without_extends_is_the_default_where_it_is_silent(load):
     for name in (*CONTACT_TYPES, *GUARDED_TYPES, "text", "custom:from_an_old_vault"):
         assert policy.model_action(frozenset({name})) == "token"
     assert policy.model_action(frozenset({"public_figure"})) == "allow"
-    assert (policy.names, policy.attachments_allowed, policy.observing) == ("fast", False, False)
+    assert (policy.names, policy.attachments.images, policy.observing) == ("fast", "block", False)
 
 
 def test_maps_merge_and_lists_and_scalars_replace(load):

@@ -51,11 +51,11 @@ def test_a_passed_route_cannot_lead_to_another(load):
 
 def test_with_attachments_leaves_the_original(load):
     policy = load("extends: default")
-    allowed = policy.with_attachments()
-    assert (policy.attachments_allowed, allowed.attachments_allowed) == (False, True)
+    allowed = policy.with_attachments("allow")
+    assert (policy.attachments.images, allowed.attachments.images) == ("block", "allow")
     assert allowed.digest != policy.digest
-    assert not policy.with_types('{"a": "b"}').attachments_allowed
-    assert allowed.with_types('{"a": "b"}').attachments_allowed
+    assert policy.with_types('{"a": "b"}').attachments.images == "block"
+    assert allowed.with_types('{"a": "b"}').attachments.images == "allow"
 
 
 @pytest.mark.parametrize(

@@ -10,12 +10,12 @@ import yaml
 from proxy.apis.base import Call
 from proxy.apis.openai.chat import Chat
 from proxy.masking.cache import SpanCache
-from proxy.masking.media import media_refusal
 from proxy.masking.plan import mask_alone
 from proxy.masking.scan import PromptScan
 from proxy.policy.loading import load_policy
 from proxy.restoring.reply import ReplyRestorer
 from proxy.tokens.minting import Signer
+from tests.support.attachments import read_attachments
 from tests.support.chat import user
 
 
@@ -41,8 +41,7 @@ class Turn:
         self.policy = policy_of(**{"tokens": {"note": "never"}, **policy})
         self.body = json.loads(json.dumps(request))
         prompt = Chat().read(self.body)
-        if refusal := media_refusal(prompt, self.policy):
-            raise refusal
+        read_attachments(prompt, self.policy)
         survey = PromptScan(prompt, self.policy, SpanCache())
         self.masking, self.masked = mask_alone(survey, Signer(b"key", identity), Chat())
         self.restorer = self.new_restorer()

@@ -7,10 +7,10 @@ from pathlib import Path
 from proxy.apis import jsonio
 from proxy.errors import RefusalError
 from proxy.masking.cache import SpanCache
-from proxy.masking.media import media_refusal
 from proxy.masking.plan import mask_alone
 from proxy.masking.scan import PromptScan
 from proxy.tokens.minting import Signer
+from tests.support.attachments import read_attachments
 from tests.support.boundary import policy_of
 from tests.support.planting import matches, plantings
 from tests.support.proxies import EMAIL
@@ -22,8 +22,7 @@ def mask(api, body, **policy):
     """The body as the provider would get it, and what restoring needs."""
     body = copy.deepcopy(body)
     prompt, policy = api.read(body), policy_of(**policy)
-    if refusal := media_refusal(prompt, policy):
-        raise refusal
+    read_attachments(prompt, policy)
     survey = PromptScan(prompt, policy, SpanCache())
     return body, mask_alone(survey, Signer(b"key", "caller"), api)[1]
 

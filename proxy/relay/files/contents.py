@@ -1,7 +1,5 @@
 """What becomes of an uploaded file's bytes. Each kind takes them in and gives what may leave."""
 
-import codecs
-import mimetypes
 from abc import ABC, abstractmethod
 from functools import partial
 from pathlib import PurePosixPath
@@ -10,7 +8,6 @@ from typing import Final, NamedTuple
 from proxy.apis import jsonio
 from proxy.apis.base import Api
 from proxy.apis.framing.jsonl import Line, Lines, at_line
-from proxy.apis.framing.multipart import Part
 from proxy.apis.jsonio import JsonObject
 from proxy.apis.native import Native
 from proxy.apis.openai import batches
@@ -19,6 +16,7 @@ from proxy.apis.openai.embeddings import Embeddings
 from proxy.apis.openai.responses import Responses
 from proxy.apis.openai.responses.references import continued, unreadable_items
 from proxy.apis.prompt import Prompt
+from proxy.attachments.kinds import TYPE_BY_SUFFIX
 from proxy.errors import RefusalError
 from proxy.masking.plan import MaskResult
 from proxy.relay.bodies import too_large
@@ -27,14 +25,7 @@ from proxy.relay.files.masker import UploadMasker
 from proxy.scopes.base import Scope, embeddings_scope
 from proxy.tokens.styles import HASH
 
-SNIFFED: Final = 8 * 1024  # bytes that decide whether a file is text
 MOST_LINES: Final = 500_000  # ten times OpenAI's limit; each takes a little memory
-TYPE_BY_SUFFIX: Final = mimetypes.MimeTypes().types_map[True] | {
-    ".jsonl": "application/jsonl",
-    ".md": "text/markdown",
-    **dict.fromkeys((".docx", ".pptx", ".xlsx"), "application/octet-stream"),
-}
-_ENCODED_IN_ASCII = (b"%PDF", b"%!PS", b"{\\rtf")  # they decode as text, but do not read as it
 
 
 def suffix_of(filename: str) -> str:
@@ -44,6 +35,8 @@ def suffix_of(filename: str) -> str:
 
 
 class Content(ABC):
+    """Takes a file's bytes as they arrive, and gives those that may leave."""
+
     def __init__(self, masker: UploadMasker) -> None:
         self._masker = masker
         self._context = masker.context
@@ -55,12 +48,14 @@ class Content(ABC):
         return b""
 
 
-class Attachment(Content):
+class Unread(Content):
+    """A file that the policy allows to go as it is."""
+
     async def feed(self, data: bytes) -> bytes:
         return data
 
 
-class Document(Content):
+class Buffered(Content):
     """Masked whole, so that what is found once is hidden throughout."""
 
     def __init__(self, masker: UploadMasker) -> None:
@@ -73,6 +68,10 @@ class Document(Content):
         if len(self._raw) > (limit := self._context.limits.body_size):
             raise too_large(limit)
         return b""
+
+
+class Document(Buffered):
+    """UTF-8 text, masked in a corpus whatever the policy says about attachments."""
 
     async def finish(self) -> bytes:
         try:
@@ -216,32 +215,3 @@ class BatchInput(_JsonLines):
         if len(self._seen) >= MOST_LINES:
             raise RefusalError("request_too_large", f"A batch holds at most {MOST_LINES} requests.")
         self._seen.add(digest)
-
-
-async def content_for(masker: UploadMasker, purpose: str, file: Part, start: bytes) -> Content:
-    """`start` is the file's first `SNIFFED` bytes, or all of it."""
-    if purpose.strip().lower() == "batch":
-        return BatchInput(masker)
-    policy, suffix = masker.context.policy, suffix_of(file.filename or "")
-    if not _is_text(start, (file.content_type, TYPE_BY_SUFFIX.get(suffix, ""))):
-        await masker.mask(Prompt({}, media=["a file that is not text"]))  # the policy may refuse
-        return Attachment(masker)
-    if masker.corpus is None:
-        raise RefusalError(
-            "not_inspectable",
-            "A text file outlives its request, so it is masked in a corpus. Set `tokens.corpus` in "
-            f"policy {policy.name}, or name one of its `corpora` in X-Coatcheck-Corpus.",
-        )
-    return Records(masker) if suffix == ".jsonl" else Document(masker)
-
-
-def _is_text(start: bytes, claimed_types: tuple[str, str]) -> bool:
-    """Text in another encoding counts, so that it is refused rather than sent as an attachment."""
-    if start.lstrip().startswith(_ENCODED_IN_ASCII):
-        return False
-    if any(kind.startswith(("text/", "application/json")) for kind in claimed_types):
-        return True
-    try:
-        return "\0" not in codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeDecodeError:
-        return False

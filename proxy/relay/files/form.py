@@ -5,13 +5,16 @@ from collections.abc import AsyncIterator, Mapping
 
 from proxy.apis import walk
 from proxy.apis.framing.multipart import FormReader, FormWriter, Part, decoded, invalid_form
+from proxy.attachments.kinds import TYPE_BY_SUFFIX
 from proxy.errors import RefusalError
 from proxy.masking.plan import MaskResult
-from proxy.relay.files import contents
-from proxy.relay.files.contents import BatchInput, Content
+from proxy.relay.files.choosing import SNIFFED, content_for
+from proxy.relay.files.contents import BatchInput, Content, suffix_of
 from proxy.relay.files.maps import MapRef
 from proxy.relay.files.masker import UploadMasker
+from proxy.relay.files.owners import MaskedContent
 from proxy.relay.files.spool import Spool
+from proxy.relay.files.whole import WholeFile
 
 _MOST_FIELDS, _LONGEST_FIELD = 64, 64 * 1024
 _FIELDS = walk.fields({}, kept="expires_after[seconds] expires_in_seconds")
@@ -41,6 +44,10 @@ class MaskedForm:
     def lines(self) -> MapRef | None:
         return self._content.map.ref if isinstance(self._content, BatchInput) else None
 
+    @property
+    def masked(self) -> MaskedContent | None:
+        return self._content.masked if isinstance(self._content, WholeFile) else None
+
     async def feed(self, chunk: bytes) -> AsyncIterator[bytes]:
         for event in self._reader.feed(chunk):
             if isinstance(event, Part):
@@ -52,9 +59,9 @@ class MaskedForm:
             elif self._content:
                 yield await self._content.feed(event)
             else:
-                self._start += event[: contents.SNIFFED - len(self._start)]
+                self._start += event[: SNIFFED - len(self._start)]
                 self._spool.write(event)
-                if self._purpose() is not None and len(self._start) == contents.SNIFFED:
+                if self._purpose() is not None and len(self._start) == SNIFFED:
                     async for piece in self._open():
                         yield piece
 
@@ -63,7 +70,10 @@ class MaskedForm:
         if self._content is None:
             async for piece in self._open():
                 yield piece
-        if self._content:
+        if isinstance(self._content, WholeFile):
+            data = await self._content.finish()  # which decides the new file's type and name
+            yield await self._opening(self._content.part) + data
+        elif self._content:
             yield await self._content.finish()
         if len(self._fields) > self._sent_fields:
             last_fields = await self._new_fields()
@@ -93,13 +103,18 @@ class MaskedForm:
         file, purpose = self._file, self._purpose()
         if file is None or purpose is None:
             raise invalid_form("needs the fields `purpose` and `file`")
-        self._content = await contents.content_for(self._masker, purpose, file, self._start)
-        opening = await self._new_fields() + self._writer.begin(await self._masked_part(file))
-        await self._masker.record()
-        yield opening
+        self._content = await content_for(self._masker, purpose, file, self._start)
+        if not isinstance(self._content, WholeFile):
+            yield await self._opening(file)
         for piece in self._spool.pieces():
             yield await self._content.feed(piece)
         self._spool.close()
+
+    async def _opening(self, file: Part) -> bytes:
+        """All that comes before the file's bytes."""
+        opening = await self._new_fields() + self._writer.begin(await self._masked_part(file))
+        await self._masker.record()
+        return opening
 
     async def _new_fields(self) -> bytes:
         unsent = list(self._fields.items())[self._sent_fields :]
@@ -110,7 +125,7 @@ class MaskedForm:
 
     async def _masked_part(self, file: Part) -> Part:
         name = file.filename or "upload"
-        suffix = contents.suffix_of(name)
+        suffix = suffix_of(name)
         readings = [name, _SEPARATORS.sub(" ", name[: len(name) - len(suffix)])]
         scanned = list(readings)
         await self._masker.mask(walk.read(walk.anything, {"filename": scanned}))
@@ -118,5 +133,5 @@ class MaskedForm:
             labels = MaskResult()
             name = self._masker.conceal(name, labels, suffix)
             self.labels = await self._masker.keep_labels(labels)
-        known = file.content_type in contents.TYPE_BY_SUFFIX.values()
+        known = file.content_type in TYPE_BY_SUFFIX.values()
         return Part("file", name, file.content_type if known else "application/octet-stream")

@@ -21,6 +21,7 @@ from proxy.vault.types import NO_LOG, Cursor, Link, ScopeId
 
 LIFETIME: Final = 30 * 24 * 3600.0
 LABELS: Final = "labels"  # the one name in the map of a file name or metadata
+CONTENT: Final = "content"  # and in that of a masked document or picture
 _INDEX = "map-index"
 _ATTEMPTS = 10  # only an erasure competes for a map's log
 

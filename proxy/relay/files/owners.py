@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from proxy.apis.jsonio import JsonObject
 from proxy.errors import RefusalError
+from proxy.policy.attachments import AttachmentGroup
 from proxy.relay.context import RequestContext
 from proxy.relay.files.maps import MapRef
 from proxy.vault.types import Link
@@ -17,12 +18,22 @@ _LIFETIME = 10 * 365 * 24 * 3600.0
 _RESULTS_NAME = re.compile(r"(.+)_(?:output|error)\.jsonl")
 
 
+class MaskedContent(NamedTuple):
+    """That a file is a masked document or picture, and the map of its tokens."""
+
+    group: AttachmentGroup
+    tokens: MapRef
+
+
 class Holding(NamedTuple):
+    """What is kept with the id of a provider's file or batch."""
+
     team: str
     caller: str
     labels: MapRef | None = None  # its file name or metadata
     lines: MapRef | None = None  # the requests that it holds, runs or answers
     is_results: bool = False
+    masked: MaskedContent | None = None
 
 
 class Owners:
@@ -39,13 +50,16 @@ class Owners:
             problem = f"This {kind} was stored by a later release of Coatcheck."
             raise RefusalError("unknown_chain", problem)
         labels, lines = (link.data[key] and MapRef(*link.data[key]) for key in ("labels", "lines"))
-        return Holding(link.team, link.caller, labels, lines, link.data["is_results"])
+        stored = link.data.get("masked")  # the first release has no such key, and ignores it
+        masked = MaskedContent(stored[0], MapRef(*stored[1])) if stored else None
+        return Holding(link.team, link.caller, labels, lines, link.data["is_results"], masked)
 
     def put(self, kind: Kind, name: Any, holding: Holding) -> None:
-        team, caller, labels, lines, is_results = holding
+        team, caller, labels, lines, is_results, masked = holding
         data = {"version": _VERSION, "labels": labels, "lines": lines, "is_results": is_results}
         if isinstance(name, str):
-            self._vault.put_link(kind, name, Link(team, caller, data), _LIFETIME)
+            link = Link(team, caller, data | {"masked": masked} if masked else data)
+            self._vault.put_link(kind, name, link, _LIFETIME)
 
     def is_foreign(self, holding: Holding | None) -> bool:
         return holding is not None and holding.team != self.team

@@ -80,7 +80,7 @@ async def _send(context: RequestContext, form: MaskedForm, body: _Body) -> None:
         if not body.complete:
             raise RefusalError("upstream_failed", "The provider answered before the upload's end.")
         owners = Owners(context)
-        holding = Holding(owners.team, owners.caller, form.labels, form.lines)
+        holding = Holding(owners.team, owners.caller, form.labels, form.lines, masked=form.masked)
         return await objects.answer(context, reply, "file", holding)
 
 

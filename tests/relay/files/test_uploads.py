@@ -196,7 +196,7 @@ def test_training_data_is_masked_line_by_line_and_stays_json(serve, store):
     [
         ({"attachments": "allow"}, ("a.txt", EMAIL.encode()), "tokens.corpus"),
         (CORPUS, ("a.png", PNG), "attachments: allow"),
-        (CORPUS, ("a.txt", b"%PDF-1.4 in plain ASCII"), "attachments: allow"),
+        (CORPUS, ("a.txt", b"%PDF-1.4 in plain ASCII"), "its content is a PDF"),
         (CORPUS | {"attachments": "allow"}, ("a.csv", "café".encode("cp1252")), "UTF-8"),
         (CORPUS | {"attachments": "allow"}, ("a.txt", EMAIL.encode("utf-16-le")), "UTF-8"),
     ],

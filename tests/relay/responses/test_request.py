@@ -107,7 +107,7 @@ def said(part):
 def test_media_goes_only_where_the_policy_allows_it(item):
     text = json.dumps({"input": [item]})
 
-    with pytest.raises(RefusalError, match="cannot be scanned"):
+    with pytest.raises(RefusalError, match="attachments: allow"):
         sent(json.loads(text))
     assert sent(json.loads(text), attachments="allow") == text
 

@@ -1,0 +1,210 @@
+"""Reads text from pixels with the two PP-OCR models that RapidOCR's wheel carries.
+
+One model marks where lines of text are, and the other reads a line. They are run directly, since
+masking needs each character's place, and since reading each line alone on one thread makes the
+result the same every time.
+"""
+
+import math
+from array import array
+from collections.abc import Iterator
+from functools import cache
+from importlib.util import find_spec
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Final, NamedTuple
+
+import cv2
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from proxy.attachments.content import Box, Run
+from proxy.attachments.limits import check_limit
+
+Pixels = NDArray[Any]  # rows, columns, RGB
+
+_MOST_LINES: Final = 5000
+_LOCATED_PIXELS: Final = 1_000_000  # a larger image is shrunk for locating lines, but
+_SMALLEST_SCALE: Final = 0.7  # not so far that 11 px text is lost
+_TILE, _TILE_OVERLAP = 1280, 64  # bounds the first model's memory
+_IS_TEXT: Final = 0.25
+_LINE_HEIGHT: Final = 48  # what the second model takes
+_SQUEEZE: Final = 0.8  # it reads narrowed text as well, in less time
+_CONFIDENT: Final = 0.8
+_SURE: Final = 0.93
+_COLUMN_GAP: Final = 1.25  # line heights between two characters that belong to different cells
+
+
+class Recognised(NamedTuple):
+    """The text in an image, and the places of text that could not be read with confidence."""
+
+    runs: list[Run]
+    illegible: list[Box]
+
+
+class _Line(NamedTuple):
+    box: Box
+    text: str
+    centres: list[float]  # of each character, along the box
+    confidence: float
+
+
+def recognise(pixels: Pixels) -> Recognised:
+    found = Recognised([], [])
+    boxes = sorted(_locate(pixels), key=lambda box: (box.y, box.x))
+    check_limit(len(boxes), _MOST_LINES, "lines of text in one picture")
+    for box in boxes:
+        line = _read_any_way_up(pixels, box)
+        if line.confidence >= _CONFIDENT:
+            found.runs.extend(_runs(line))
+        elif max(box.width, box.height) > 2 * min(box.width, box.height):  # else an icon
+            found.illegible.append(box)
+    return found
+
+
+@cache
+def _model(name: str) -> Any:
+    # Importing rapidocr itself would load much that is not used.
+    package = find_spec("rapidocr")
+    assert package is not None and package.origin is not None
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    path = Path(package.origin).with_name("models") / f"PP-OCRv6_{name}_small.onnx"
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
+@cache
+def _alphabet() -> list[str]:
+    """What each output of the second model stands for. The first is "no new character"."""
+    return ["", *_model("rec").get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+
+
+def _infer(name: str, pixels: Pixels) -> NDArray[np.float32]:
+    planes = pixels[:, :, ::-1].transpose(2, 0, 1)[None].astype(np.float32) / 127.5 - 1
+    output: NDArray[np.float32] = _model(name).run(None, {"x": planes})[0][0]
+    return output
+
+
+def _locate(pixels: Pixels) -> Iterator[Box]:
+    height, width = pixels.shape[:2]
+    scale = min(max(math.sqrt(_LOCATED_PIXELS / (height * width)), _SMALLEST_SCALE), 1.0)
+    size = max(round(width * scale), 1), max(round(height * scale), 1)
+    likelihood = _text_likelihood(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))
+    cores = cv2.dilate((likelihood > _IS_TEXT).astype(np.uint8), np.ones((2, 2), np.uint8))
+    for outline in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        (x, y), (long, short), degrees = cv2.minAreaRect(outline)
+        if min(long, short) < 2:
+            continue
+        while abs(degrees) > 45:
+            long, short, degrees = short, long, degrees - math.copysign(90, degrees)
+        if max(long, short) < 3 * min(long, short) and abs(degrees) < 10:
+            degrees = 0  # too short to tell its slant
+        # The model marks a line's core, shrunk by this much on each side.
+        margin = 0.8 * long * short / (long + short) + 0.5
+        centre = Box(x / scale, y / scale, 0, 0, math.radians(degrees))
+        yield centre.grown((long / 2 + margin) / scale, (short / 2 + margin) / scale)
+
+
+def _text_likelihood(pixels: Pixels) -> NDArray[np.float32]:
+    """For each pixel, how likely it is to be in the core of a line. Plain rows are skipped."""
+    likelihood = np.zeros(pixels.shape[:2], np.float32)
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.int16)
+    strokes = np.abs(grey[:, 2:] - grey[:, :-2]) > 10
+    rows, columns = _near(strokes.any(axis=1)), _near(np.pad(strokes.any(axis=0), 1))
+    if len(rows) == 0 or len(columns) == 0:
+        return likelihood
+    for tile_rows in _tiles(rows):
+        for tile_columns in _tiles(columns):
+            tile = np.ix_(tile_rows, tile_columns)
+            height, width = len(tile_rows), len(tile_columns)
+            padding = (0, -height % 32), (0, -width % 32), (0, 0)
+            marked = _infer("det", np.pad(pixels[tile], padding, mode="edge"))[0]
+            likelihood[tile] = np.maximum(likelihood[tile], marked[:height, :width])
+    return likelihood
+
+
+def _near(inked: NDArray[Any], reach: int = 16) -> NDArray[np.intp]:
+    """The indexes that are within reach of an inked one."""
+    nearby = np.convolve(inked, np.ones(2 * reach + 1))[reach:-reach]
+    return np.flatnonzero(nearby)
+
+
+def _tiles(indexes: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
+    count = math.ceil(len(indexes) / _TILE)
+    step = math.ceil(len(indexes) / count)
+    for start in range(0, len(indexes), step):
+        yield indexes[max(start - _TILE_OVERLAP, 0) : start + step]
+
+
+def _read_any_way_up(pixels: Pixels, box: Box) -> _Line:
+    if box.height > 1.5 * box.width:
+        ways = [_turned(box, 1), _turned(box, 3), box]
+    else:
+        ways = [box, _turned(box, 2)] if box.width > 2 * box.height else [box]
+    best = _read(pixels, ways[0])
+    for way in ways[1:]:
+        if best.confidence >= _SURE:
+            break
+        best = max(best, _read(pixels, way), key=lambda line: line.confidence)
+    return best
+
+
+def _turned(box: Box, quarters: int) -> Box:
+    """The same area, as text that runs from another of its corners."""
+    size = (box.height, box.width) if quarters % 2 else (box.width, box.height)
+    return Box(*box.corners()[quarters], *size, box.angle + quarters * math.pi / 2)
+
+
+def _read(pixels: Pixels, box: Box) -> _Line:
+    width = max(round(_SQUEEZE * _LINE_HEIGHT * box.width / box.height / 8), 2) * 8
+    top_left, top_right, _, bottom_left = box.corners()
+    transform = cv2.getAffineTransform(
+        np.array([top_left, top_right, bottom_left], np.float32),
+        np.array([(0, 0), (width, 0), (0, _LINE_HEIGHT)], np.float32),
+    )
+    strip = cv2.warpAffine(
+        pixels,
+        transform,
+        (width, _LINE_HEIGHT),
+        flags=cv2.INTER_CUBIC,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    steps = _infer("rec", strip)
+    likeliest = steps.argmax(axis=1)
+    is_new = (likeliest != 0) & (np.diff(likeliest, prepend=0) != 0)
+    places = np.flatnonzero(is_new)
+    characters = [_alphabet()[index][:1] for index in likeliest[places]]
+    text = "".join(characters)
+    certainty = steps[places, likeliest[places]][[c != " " for c in characters]] if text else []
+    # A script that the model lacks comes out as a few confident characters in a long line.
+    is_sparse = len(text) < 0.4 * box.width / box.height
+    confidence = 0.0 if is_sparse or len(certainty) == 0 else float(np.mean(certainty))
+    return _Line(box, text, ((places + 0.5) * box.width / len(steps)).tolist(), confidence)
+
+
+def _runs(line: _Line) -> Iterator[Run]:
+    """The line, cut where a gap is wide enough to part two cells of a table."""
+    inked = [index for index, character in enumerate(line.text) if character != " "]
+    first = inked[0]
+    for last, following in pairwise(inked):
+        gap = line.centres[following] - line.centres[last]
+        if following > last + 1 and gap > _COLUMN_GAP * line.box.height:
+            yield _run(line, first, last)
+            first = following
+    yield _run(line, first, inked[-1])
+
+
+def _run(line: _Line, first: int, last: int) -> Run:
+    text, centres = line.text[first : last + 1], line.centres[first : last + 1]
+    reach = 0.45 * line.box.height  # from a character's centre to beyond its edge
+    left = max(centres[0] - reach, 0) if first else 0
+    is_last = not line.text[last + 1 :].strip()
+    right = line.box.width if is_last else min(centres[-1] + reach, line.box.width)
+    # A character reaches to the middle of a space beside it, and halfway to any other neighbour.
+    borders = [left]
+    for (before, one), (after, other) in pairwise(zip(text, centres, strict=True)):
+        borders.append(one if before == " " else other if after == " " else (one + other) / 2)
+    borders.append(right)
+    offsets = array("f", (border - left for border in borders))
+    return Run(text, line.box.part(left, right), offsets[:-1], offsets[1:])

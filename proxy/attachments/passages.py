@@ -1,0 +1,114 @@
+"""Turns a page's runs into one text for the detectors, and their edits back into places.
+
+A page can be read down its columns or along its rows, and a line break may or may not fall inside
+a word. A passage holds each likely reading, one after another. A character is painted over if it
+is part of a value in any of them.
+"""
+
+import re
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+from typing import NamedTuple
+
+from proxy.attachments.content import Box, Patch, Run
+from proxy.attachments.edits import Edit
+from proxy.attachments.grids import Grid, grids, labelled_values
+from proxy.attachments.lines import ADDED, Traced, rows_by_direction, traced
+from proxy.attachments.paragraphs import blocks, flowing, mended
+from proxy.tokens.syntax import CAPABILITY
+
+_SHORT_TOKEN_OR_MARK = re.compile(r"\[\w+\]|\w+")
+_MARGIN = 0.1  # of a patch beyond its first and last character, in line heights
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Passage:
+    """The text of some runs, with the place among them of each character."""
+
+    text: str
+    sources: Sequence[int]
+    runs: Sequence[Run]
+
+
+class MaskedRuns(NamedTuple):
+    """What to paint, the text that is left, and the token that each painted label stands for."""
+
+    patches: list[Patch]
+    texts: list[tuple[Box, str]]
+    tokens: dict[str, str]
+
+
+def passages(pages: Iterable[Sequence[Run]], *, exact: bool) -> Iterator[Passage]:
+    """One for each page. A table goes on from one page to the next under the same header."""
+    open_grid: Grid | None = None
+    for runs in pages:
+        readings = [content for run, content in traced(runs) if run.is_field]
+        second_looks: list[Traced] = []
+        in_lines = (pair for pair in traced(runs) if not pair[0].is_field)
+        continued, open_grid = open_grid, None
+        for rows in rows_by_direction(in_lines, exact=exact):
+            for block in blocks(rows):
+                readings.append(flowing(block))
+                second_looks += mended(block)
+            tables = grids(rows, continued and continued.on_next_page())
+            second_looks += (table.as_markdown() for table in tables)
+            second_looks += labelled_values(rows)
+            if tables and tables[-1].distance_to(rows[max(len(rows) - 3, 0)]) <= 0:
+                open_grid = tables[-1]  # only a footer stands below it
+        whole = Traced.join("\n\n", readings + second_looks)
+        yield Passage(whole.text, array("i", whole.sources), runs)
+
+
+def mask_runs(passage: Passage, edits: Sequence[Edit]) -> MaskedRuns:
+    firsts = [0, *accumulate(len(run.text) for run in passage.runs)]
+    replaced: dict[int, dict[int, str]] = {}  # by run, then by character
+    masked = MaskedRuns([], [], {})
+    for sources, stand_in in _claims(passage, edits):
+        label, token = _label_and_token(stand_in)
+        if token:
+            masked.tokens[label] = token
+        pieces = groupby(sources, key=lambda source: bisect_right(firsts, source) - 1)
+        for number, in_run in pieces:
+            indexes = [source - firsts[number] for source in in_run]
+            masked.patches.append(Patch(_area(passage.runs[number], indexes), label))
+            characters = replaced.setdefault(number, {})
+            characters |= dict.fromkeys(indexes, "")
+            characters[indexes[0]], stand_in = stand_in, ""  # a wrapped value has one token
+    for number, run in enumerate(passage.runs):
+        changes = replaced.get(number, {}) | dict.fromkeys(run.unseen, "")
+        text = "".join(changes.get(*pair) for pair in enumerate(run.text)) if changes else run.text
+        if text.strip():
+            masked.texts.append((run.box, text))
+    return masked
+
+
+def _claims(passage: Passage, edits: Sequence[Edit]) -> list[tuple[list[int], str]]:
+    """The characters that each edit replaces. Where readings differ, the longer value wins."""
+    wanted = [
+        ([source for source in passage.sources[start:end] if source != ADDED], stand_in)
+        for start, end, stand_in in edits
+    ]
+    taken: set[int] = set()
+    claims = []
+    for sources, stand_in in sorted(wanted, key=lambda claim: -len(claim[0])):
+        if free := [source for source in sources if source not in taken]:
+            taken.update(free)
+            claims.append((free, stand_in))
+    return sorted(claims)
+
+
+def _label_and_token(stand_in: str) -> tuple[str, str | None]:
+    """A short token and a redaction mark are their own labels."""
+    if token := CAPABILITY.search(stand_in):
+        return token[2], token[0]
+    word = _SHORT_TOKEN_OR_MARK.search(stand_in)
+    return word[0] if word else "", None
+
+
+def _area(run: Run, indexes: list[int]) -> Box:
+    start = min(run.starts[index] for index in indexes)
+    end = max(run.ends[index] for index in indexes)
+    return run.box.part(start, end).grown(_MARGIN * run.box.height, 0)

@@ -1,0 +1,188 @@
+"""Reads one page of a PDF: its text layer, then by OCR whatever else on it may be writing."""
+
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Final
+
+import numpy as np
+import pypdfium2.raw as raw
+from PIL import Image
+
+from proxy.attachments.content import Box, Patch, PictureMode, Run, Surface
+from proxy.attachments.pdf import marks
+from proxy.attachments.pdf.page import Bounds, Page, Pixels, open_page, window
+from proxy.attachments.pdf.visibility import visible
+from proxy.attachments.pdf.words import Word, extent, garbled, read_words
+from proxy.attachments.pixels import barcode_patches, read_text
+
+# In font sizes:
+_ASCENT, _DESCENT = 0.8, 0.22
+_WIDEST_SPACE: Final = 1.15
+_NARROWEST_SPACE: Final = 0.1
+
+_SCAN_COVERS: Final = 0.4  # of its page, at least
+_STAMP: Final = 100  # characters of real text that a scanned page may have, such as a page number
+_SMALLEST_PICTURE: Final = 12  # pixels; a narrower one is a rule or a bullet
+_BARCODE_EDGES: Final = 24  # along one row of pixels, at least
+
+
+@dataclass(slots=True, repr=False)
+class PageReading:
+    """A page's content, and what of it could not be read."""
+
+    surface: Surface
+    points: tuple[float, float]  # its size on paper
+    is_scanned: bool  # it is a picture of a page
+    needs_ocr: bool  # most of its text is outlines or garbled, and was painted over unread
+
+
+def read_page(data: bytes, number: int, pictures: PictureMode, use_ocr: bool) -> PageReading:
+    with open_page(data, number) as page:
+        picture_areas = _picture_areas(page)
+        words = read_words(page)
+        is_scanned = _is_scanned(page, picture_areas, words)
+        surface = Surface(page.size)
+        if pictures == "blank":
+            page.blank_pictures()
+            note = "[Scanned page left out]" if is_scanned else "[Picture left out]"
+            surface.notes = [Patch(_box(area), note) for area in picture_areas]
+        whole = page.render()
+        bare = page.render_without(page.of_kind(raw.FPDF_PAGEOBJ_TEXT))
+        words = visible(words, page, whole, bare)
+        doubtful = {id(word): word for word in garbled(words)}
+        trusted = [word for word in words if id(word) not in doubtful]
+        surface.exact = [*_runs(trusted), *_field_runs(page)]
+        points = page.points
+
+    # From here on, `whole` is what the text layer does not account for.
+    for run in surface.exact:
+        if not run.is_field:
+            area = window(_bounds(run.box), margin=1)
+            whole[area] = bare[area]
+    if pictures == "keep":
+        for picture in picture_areas:
+            whole[window(picture, margin=1)] = 255
+    unread = _other_marks(whole, surface)
+    unread += [word.bounds for word in doubtful.values() if len(word.text) > 2]
+    if pictures == "read":
+        unread += picture_areas
+    needs_ocr = bool(unread) and not use_ocr and len(trusted) <= len(doubtful)
+    if unread and use_ocr:
+        _recognise(whole, unread, surface)
+    else:
+        surface.patches += [Patch(_box(area).grown(1, 1), "[UNREAD]") for area in unread]
+    return PageReading(surface, points, is_scanned, needs_ocr)
+
+
+def _picture_areas(page: Page) -> list[Bounds]:
+    width, height = page.size
+    areas = []
+    for picture in page.of_kind(raw.FPDF_PAGEOBJ_IMAGE):
+        left, top, right, bottom = picture.bounds
+        area = _box((max(left, 0), max(top, 0), min(right, width), min(bottom, height)))
+        if min(area.width, area.height) >= min(_SMALLEST_PICTURE, width / 2):
+            areas.append(_bounds(area))
+    return areas
+
+
+def _is_scanned(page: Page, pictures: list[Bounds], words: list[Word]) -> bool:
+    covered = sum(box.width * box.height for box in map(_box, pictures))
+    if covered < _SCAN_COVERS * page.size[0] * page.size[1]:
+        return False
+    whole, bare = page.render(), page.render_without(page.of_kind(raw.FPDF_PAGEOBJ_TEXT))
+    written = sum(len(word.text) for word in visible(words, page, whole, bare))
+    if not 0 < written <= _STAMP:
+        return written == 0
+    # A title over a photograph or a slide's background is not a scan.
+    grey = _grey(bare)
+    is_paper = np.mean(grey > 200) > 0.75
+    return bool(is_paper) and len(marks.like_writing(np.logical_and(*marks.edges(grey)))) > 2
+
+
+def _other_marks(rest: Pixels, surface: Surface) -> list[Bounds]:
+    """Paints over the barcodes, and gives the areas that look like writing."""
+    grey = _grey(rest)
+    across, down = marks.edges(grey)
+    if np.count_nonzero(across) > _BARCODE_EDGES:
+        is_striped = np.count_nonzero(across, axis=1).max() >= _BARCODE_EDGES / 2
+        if is_striped or np.count_nonzero(down, axis=0).max() >= 2 * _BARCODE_EDGES:
+            surface.patches += barcode_patches(Image.fromarray(grey))
+    bends = across & down
+    for patch in surface.patches:
+        bends[window(_bounds(patch.box))] = False
+    return marks.like_writing(bends)
+
+
+def _grey(pixels: Pixels) -> Pixels:
+    return np.asarray(Image.fromarray(pixels).convert("L"))
+
+
+def _recognise(rest: Pixels, areas: list[Bounds], surface: Surface) -> None:
+    """OCR skips plain rows and columns, so all but the lines of the areas is made plain."""
+    shown = np.full_like(rest, 255)
+    for area in areas:
+        rows, _ = window(area, margin=8)
+        shown[rows] = rest[rows]
+    surface.recognised, illegible = read_text(Image.fromarray(shown))
+    surface.patches += illegible
+
+
+def _box(bounds: Bounds) -> Box:
+    left, top, right, bottom = bounds
+    return Box(left, top, right - left, bottom - top)
+
+
+def _bounds(box: Box) -> Bounds:
+    xs, ys = zip(*box.corners(), strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def _runs(words: list[Word]) -> Iterator[Run]:
+    line: list[Word] = []
+    for word in words:
+        if line and not _follows(line[-1], word):
+            yield _run(line)
+            line = []
+        line.append(word)
+    if line:
+        yield _run(line)
+
+
+def _follows(before: Word, word: Word) -> bool:
+    one, other = before.style, word.style
+    size = max(one.size, other.size)
+    if one.angle != other.angle or abs(one.baseline - other.baseline) > 0.2 * size:
+        return False
+    gap = extent(word.bounds, one.angle)[0] - extent(before.bounds, one.angle)[2]
+    return -size / 2 < gap < _WIDEST_SPACE * size
+
+
+def _run(words: list[Word]) -> Run:
+    style = words[0].style
+    text, unseen = "", set[int]()
+    extents: list[Bounds] = []
+    for word in words:
+        boxes = [extent(box, style.angle) for box in word.boxes] if style.angle else word.boxes
+        if text and word.after_space:
+            _, top, end, bottom = extents[-1]
+            if boxes[0][0] - end > _NARROWEST_SPACE * style.size:
+                text += " "
+                extents.append((end, top, boxes[0][0], bottom))
+        unseen.update(len(text) + index for index in word.unseen)
+        text += word.text
+        extents += boxes
+    starts, tops, ends, bottoms = zip(*extents, strict=True)
+    left, top = min(starts), min(*tops, style.baseline - _ASCENT * style.size) - 1
+    bottom = max(*bottoms, style.baseline + _DESCENT * style.size) + 1
+    corner = Box(0, 0, 0, 0, style.angle).point(left, top)
+    box = Box(*corner, max(ends) - left, bottom - top, style.angle)
+    offsets = (array("f", [place - left for place in places]) for places in (starts, ends))
+    return Run(text, box, next(offsets), next(offsets), frozenset(unseen))
+
+
+def _field_runs(page: Page) -> Iterator[Run]:
+    """Any part of a field's text stands for the whole field, wherever it is drawn in it."""
+    for text, rectangle in page.fields:
+        box = _box(page.to_pixels.on_rect(*rectangle))
+        yield Run(text, box, [0] * len(text), [box.width] * len(text), is_field=True)

@@ -1,0 +1,65 @@
+"""Text files, HTML and mail."""
+
+import re
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from typing import Final
+
+import charset_normalizer
+
+from proxy.attachments import markdown
+from proxy.attachments.content import PICTURE_MARK, Document
+from proxy.attachments.limits import UnreadableError
+from proxy.attachments.webpages import rendered
+
+# Those in which Windows and spreadsheets save text. A short file would fit many rarer ones too.
+_ENCODINGS: Final = ["utf_16", "cp1252", "cp1251", "cp932", "gb18030"]
+_DATA_URL = re.compile(r"data:[\w.+/-]{0,100}(?:;[\w=-]{1,40}){0,4};base64,[\w+/=%\r\n-]{64,}")
+_MAIL_HEADERS: Final = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject")
+
+
+def read_text(data: bytes) -> Document:
+    if b"\0" in data and not data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise UnreadableError("it holds bytes that are not text; save it as UTF-8")
+    try:
+        return Document(_plain(data.decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        likeliest = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=_ENCODINGS).best()
+    if likeliest is None:
+        raise UnreadableError("it is not text in a known encoding; save it as UTF-8")
+    return Document(_plain(str(likeliest)))
+
+
+def _plain(text: str) -> str:
+    """A file that is encoded inside the text would leave unread."""
+    return _DATA_URL.sub("[embedded file left out]", text).replace(PICTURE_MARK, "")
+
+
+def read_mail(data: bytes) -> Document:
+    """The headers that a mail program shows, and the body. Attached files are only named."""
+    mail = message_from_bytes(data.removeprefix(BOM_UTF8), policy=policy.default)
+    pictures: list[bytes] = []
+    return Document(markdown.paragraphs(_mail_parts(mail, pictures)), pictures)
+
+
+def _mail_parts(part: EmailMessage, pictures: list[bytes]) -> Iterator[str]:
+    headers = (f"{name}: {value}" for name in _MAIL_HEADERS for value in part.get_all(name, ()))
+    yield _plain("\n".join(headers))
+    kind, content = part.get_content_type(), part.get_payload(decode=True)
+    if kind in ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"):
+        raise UnreadableError("it is encrypted")
+    if not isinstance(content, bytes):
+        inner = [each for each in part.iter_parts() if isinstance(each, EmailMessage)]
+        for each in inner[-1:] if kind == "multipart/alternative" else inner:
+            yield from _mail_parts(each, pictures)
+    elif part.get_content_maintype() == "image":
+        pictures.append(content)
+        yield PICTURE_MARK
+    elif part.get_content_maintype() == "text" and kind != "text/rtf":
+        text = part.get_content() if part.get_content_charset() else read_text(content).text
+        yield _plain(part.get_filename() or "")
+        yield _plain(rendered(text).text if kind == "text/html" else text).replace("\r\n", "\n")
+    else:
+        yield _plain(f"[Attached file left out: {part.get_filename() or kind}]")
