@@ -13,11 +13,11 @@ from proxy.detect.spoken import NUMBER_WORD
 
 _MONTH_BEGINNING = any_of(month[:3] for month in ascii_words("dates.months"))
 _MONTH = rf"{_MONTH_BEGINNING}[a-z]{{0,9}}\.?"
-_ORDINAL = (
+SPOKEN_DAY = (
     r"(?:(?:twenty|thirty)[ -]?)?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
     r"|twelf|[a-z]{3,5}teen|twentie|thirtie)th)"
 )
-_DAY = rf"(?:[0-3]?\d(?:st|nd|rd|th|er|o|\.)?|{_ORDINAL})"
+_DAY = rf"(?:[0-3]?\d(?:st|nd|rd|th|er|o|\.)?|{SPOKEN_DAY})"
 _SPOKEN_YEAR = (
     rf"(?:nineteen|twenty|two thousand(?: and)?)(?:[ -]{NUMBER_WORD}\b){{1,2}}|two thousand"
     rf"|(?:fif|six|seven|eigh|nine)ty(?:[ -]{NUMBER_WORD}\b)?"

@@ -27,7 +27,7 @@ from proxy.detect.labels import Labels
 from proxy.detect.native_labels import NativeLabels
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.overlap import give_way, is_weak, settle
-from proxy.detect.rule import RuleSet
+from proxy.detect.rule import Rule, RuleSet, ScriptRule
 from proxy.detect.spoken import SpokenNumbers
 from proxy.detect.tables import Tables
 
@@ -46,7 +46,7 @@ _NATIVE_LABELS = NativeLabels([*_ALL_LABELS, *usernames.KEY_LABELS])
 
 
 @lru_cache(maxsize=32)
-def _built_in_rules(regions: tuple[str, ...]) -> RuleSet:
+def _built_in_rules(regions: tuple[str, ...], is_clinical: bool) -> RuleSet:
     """Where two rules claim the same characters, the one listed first wins."""
     return RuleSet(
         [
@@ -67,8 +67,15 @@ def _built_in_rules(regions: tuple[str, ...]) -> RuleSet:
             *wallets.RULES,
             *locales.RULES,
             *usernames.RULES,
+            *(_clinical_rules() if is_clinical else ()),
         ]
     )
+
+
+def _clinical_rules() -> list[Rule | ScriptRule]:
+    from proxy.detect import clinical  # most policies never need these patterns compiled
+
+    return [*clinical.RULES, Labels(clinical.LABELS).rule()]
 
 
 class Detector:
@@ -84,7 +91,8 @@ class Detector:
         types_off: frozenset[str] = frozenset(CLINICAL_TYPES),
     ) -> None:
         self._types_off = types_off
-        self._rules = _built_in_rules(tuple(region.upper() for region in regions))
+        is_clinical = not types_off.issuperset(CLINICAL_TYPES)
+        self._rules = _built_in_rules(tuple(region.upper() for region in regions), is_clinical)
         self._custom: tuple[CustomFinder, ...] = (CustomFinder(custom),) if custom else ()
         self._find_names: Callable[[str, float | None], list[Finding]] | None = None
         if names != "off":

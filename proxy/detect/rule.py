@@ -90,27 +90,31 @@ class RuleSet:
     """Runs only the rules that have a hit."""
 
     def __init__(self, rules: Sequence[Rule | ScriptRule]) -> None:
-        self._script_rules = [rule for rule in rules if isinstance(rule, ScriptRule)]
-        self._rules = [rule for rule in rules if isinstance(rule, Rule)]
+        self._rules = rules
+        self._scripts = {n: r.scripts for n, r in enumerate(rules) if isinstance(r, ScriptRule)}
+        triggered = {n: rule for n, rule in enumerate(rules) if isinstance(rule, Rule)}
         by_gate: dict[str, list[tuple[int, str]]] = {}
-        for number, rule in enumerate(self._rules):
+        for number, rule in triggered.items():
             by_gate.setdefault(rule.gate, []).append((number, rule.trigger))
         self._gates = _Sieve(list(enumerate(by_gate)))
         self._behind_gate = [
             _sieves(triggers, 1 if gate == OWN_PASS else _RULES_PER_SIEVE)
             for gate, triggers in by_gate.items()
         ]
-        self._for_short_text = _Sieve(list(enumerate(rule.trigger for rule in self._rules)))
+        self._for_short_text = _Sieve([(n, rule.trigger) for n, rule in triggered.items()])
 
     def find(self, source: NormalizedText) -> list[Finding]:
-        """Findings in the order of the rules, with those of script rules last. They may overlap."""
+        """Findings in the order of the rules; they may overlap."""
         data = source.ascii.encode()
+        numbers = self._triggered(data)
+        if source.scripts:
+            numbers += (n for n, scripts in self._scripts.items() if scripts & source.scripts)
         findings: list[Finding] = []
-        for number in sorted(self._triggered(data)):
-            findings.extend(_run(self._rules[number], source, data))
-        for rule in self._script_rules if source.scripts else ():
-            if not rule.scripts.isdisjoint(source.scripts):
-                findings.extend(paced(rule.find(source)))
+        for number in sorted(numbers):
+            rule = self._rules[number]
+            findings += (
+                _run(rule, source, data) if isinstance(rule, Rule) else paced(rule.find(source))
+            )
         return findings
 
     def _triggered(self, data: bytes) -> list[int]:

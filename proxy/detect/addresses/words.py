@@ -23,6 +23,7 @@ _STATES = (
     "NM NY NC ND OH OK OR PA PR RI SC SD TN TX UT VT VA WA WV WI WY NSW VIC QLD ACT TAS"
 )
 US_STATE = any_of(_STATES.split())
+POSTCODE_ALONE = r"(?:[A-Z]-)?\d{4,6}(?:-\d{3,4})?"
 
 _MONTHS = ascii_words("dates.months", "en")
 MONTH = any_of([*_MONTHS, *(month[:3] for month in _MONTHS), "sept"])

@@ -55,13 +55,13 @@ clinical:
     corporación sanitaria, corporació, fundación, fundació, instituto, institut, sanatorio,
     policlínica, policlínico, ambulatorio, residencia, ciudad sanitaria, hosp
   departments: servicio, unidad, sección, departamento, dpto, área, correo, email, tel, teléfono,
-    tfno, fax, españa, spain, dirección, actual
+    tfno, fax, españa, spain, dirección, actual, cirugía, medicina
   place_labels: localidad, provincia, ciudad, municipio, población, lugar de nacimiento
   before_place: natural de, residente en, reside en, vive en, procedente de, originario de,
     originaria de, nacido en, nacida en, vecino de, vecina de, provincia de, localidad de,
     ciudad de, viaje a
   regions: españa, méxico, perú, chile, venezuela, ecuador, bolivia, uruguay, paraguay, marruecos,
-    rumanía, francia, alemania
+    rumanía, francia, alemania, spain
   before_age: edad
   after_age: años
 
