@@ -42,7 +42,8 @@ _IN_FIGURES = re.compile(
 _WITHOUT_YEAR = re.compile(r"(?P<first>[0-3]?\d)/(?P<second>[0-3]?\d)")
 _BEFORE_DATE = re.compile(
     r"(?:\b(?:on|since|until|from|through|by|dated?|admitted|discharged|seen|done|placed|started|"
-    r"stopped|scheduled|due|dos|lmp|appt|visit|f/u|labs?|ct|mri|cxr|echo|el|dia|to|and):? \(?|\n|\A)\Z"
+    r"stopped|scheduled|due|dos|lmp|appt|visit|f/u|labs?|ct|mri"
+    r"|cxr|echo|el|dia|to|and):? \(?|\n|\A)\Z"
 )
 _SCORE_AFTER = re.compile(
     r" ?(?:pain|strength|murmur|systolic|tabs?|tablets?|cups?|ns|of |ppd"
