@@ -1,6 +1,6 @@
 """CPU time, added latency and memory of Coatcheck, a bare pass-through and any other proxy.
 
-python -m bench.speed --other bench/rivals/llm-redact
+python -m bench.speed --revision 63c2076 --other bench/rivals/llm-redact
 """
 
 import argparse
@@ -25,11 +25,19 @@ class Load(NamedTuple):
     text: Callable[[random.Random], str]
     history: list[client.Message] | None = None
     stream: str | None = None
+    tools: list[client.Message] | None = None
 
 
 LOADS = [
     Load("2 KB of new prose", 200, texts.letter),
     Load("Agent turn on 100 KB", 40, lambda rng: texts.letter(rng, 500), HISTORY),
+    Load(
+        "Agent turn on 400 KB",
+        12,
+        lambda rng: texts.letter(rng, 500),
+        texts.tool_loop(random.Random(0), calls=150, size=280_000),
+        tools=texts.tools(random.Random(0), 40),
+    ),
     Load("100 KB of new code", 12, lambda rng: texts.code(rng, 100_000)),
     Load("One streamed chunk", 4, texts.contact, stream=f"{CHUNKS}@0.001"),
 ]
@@ -44,7 +52,9 @@ async def measure(load: Load, provider: Server, proxies: list[Server]) -> list[l
             for server in (provider, *proxies):
                 before = server.cpu_ms()
                 times = [
-                    await client.ask(http, server, text, load.history, stream=load.stream)
+                    await client.ask(
+                        http, server, text, load.history, tools=load.tools, stream=load.stream
+                    )
                     for text in batch
                 ]
                 if round_number >= 0:
@@ -78,13 +88,23 @@ def main() -> None:
         metavar="COMMAND",
         help="starts another proxy on $PORT, in front of $UPSTREAM (an origin, without /v1)",
     )
-    commands = parser.parse_args().other
+    parser.add_argument("--revision", help="also runs Coatcheck as it was at this commit")
+    parser.add_argument(
+        "--aiohttp", action="store_true", help="also runs a pass-through on bare aiohttp and ASGI"
+    )
+    parser.add_argument("--load", default="", help="only the loads whose name holds this")
+    options = parser.parse_args()
     with rig() as servers:
         proxies = [servers.coatcheck(), servers.passthrough()]
-        proxies += [servers.other(_name_of(command), command) for command in commands]
-        rows = [
-            row for load in LOADS for row in asyncio.run(measure(load, servers.provider, proxies))
-        ]
+        if options.aiohttp:
+            proxies.append(servers.passthrough("aiohttp"))
+        if options.revision:
+            proxies.append(servers.coatcheck_at(options.revision))
+        proxies += [servers.other(_name_of(command), command) for command in options.other]
+        rows = []
+        for load in LOADS:
+            if options.load in load.name:
+                rows += asyncio.run(measure(load, servers.provider, proxies))
     header = [
         "Load",
         "Proxy",

@@ -26,13 +26,15 @@ async def ask(
     text: str,
     history: list[Message] | None = None,
     *,
+    tools: list[Message] | None = None,
     stream: str | None = None,
     headers: dict[str, str] | None = None,
     on_chunk: Callable[[], None] = lambda: None,
 ) -> float:
     """The milliseconds that it took. `stream` is the provider's script, `CHUNKS@SECONDS`."""
     messages = [*(history or ()), {"role": "user", "content": text}]
-    body = json.dumps({"model": stream or "m", "stream": bool(stream), "messages": messages})
+    request = {"model": stream or "m", "stream": bool(stream), "messages": messages}
+    body = json.dumps(request | ({"tools": tools} if tools else {}))
     started, raw = time.perf_counter(), bytearray()
     url = f"{server.origin}/v1/chat/completions"
     async with http.post(

@@ -1,12 +1,17 @@
-"""The floor: a proxy on the same stack as Coatcheck that reads nothing."""
+"""The floor: a proxy that reads nothing, on Coatcheck's HTTP stack or on bare aiohttp."""
 
 import sys
 from functools import cache
 
 import aiohttp
+import httpx
 import uvicorn
+from httpx_aiohttp import AiohttpTransport
+from sse_starlette import EventSourceResponse
+from starlette.responses import Response
 
 _JSON = {"content-type": "application/json"}
+_EVENTS = "text/event-stream"
 
 
 @cache
@@ -14,13 +19,34 @@ def session() -> aiohttp.ClientSession:
     return aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=4))
 
 
-async def app(scope, receive, send) -> None:
+@cache
+def client() -> httpx.AsyncClient:
+    return httpx.AsyncClient(transport=AiohttpTransport(client=session()), timeout=None)
+
+
+async def read_body(receive) -> bytes:
     body, more = bytearray(), True
     while more:
         message = await receive()
         body += message.get("body", b"")
         more = message.get("more_body", False)
-    async with session().post(sys.argv[2] + scope["path"], data=body, headers=_JSON) as reply:
+    return bytes(body)
+
+
+async def on_httpx(scope, receive, send) -> None:
+    url, body = sys.argv[2] + scope["path"], await read_body(receive)
+    request = httpx.Request("POST", url, content=body, headers=_JSON)
+    reply = await client().send(request, stream=True)
+    if reply.headers["content-type"] == _EVENTS:
+        response = EventSourceResponse(reply.aiter_bytes(), reply.status_code, ping=0)
+    else:
+        response = Response(await reply.aread(), reply.status_code, _JSON)
+    await response(scope, receive, send)
+
+
+async def on_aiohttp(scope, receive, send) -> None:
+    url, body = sys.argv[2] + scope["path"], await read_body(receive)
+    async with session().post(url, data=body, headers=_JSON) as reply:
         headers = [(b"content-type", reply.content_type.encode())]
         await send({"type": "http.response.start", "status": reply.status, "headers": headers})
         while chunk := await reply.content.readany():
@@ -29,4 +55,5 @@ async def app(scope, receive, send) -> None:
 
 
 if __name__ == "__main__":
+    app = {"httpx": on_httpx, "aiohttp": on_aiohttp}[sys.argv[3]]
     uvicorn.run(app, port=int(sys.argv[1]), lifespan="off", log_level="error", backlog=4096)

@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 import yaml
 
-KEY = "bench-key"
+KEY, OTHER_KEY = "bench-key", "other-key"
 
 
 @dataclass
@@ -38,37 +38,46 @@ class Server:
 class Rig:
     """Starts the provider at once and other servers on request; stops them all on exit."""
 
+    has_two_teams = False
+
     def __init__(self, stack: ExitStack) -> None:
         self._stack = stack
         self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         self.provider = self._start("provider", f"exec {_PYTHON} -m bench.rig.provider $PORT", "")
 
-    def passthrough(self) -> Server:
-        return self.other(
-            "pass-through", f"exec {_PYTHON} -m bench.rig.passthrough $PORT $UPSTREAM"
-        )
+    def passthrough(self, stack: str = "httpx") -> Server:
+        name = "pass-through" if stack == "httpx" else f"pass-through on {stack}"
+        return self.other(name, f"exec {_PYTHON} -m bench.rig.passthrough $PORT $UPSTREAM {stack}")
 
     def coatcheck(self, policy: dict[str, object] | None = None, vault: str = "sqlite") -> Server:
         """With the default policy, names and audit on, unless `policy` says otherwise."""
-        return self.other(
-            "coatcheck",
-            f"exec {_PYTHON} -m proxy serve --port $PORT --config {self.config(policy, vault)}",
-        )
+        return self.other("coatcheck", f"{_SERVE} {self.config(policy, vault)}")
 
-    def config(self, policy: dict[str, object] | None, vault: str) -> Path:
-        digest = hashlib.sha256(KEY.encode()).hexdigest()
-        team = {"policy": "bench", "upstream": "main", "keys": {"app": f"sha256:{digest}"}}
+    def coatcheck_at(self, revision: str) -> Server:
+        """The same, as this repository had it at another commit."""
+        source = self.folder / "revision"
+        source.mkdir()
+        archive = subprocess.run(["git", "archive", revision], check=True, capture_output=True)
+        subprocess.run(["tar", "-x", "-C", source], input=archive.stdout, check=True)
+        config = self.config(None, "sqlite", source)
+        return self.other(revision, f"cd {source} && PYTHONPATH=. {_SERVE} {config}")
+
+    def config(
+        self, policy: dict[str, object] | None, vault: str, folder: Path | None = None
+    ) -> Path:
+        folder = folder or self.folder
+        keys = {"bench": KEY, "other": OTHER_KEY} if self.has_two_teams else {"bench": KEY}
         config = {
             "policies": ".",
             "data_dir": "data",
             "vault": vault,
             "limits": {"requests_per_minute": 10**7},
             "upstreams": {"main": {"url": f"{self.provider.origin}/v1"}},
-            "teams": {"bench": team},
+            "teams": {name: _team(key) for name, key in keys.items()},
         }
-        (self.folder / "bench.yaml").write_text(yaml.dump({"extends": "default", **(policy or {})}))
-        (self.folder / "config.yml").write_text(yaml.dump(config))
-        return self.folder / "config.yml"
+        (folder / "bench.yaml").write_text(yaml.dump({"extends": "default", **(policy or {})}))
+        (folder / "config.yml").write_text(yaml.dump(config))
+        return folder / "config.yml"
 
     def other(self, name: str, command: str) -> Server:
         """`command` is run by the shell, and listens on $PORT in front of $UPSTREAM."""
@@ -96,6 +105,12 @@ class Rig:
 
 
 _PYTHON = f"'{sys.executable}'"
+_SERVE = f"exec {_PYTHON} -m proxy serve --port $PORT --config"
+
+
+def _team(key: str) -> dict[str, object]:
+    digest = hashlib.sha256(key.encode()).hexdigest()
+    return {"policy": "bench", "upstream": "main", "keys": {"app": f"sha256:{digest}"}}
 
 
 def _listens(port: int) -> bool:

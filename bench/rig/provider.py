@@ -1,6 +1,7 @@
 """A provider that costs little. It answers with the last line of the last message.
 
 The model's name scripts a stream: `CHUNKS@SECONDS` is that many chunks, that far apart.
+`xTIMES` repeats the answer.
 """
 
 import asyncio
@@ -31,6 +32,8 @@ async def app(scope, receive, send) -> None:
         more = message.get("more_body", False)
     request = orjson.loads(body)
     answer = request["messages"][-1]["content"][-2000:].rpartition("\n")[2]
+    if request["model"].startswith("x"):
+        answer *= int(request["model"][1:])
     kind = b"text/event-stream" if request.get("stream") else b"application/json"
     await send({"type": "http.response.start", "status": 200, "headers": [(b"content-type", kind)]})
     if not request.get("stream"):

@@ -69,3 +69,38 @@ def history(rng: random.Random, size: int) -> list[dict[str, object]]:
             {"role": "assistant", "content": prose(rng, 700)},
         ]
     return messages
+
+
+def tools(rng: random.Random, count: int) -> list[dict[str, object]]:
+    def definition(number: int) -> dict[str, object]:
+        arguments = {
+            name: {"type": "string", "description": prose(rng, 120)}
+            for name in ("path", "pattern", "mode", "reason")
+        }
+        schema = {"type": "object", "properties": arguments, "required": ["path"]}
+        return {"name": f"tool_{number}", "description": prose(rng, 600), "parameters": schema}
+
+    return [{"type": "function", "function": definition(number)} for number in range(count)]
+
+
+def tool_loop(rng: random.Random, calls: int, size: int) -> list[dict[str, object]]:
+    """One task and a long run of tool calls, whose results come to about `size` bytes."""
+    messages: list[dict[str, object]] = [{"role": "user", "content": letter(rng, 500)}]
+    for number in range(calls):
+        arguments = json.dumps({"path": f"src/part_{number}.py", "reason": prose(rng, 60)})
+        function = {"name": f"tool_{number % 40}", "arguments": arguments}
+        call = {"id": f"call_{number}", "type": "function", "function": function}
+        record = json.dumps({"id": number, "body": letter(rng, size // calls)})
+        result = record if number % 3 == 0 else code(rng, size // calls)
+        messages += [
+            {"role": "assistant", "content": prose(rng, 100), "tool_calls": [call]},
+            {"role": "tool", "tool_call_id": call["id"], "content": result},
+        ]
+    return messages
+
+
+def phones(rng: random.Random, size: int) -> str:
+    lines = (
+        f"+1 415 {rng.randrange(200, 999)} {rng.randrange(10**4):04}" for _ in range(size // 16)
+    )
+    return "\n".join(lines)
