@@ -5,7 +5,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from proxy.detect.finding import GUARDED_TYPES
+from proxy.detect.finding import ANY_TOOL_TYPES, GUARDED_TYPES
 from proxy.masking.spans import WITHHELD, Span
 from proxy.policy.policy import Policy
 
@@ -60,6 +60,7 @@ def _rank(mention: FoundValue) -> tuple[object, ...]:
     return (
         span.end - span.start,
         bool(span.field),
+        span.type not in ANY_TOOL_TYPES,
         span.type in GUARDED_TYPES,
         span.type != "person",
     )

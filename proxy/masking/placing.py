@@ -4,14 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
 
+from proxy.detect.finding import ANY_TOOL_TYPES
 from proxy.formats.codec import Escaping
 from proxy.formats.embedded import unescape
 from proxy.masking.found import FoundValue, is_hidden, merged
 from proxy.masking.known import Known, KnownIndex
+from proxy.masking.locating import is_protected
 from proxy.masking.scan import PromptScan, ScannedText
 from proxy.masking.spreading import Hit, Spreader
 from proxy.masking.token_map import TokenMap
 from proxy.pacing import paced
+from proxy.policy.policy import Policy
 
 
 class Placement:
@@ -33,8 +36,8 @@ class Placement:
         spreader = Spreader(scan.pages, indexes)
         self.inside_words = spreader.inside_words
         for position, hits in enumerate(spreader.hits()):
-            hidden = [hit for hit in hits if is_hidden(scan.policy, hit.found)]
-            self._place(scan.pages[position], position, hidden)
+            scanned = scan.pages[position]
+            self._place(scanned, position, _to_hide(hits, scanned.text, scan.policy))
         self.types = self._types_by_value(found_here, scope)
 
     def _place(self, scanned: ScannedText, position: int, hits: list[Hit]) -> None:
@@ -66,7 +69,20 @@ class Placement:
                 if earlier and earlier.types != types:
                     types |= earlier.types
             by_value[value] = types
+        for value, types in by_value.items():
+            first = scope.by_value.get(value) or found_here.get(value) if len(types) > 1 else None
+            # What a team's own rule has typed does not become a bank account or a login as well.
+            if first and first.type not in (*ANY_TOOL_TYPES, "text"):
+                by_value[value] = types.difference(ANY_TOOL_TYPES)
         return by_value
+
+
+def _to_hide(hits: list[Hit], text: str, policy: Policy) -> list[Hit]:
+    hidden = [hit for hit in hits if is_hidden(policy, hit.found)]
+    if not hidden:
+        return hidden
+    phrases = policy.allowed_phrases(text)
+    return [hit for hit in hidden if not is_protected(hit.found.span, text, phrases, policy)]
 
 
 def _joined(scanned: ScannedText, hits: list[Hit]) -> list[FoundValue]:

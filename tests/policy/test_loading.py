@@ -146,7 +146,15 @@ def test_a_model_folder_is_relative_to_its_file(tmp_path, load, monkeypatch):
 
 
 def test_every_shipped_policy_loads_and_has_tests():
-    assert shipped_names() == ["billing", "coding", "default", "healthcare", "strict", "support"]
+    assert shipped_names() == [
+        "billing",
+        "clinical",
+        "coding",
+        "default",
+        "healthcare",
+        "strict",
+        "support",
+    ]
     assert all(load_policy(name).tests for name in shipped_names())
 
 

@@ -35,7 +35,7 @@ _AFTER_OPENING = re.compile(
     rf"(?:, ?|\.? ){_HOUSE}{_DOOR}"
 )
 _BEFORE_POSTCODE = re.compile(
-    rf"\b{_NAMES}(?:,? {_NO_NUMBER}|,? {_HOUSE}{_DOOR}(?=[ .,-]{{1,4}}(?:E-)?\d{{5}}\Z))"
+    rf"\b(?=[A-Z]){_NAMES}(?:,? {_NO_NUMBER}|,? {_HOUSE}{_DOOR}(?=[ .,-]{{1,4}}(?:E-)?\d{{5}}\Z))"
     r"(?=[ .,-]{0,4}(?:(?:E-)?\d{5})?\Z)"
 )
 
