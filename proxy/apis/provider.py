@@ -51,6 +51,11 @@ class Provider(ABC):
         """Whether a request is this provider's, though its route is shared or unknown."""
         return False
 
+    def credentials(self, headers: Headers) -> list[str]:
+        """The keys in a request, which pick a team or tell its callers apart."""
+        keys = (headers[name].strip() for name in self.key_headers if name in headers)
+        return [key[7:].strip() if key[:7].lower() == "bearer " else key for key in keys]
+
     @abstractmethod
     def url_for(self, base_url: str | None, path: str) -> str:
         """Where the client's `path` goes. `base_url` is the upstream's, if one was given."""

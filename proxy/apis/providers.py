@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from typing import Final
 
 from proxy.apis.anthropic.provider import Anthropic
+from proxy.apis.bedrock.provider import Bedrock
+from proxy.apis.gemini.provider import Gemini
 from proxy.apis.openai.provider import OpenAi
 from proxy.apis.provider import Headers, Provider
 
 OPENAI: Final = OpenAi()
-ANTHROPIC: Final = Anthropic()
 PROVIDERS: Final[dict[str, Provider]] = {
-    provider.name: provider for provider in (OPENAI, ANTHROPIC)
+    provider.name: provider for provider in (OPENAI, Anthropic(), Gemini(), Bedrock())
 }
 
 

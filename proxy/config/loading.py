@@ -24,7 +24,7 @@ LogLevel = Literal["debug", "info", "warning", "error"]
 
 # What a file's team reaches unless its `upstream` is a map. The others must be named there, so
 # that no file gains a destination when Coatcheck learns a provider.
-_IMPLIED: Final = ("openai", "anthropic")
+IMPLIED_FAMILIES: Final = ("openai", "anthropic")
 _RELATIVE: Final = "a path here is relative to this file"
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}")
 _LISTEN = re.compile(r"(?:(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]*)):)?([0-9]{1,5})")
@@ -104,7 +104,9 @@ def _digests(value: object) -> dict[str, str]:
 
 
 def _per_family(value: object) -> object:
-    return value if isinstance(value, dict) and value else dict.fromkeys(_IMPLIED, text(value))
+    return (
+        value if isinstance(value, dict) and value else dict.fromkeys(IMPLIED_FAMILIES, text(value))
+    )
 
 
 Key = Annotated[SecretStr | None, BeforeValidator(_key)]
@@ -150,6 +152,8 @@ class _UpstreamEntry(Section):
 class _Routing(Section):
     openai: Given = None
     anthropic: Given = None
+    gemini: Given = None
+    bedrock: Given = None
 
 
 class _TeamEntry(Section):
@@ -197,6 +201,14 @@ class Team:
     keys: dict[str, str] = field(repr=False)
     upstreams: dict[str, Upstream]
     requests_per_minute: int | None = None
+
+    def has_key(self, key: str) -> bool:
+        return key_digest(key) in self.keys.values()
+
+
+def key_digest(key: str) -> str:
+    """Of a key as a header gives it."""
+    return hashlib.sha256(key.encode("latin-1")).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -257,7 +269,7 @@ class _Reader:
     def __init__(self, path: Path | None, resolve_secrets: bool) -> None:
         data, self._source = Source.read(path) if path else (None, Source(Path("-"), Place(1)))
         self._resolve_secrets = resolve_secrets
-        self._default_families = _IMPLIED if path else tuple(PROVIDERS)
+        self._default_families = IMPLIED_FAMILIES if path else tuple(PROVIDERS)
         self.file = self._source.parse(
             _ConfigFile, expand_variables(data, self._source, self._stand_in)
         )
@@ -334,7 +346,7 @@ class _Reader:
         self, team: str, entry: _TeamEntry, upstreams: dict[str, Upstream], url: str | None
     ) -> dict[str, Upstream]:
         keys = ("teams", team, "upstream") if self.file.teams else ("upstreams",)
-        names: dict[str, Any] = dict.fromkeys(_IMPLIED, next(iter(upstreams), None))
+        names: dict[str, Any] = dict.fromkeys(IMPLIED_FAMILIES, next(iter(upstreams), None))
         if entry.upstream:
             names = entry.upstream.model_dump(exclude_none=True)
         elif not upstreams:

@@ -5,21 +5,21 @@ rewrite the request. If another worker stored entries in the meantime, the plan 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import NamedTuple
 
 from proxy.apis.base import Api
-from proxy.apis.prompt import Form, Slot
-from proxy.apis.schemas import widen
+from proxy.apis.prompt import Slot
+from proxy.apis.schemas import widen_all
 from proxy.errors import RefusalError
 from proxy.masking.edits import EditedText, edits_for
 from proxy.masking.forms import redacted
 from proxy.masking.found import FoundValue, model_action
 from proxy.masking.hints import legends
 from proxy.masking.misreadings import settle_misreadings
-from proxy.masking.note import note_for
+from proxy.masking.note import note_for, user_turn_for_note
 from proxy.masking.placing import Placement
 from proxy.masking.scan import PromptScan, ScannedText
 from proxy.masking.spans import spliced
@@ -155,8 +155,11 @@ class MaskPlan:
         # An agent's prefix must not change when its first value turns up.
         expects_tokens = bool(masked.shown or prompt.agentic or any(self._scan.held_tokens()))
         if expects_tokens:
-            for holder, key in prompt.schemas:
-                widen(holder[key], style.schema_pattern)
+            widen_all(prompt.schemas, style.schema_pattern, api.most_unions)
+        masked.note = note_for(settings.note, style, expects_tokens=expects_tokens)
+        user_turn = user_turn_for_note(prompt, settings, self._slots_with_tokens())
+        if masked.note and user_turn is not None:  # before a legend can shift that position
+            api.add_user_note(prompt.body, masked.note, user_turn)
         if settings.hints:
             texts = zip(self._scan.pages, self.places, strict=True)
             for message, hints in legends(texts, self._stand_in_for, settings.hints).items():
@@ -164,8 +167,7 @@ class MaskPlan:
         if prompt.legends:
             by_message = {message: "\n".join(each) for message, each in prompt.legends.items()}
             api.add_legends(prompt.body, by_message)
-        masked.note = note_for(settings.note, style, expects_tokens=expects_tokens)
-        if masked.note:
+        if masked.note and user_turn is None:
             api.add_note(prompt.body, masked.note)
 
     def _gets_token(self, value: str) -> bool:
@@ -232,6 +234,11 @@ class MaskPlan:
                 stand_ins[value] = redacted(span.type)
         return stand_ins
 
+    def _slots_with_tokens(self) -> Iterator[Slot]:
+        for scanned, places in zip(self._scan.pages, self.places, strict=True):
+            if scanned.tokens or any(self._gets_token(found.value) for found in places):
+                yield scanned.slot
+
 
 def _masked_text(
     scanned: ScannedText, places: list[FoundValue], stand_ins: dict[str, str], masked: MaskResult
@@ -245,9 +252,8 @@ def _masked_text(
 
 
 def _fitted(slot: Slot, text: str, signer: Signer, masked: MaskResult) -> str:
-    """The text, or a keyed hash if its field is an identifier or tokens have made it too long."""
-    overflows = slot.limit is not None and len(slot.text) <= slot.limit < len(text)
-    if slot.form is not Form.IDENTIFIER and not overflows:
+    """The text, or a keyed hash if its field has no room for tokens."""
+    if slot.fits(text):
         return text
     pseudonym = signer.pseudonym(slot.text)
     masked.pseudonyms[pseudonym] = slot.text

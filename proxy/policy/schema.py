@@ -27,6 +27,7 @@ Syntax = Literal["shell", "sql", "javascript"]
 Refusals = Literal["error", "reply"]
 ScanReplies = Literal["off", "display", "redact"]
 NamesLevel = Literal["off", "fast", "thorough"]
+NotePlace = Literal["system", "user"]
 Style = Literal["capability", "short"]
 Scope = Literal["request", "key"]
 Hint = Literal["gender", "formality", "language", "part_of"]
@@ -190,6 +191,7 @@ class Tokens(Section):
     corpus: OptionalText = None
     ttl: values.Duration = values.DAY
     note: Annotated[str, BeforeValidator(_note, json_schema_input_type=str | bool)] = "auto"
+    note_in: Annotated[NotePlace, choice(NotePlace)] = "system"
     hints: Names[Annotated[Hint, choice(Hint, {"part-of": "part_of"})]] = ()
 
 

@@ -16,6 +16,7 @@ from proxy.masking.short_texts import holds_value
 from proxy.pacing import working_clock
 from proxy.policy.policy import Policy
 from proxy.relay import headers, targets
+from proxy.relay.aws.signing import AwsSigning
 from proxy.relay.bodies import decompressed, weight_of
 from proxy.relay.client import ClientConnection
 from proxy.relay.recording import AuditRecorder
@@ -58,6 +59,10 @@ class RequestContext:
         self.size = 0  # of the request, decompressed
         self._masked = MaskResult()  # once it is recorded
         self._would_refuse: RefusalError | None = None  # in observe mode, until it is recorded
+        self._aws: AwsSigning | None = None
+        if self.provider.signs_requests:
+            credentials, is_known = services.aws_credentials, destination.is_known
+            self._aws = AwsSigning(credentials, client, caller.team, is_known=is_known)
 
     @property
     def access(self) -> VaultAccess:
@@ -93,6 +98,8 @@ class RequestContext:
     async def read_body(self) -> bytes:
         """As it was sent, perhaps compressed."""
         body = await self.client.body(self.limits.body_size)
+        if self._aws:
+            await self._aws.admit(body)
         self.recorder.body_arrived()
         return body
 
@@ -147,6 +154,15 @@ class RequestContext:
             return self.access.signer("request", self.caller.name).pseudonym(header)
         return header
 
+    async def _labels_fit_to_leave(self, header: str) -> str:
+        """The same for each key and value of a header that is a JSON object."""
+        if self.policy.observing:
+            return header
+        labels = {}
+        for name, value in headers.labels_in(header).items():
+            labels[await self._fit_to_leave(name)] = await self._fit_to_leave(value)
+        return jsonio.dumps(labels).decode()
+
     @asynccontextmanager
     async def call_provider(
         self,
@@ -165,6 +181,8 @@ class RequestContext:
         sent |= headers.keys_for(self.client.headers, upstream, provider, path)
         for name in headers.FREE_TEXT & sent.keys():
             sent[name] = await self._fit_to_leave(sent[name])
+        for name in headers.JSON_LABELS & sent.keys():
+            sent[name] = await self._labels_fit_to_leave(sent[name])
         if body:
             sent |= content
         if query is None:
@@ -172,6 +190,9 @@ class RequestContext:
         if query:
             url = f"{url}?{query}"
         method = method or self.client.method
+        if self._aws:
+            assert isinstance(body, bytes | None), "a signature covers the whole body"
+            url, sent = await self._aws.prepare(upstream, method, url, sent, body or b"")
         reply = await self.services.upstreams.send(upstream, method, url, sent, body or None)
         del body  # a long stream need not keep it
         try:

@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping
 from urllib.parse import parse_qsl, urlencode
 
+from proxy.apis import jsonio
 from proxy.apis.provider import Provider
 from proxy.apis.providers import PROVIDERS
 from proxy.config.caller import TEAM_KEY_PREFIX
 from proxy.config.loading import Upstream
+from proxy.errors import RefusalError
 
 _OUTBOUND = frozenset(
     (
@@ -18,6 +20,8 @@ _OUTBOUND = frozenset(
 )
 # Of those, the ones whose text is the client's own, and so may hold a value.
 FREE_TEXT = frozenset(("idempotency-key", "anthropic-user-profile-id"))
+JSON_LABELS = frozenset(("x-amzn-bedrock-request-metadata",))
+_MOST_LABELS = 64  # four times what Bedrock takes
 _INBOUND = frozenset(
     (
         *("content-type", "content-disposition", "www-authenticate"),
@@ -57,6 +61,32 @@ def keys_for(
         return provider.key_header(upstream.api_key.get_secret_value(), upstream.url, path)
     own = {name: headers[name] for name in provider.key_headers if name in headers}
     return {name: key for name, key in own.items() if TEAM_KEY_PREFIX not in key[:16]}
+
+
+def labels_in(header: str) -> dict[str, str]:
+    """The pairs of a header in `JSON_LABELS`."""
+    try:
+        labels = jsonio.loads(header)
+    except (ValueError, RecursionError):
+        labels = None
+    texts = (*labels, *labels.values()) if isinstance(labels, dict) else (None,)
+    if len(texts) > 2 * _MOST_LABELS or not all(isinstance(t, str) and t.isascii() for t in texts):
+        problem = f"A metadata header must be a JSON object of up to {_MOST_LABELS} ASCII strings."
+        raise RefusalError("invalid_request", problem)
+    return dict(labels)
+
+
+def with_key_from_query(headers: dict[str, str], query: str, provider: Provider) -> str:
+    """Move a key from the query to its header, where it is treated as one. Returns the rest."""
+    pairs = parse_qsl(query, encoding="latin-1") if provider.key_parameter else []
+    keys = [value for name, value in pairs if name == provider.key_parameter]
+    if not keys:
+        return query
+    if not (keys[0].isascii() and keys[0].isprintable()):
+        raise RefusalError("invalid_api_key", "The key in the query is not plain ASCII.")
+    headers.setdefault(provider.key_headers[0], keys[0])
+    others = [(name, value) for name, value in pairs if name != provider.key_parameter]
+    return urlencode(others, encoding="latin-1")
 
 
 def inbound(headers: Iterable[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:

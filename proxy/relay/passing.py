@@ -56,7 +56,8 @@ async def unread(context: RequestContext, would_refuse: RefusalError | None = No
     else:
         await recorder.request(recorder.request_record(action="passed_unread"))
     body: Payload
-    if "content-length" in client.headers or "transfer-encoding" in client.headers:
+    has_body = "content-length" in client.headers or "transfer-encoding" in client.headers
+    if has_body and not context.provider.signs_requests:
         body = client.chunks(context.limits.upload_size, "upload_size")
     else:
         body = await context.read_body()

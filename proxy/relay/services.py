@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 from proxy.config.loading import Config
 from proxy.masking.cache import SpanCache
 from proxy.relay.attachments.jobs import FileServices
+from proxy.relay.aws.credentials import AwsCredentials
 from proxy.relay.bodies import OpenBodies
 from proxy.relay.upstream import Upstreams
 from proxy.runtime.metrics import Metrics
@@ -30,5 +31,6 @@ class Services:
         self.signers = lru_cache(_CACHED_SIGNERS)(partial(Signer, state.keys.cap))
         self.spans = SpanCache()
         self.files = FileServices(self.scheduler)
+        self.aws_credentials = AwsCredentials()
         self.logs = LogCache()
         self.bodies = OpenBodies(config.limits.open_bodies, len(config.teams))

@@ -9,9 +9,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from proxy.apis.openai.errors import error_body
+from proxy.apis.providers import OPENAI
 from proxy.config.loading import Config
 from proxy.errors import RefusalError
-from proxy.server.callers import credentials
 
 
 def is_loopback(host: str | None) -> bool:
@@ -42,4 +42,4 @@ def _offered(request: Request) -> list[bytes]:
     if scheme.lower() == "basic":
         with suppress(ValueError):
             return [base64.b64decode(encoded).partition(b":")[2]]
-    return [key.encode("latin-1") for key in credentials(request.headers)]
+    return [key.encode("latin-1") for key in OPENAI.credentials(request.headers)]

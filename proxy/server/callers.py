@@ -1,19 +1,13 @@
 """Who is calling: a key, or a path, picks the team."""
 
-import hashlib
 from collections.abc import Mapping
 
 from proxy.apis.provider import Provider
 from proxy.apis.providers import OPENAI
 from proxy.config.caller import Caller
-from proxy.config.loading import Team
+from proxy.config.loading import Team, key_digest
 from proxy.errors import RefusalError
 from proxy.tokens.minting import Signer
-
-
-def credentials(headers: Mapping[str, str], provider: Provider = OPENAI) -> list[str]:
-    values = (headers[name].strip() for name in provider.key_headers if name in headers)
-    return [value[7:].strip() if value[:7].lower() == "bearer " else value for value in values]
 
 
 class Callers:
@@ -33,12 +27,12 @@ class Callers:
     def identify(
         self, team_name: str | None, headers: Mapping[str, str], provider: Provider = OPENAI
     ) -> Caller:
-        keys = credentials(headers, provider)
+        keys = provider.credentials(headers)
         team = self._open_team if team_name is None else self._teams.get(team_name)
         if team and not team.keys:
             return Caller(team, self._signer.pseudonym("\n".join(keys)) if keys else "anonymous")
         for key in keys:
-            caller = self._by_digest.get(hashlib.sha256(key.encode("latin-1")).hexdigest())
+            caller = self._by_digest.get(key_digest(key))
             if caller and team_name in (None, caller.team.name):
                 return caller
         raise RefusalError(

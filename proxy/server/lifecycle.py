@@ -12,12 +12,14 @@ from proxy.apis import jsonio
 from proxy.apis.provider import Provider
 from proxy.apis.providers import OPENAI, claiming
 from proxy.config.caller import Caller
+from proxy.config.loading import IMPLIED_FAMILIES
 from proxy.errors import RefusalError, StorageError
 from proxy.policy.policy import Policy
 from proxy.relay import passing
 from proxy.relay.bodies import overloaded
 from proxy.relay.client import JSON, ClientConnection, ClientGoneError
 from proxy.relay.context import RequestContext
+from proxy.relay.headers import with_key_from_query
 from proxy.relay.recording import AuditRecorder
 from proxy.relay.route import Handler
 from proxy.relay.targets import Target
@@ -110,16 +112,24 @@ class RequestLifecycle:
             raise shutting_down()
         if client.headers.get("upgrade", "").lower() == "websocket":
             raise RefusalError("upgrade_refused", "WebSockets are not scanned; use plain HTTP.")
+        client.query = with_key_from_query(client.headers, client.query, self._provider)
         caller = runtime.callers.identify(address.team, client.headers, self._provider)
         self._team = client.team = caller.team.name
         self._take_room()
         runtime.rates.admit(self._team)
         policy = runtime.policies.get(self._team)
+        if self._is_passed_to_a_gateway(caller, policy):
+            self._provider = OPENAI
         self._recorder = self._new_recorder(caller, policy)
         target = Target(self._provider, address.target, address.params, address.route is not None)
         context = RequestContext(runtime, client, caller, policy, self._recorder, target)
         apply_own_headers(context)
         return context
+
+    def _is_passed_to_a_gateway(self, caller: Caller, policy: Policy) -> bool:
+        """A passed route of a family that the team's map omits goes to its `openai` upstream."""
+        is_omitted = self._provider.name not in (*caller.team.upstreams, *IMPLIED_FAMILIES)
+        return is_omitted and policy.passes_route(self._client.method, self._address.path)
 
     def _take_room(self) -> None:
         if not self._runtime.request_room.has_room(self._team, 1):
@@ -137,7 +147,8 @@ class RequestLifecycle:
             return passing.unread
         if address.route:
             return address.route.observe if observing else address.route.enforce
-        hint = "" if "/v1/" in address.path else " Does the base URL end in /v1?"
+        lacks_version = self._provider.name in IMPLIED_FAMILIES and "/v1/" not in address.path
+        hint = " Does the base URL end in /v1?" if lacks_version else ""
         refusal = RefusalError(
             "unknown_route",
             f"Coatcheck cannot scan {self._route_name(policy)}, so it was not sent.{hint} "

@@ -72,11 +72,21 @@ def test_no_file_an_empty_file_and_the_example_run_one_keyless_team(load):
         (team,) = config.teams.values()
         assert (config.host, config.port, config.vault) == ("127.0.0.1", 8787, "sqlite")
         assert (team.name, team.policy, team.keys) == ("default", "default", {})
-        assert urls(team) == {
-            "openai": "https://api.openai.com/v1",
-            "anthropic": "https://api.anthropic.com/v1",
-        }
+        assert urls(team)["openai"] == "https://api.openai.com/v1"
+        assert urls(team)["anthropic"] == "https://api.anthropic.com/v1"
         assert not any(upstream.api_key for upstream in team.upstreams.values())
+
+
+def test_only_a_map_gives_a_files_team_gemini_or_bedrock(load):
+    def families(config):
+        return list(config.teams["default"].upstreams)
+
+    one = f"upstreams: {{a: {{url: '{URL}'}}}}\n"
+    assert families(load_config(None)) == ["openai", "anthropic", "gemini", "bedrock"]
+    for text in ("", one, one + "teams: {default: {upstream: a}}"):
+        assert families(load(text)) == ["openai", "anthropic"]
+    mapped = load(one + "teams: {default: {upstream: {gemini: a, bedrock: a}}}")
+    assert families(mapped) == ["gemini", "bedrock"]
 
 
 def test_the_examples_billing_team_works_once_uncommented(tmp_path, load, monkeypatch):
@@ -91,7 +101,7 @@ def test_the_examples_billing_team_works_once_uncommented(tmp_path, load, monkey
 def test_flags_override(path):
     config = load_config(path, upstream=f"{URL}/", policy="strict", host="::1", port=0)
     assert (config.host, config.port, config.teams["default"].policy) == ("::1", 0, "strict")
-    assert urls(config.teams["default"]) == {"openai": URL, "anthropic": URL}
+    assert set(urls(config.teams["default"]).values()) == {URL}
 
 
 @pytest.mark.parametrize(

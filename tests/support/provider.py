@@ -44,6 +44,14 @@ def sse(data, event=None):
     return (f"event: {event}\n" * bool(event) + f"data: {text}\n\n").encode()
 
 
+class Chunks(list):
+    """A stream that is not SSE."""
+
+    def __init__(self, content_type, chunks):
+        super().__init__(chunks)
+        self.content_type = content_type
+
+
 class Provider:
     """`answer(received)`, plain or async, returns a dict (JSON), a list or an async generator of
     bytes (a stream), or an aiohttp response."""
@@ -103,7 +111,8 @@ class Provider:
 
 
 async def _stream(request, chunks):
-    response = web.StreamResponse(headers={"content-type": "text/event-stream"})
+    content_type = getattr(chunks, "content_type", "text/event-stream")
+    response = web.StreamResponse(headers={"content-type": content_type})
     await response.prepare(request)
     if inspect.isasyncgen(chunks):
         async for chunk in chunks:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any
 
 from proxy.apis.jsonio import JsonObject, member
@@ -10,6 +11,9 @@ from proxy.apis.prompt import Prompt, Slot
 from proxy.apis.walk import Rule
 
 _Range = tuple[int, int]
+# A document's number, a start and an end: as Anthropic calls them, and as Bedrock's Converse does.
+_MESSAGES_KEYS = ("document_index", "start_char_index", "end_char_index")
+_CONVERSE_KEYS = ("documentIndex", "start", "end")
 
 
 class Shifts:
@@ -27,18 +31,22 @@ class Shifts:
 
 def move(citation: JsonObject, documents: Sequence[Shifts], *, to_client: bool) -> None:
     """A citation that starts or ends inside a value grows to take all of it."""
-    number, start, end = map(citation.get, ("document_index", "start_char_index", "end_char_index"))
+    number_key, start_key, end_key = _CONVERSE_KEYS if "start" in citation else _MESSAGES_KEYS
+    number, start, end = citation.get(number_key), citation.get(start_key), citation.get(end_key)
     if not (isinstance(number, int) and isinstance(start, int) and isinstance(end, int)):
         return
     if not 0 <= number < len(documents):
         return
     shifts = documents[number]
     old, new = (shifts.provider, shifts.client) if to_client else (shifts.client, shifts.provider)
-    if (at := bisect_right(old, start, key=lambda span: span[0]) - 1) >= 0:
-        beyond = start - old[at][1]
-        citation["start_char_index"] = new[at][0] if beyond < 0 else new[at][1] + beyond
-    if (at := bisect_left(old, end, key=lambda span: span[0]) - 1) >= 0:
-        citation["end_char_index"] = new[at][1] + max(0, end - old[at][1])
+    before_start = bisect_right(old, start, key=itemgetter(0)) - 1  # the last value begun by then
+    if before_start >= 0:
+        beyond = start - old[before_start][1]
+        value_start, value_end = new[before_start]
+        citation[start_key] = value_start if beyond < 0 else value_end + beyond
+    before_end = bisect_left(old, end, key=itemgetter(0)) - 1
+    if before_end >= 0:
+        citation[end_key] = new[before_end][1] + max(0, end - old[before_end][1])
 
 
 @dataclass(repr=False)
@@ -63,7 +71,8 @@ def cited(document: Rule) -> Rule:
         first, source = len(prompt.slots), member(holder[key], "source")
         document(prompt, holder, key)
         if isinstance(prompt, CitedPrompt):
-            texts = (s for s in prompt.slots[first:] if s.holder is source and s.key == "data")
+            in_source = (slot for slot in prompt.slots[first:] if slot.holder is source)
+            texts = (slot for slot in in_source if slot.key in ("data", "text"))
             prompt.sources.append(next(texts, None))
 
     return rule
@@ -72,7 +81,7 @@ def cited(document: Rule) -> Rule:
 def citing(citation: Rule) -> Rule:
     def rule(prompt: Prompt, holder: Any, key: Any) -> None:
         citation(prompt, holder, key)
-        if isinstance(prompt, CitedPrompt):
+        if isinstance(prompt, CitedPrompt) and isinstance(holder[key], dict):
             prompt.replayed.append(holder[key])
 
     return rule

@@ -1,0 +1,1 @@
+"""Signs requests for Bedrock with the proxy's own AWS credentials, for those who may use them."""
