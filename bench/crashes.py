@@ -1,6 +1,9 @@
 """Kills the proxy under load, again and again, and checks that no entry or record was lost.
 
-python -m bench.crashes [--kills 50] [--seed 0] [--vault postgresql://…]
+The load mixes request, session and corpus scope, Chat and Messages, whole and streamed replies, and
+short requests with long ones that repeat their history.
+
+python -m bench.crashes [--kills 200] [--seed 0] [--vault postgresql://…]
 """
 
 import argparse
@@ -11,7 +14,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
@@ -20,17 +22,21 @@ from pathlib import Path
 
 import httpx2
 
-from tests.support import chat
-from tests.support.provider import TOKEN, Provider
+from proxy.config.loading import load_config
+from proxy.runtime.state import open_state
+from tests.support import anthropic, chat
+from tests.support.provider import TOKEN, Provider, Received
 from tests.support.proxies import InProcess, keyed_teams, write_config
 
 _POLICY = {"detect": {"names": "off"}, "corpora": ["kb-*"], "tokens": {"note": "never"}}
 _SCOPES = [
+    {},
     *({"x-coatcheck-session": name} for name in ("a", "b")),
     *({"x-coatcheck-corpus": name} for name in ("kb-a", "kb-b")),
 ]
 _CLIENTS = 8
 _VALUES_EACH = 3
+_HISTORY = [f"earlier{n}@oakfield.example" for n in range(40)]
 _LONGEST_LIFE = 0.5  # seconds, from the provider's first request
 
 
@@ -42,29 +48,41 @@ class Outcome:
     chain_intact: bool
 
 
-def _values(number: int) -> str:
-    return " ".join(f"user{number}.{n}@oakfield.example" for n in range(_VALUES_EACH))
+def _values(number: int) -> list[str]:
+    own = [f"user{number}.{n}@oakfield.example" for n in range(_VALUES_EACH)]
+    return _HISTORY + own if number % 3 == 0 else own
 
 
 def _scope(number: int) -> dict[str, str]:
     return _SCOPES[number % len(_SCOPES)]
 
 
-def _send_until_killed(proxy: InProcess, numbers: Iterator[int]) -> None:
+def _echo(received: Received) -> object:
+    return (anthropic if received.path.endswith("/messages") else chat).echo(received)
+
+
+def _send_until_killed(proxy: InProcess, numbers: Iterator[int], answered: list[str]) -> None:
     with suppress(httpx2.TransportError):
         for number in numbers:
-            text = f"#{number} {_values(number)}"
-            proxy.post(text, key="load-key", headers=_scope(number)).raise_for_status()
+            message = chat.user(" ".join([f"#{number}", *_values(number)]))
+            body = {"model": "m", "max_tokens": 9, "messages": [message], "stream": number % 2 == 0}
+            path = "/v1/messages" if number % 7 == 0 else "/v1/chat/completions"
+            reply = proxy.post(body, path, key="load-key", headers=_scope(number))
+            answered.append(reply.raise_for_status().headers["x-coatcheck-request-id"])
 
 
-def _kill_under_load(config: Path, provider: Provider, numbers: Iterator[int], life: float) -> None:
+def _kill_under_load(
+    config: Path, provider: Provider, numbers: Iterator[int], answered: list[str], life: float
+) -> None:
     proxy = InProcess(config)
     with ExitStack() as stack:
         stack.callback(proxy.stop)
         pool = stack.enter_context(ThreadPoolExecutor(_CLIENTS))
         stack.callback(proxy.process.kill)
         first = len(provider.received) + 1
-        clients = [pool.submit(_send_until_killed, proxy, numbers) for _ in range(_CLIENTS)]
+        clients = [
+            pool.submit(_send_until_killed, proxy, numbers, answered) for _ in range(_CLIENTS)
+        ]
         provider.wait_for(first)
         time.sleep(life)
     for client in clients:
@@ -73,10 +91,10 @@ def _kill_under_load(config: Path, provider: Provider, numbers: Iterator[int], l
 
 def _lost_entries(proxy: InProcess, seen: dict[int, str]) -> int:
     lost = 0
-    for scope in _SCOPES:
+    for scope in filter(None, _SCOPES):  # request scope stores none
         numbers = [number for number in seen if _scope(number) == scope]
         tokens = [token for number in numbers for token in TOKEN.findall(seen[number])]
-        values = [value for number in numbers for value in _values(number).split()]
+        values = [value for number in numbers for value in _values(number)]
         body = {"text": " ".join(tokens), "for": "display"}
         reply = proxy.post(body, "/coatcheck/v1/restore", key="load-key", headers=scope)
         restored = reply.raise_for_status().json()["text"].split()
@@ -84,29 +102,35 @@ def _lost_entries(proxy: InProcess, seen: dict[int, str]) -> int:
     return lost
 
 
-def _lost_records(proxy: InProcess, seen: dict[int, str]) -> int:
-    """Requests that the provider saw, whose tokens no record of the trail lists."""
-    recorded = Counter(
-        frozenset(label for label, _ in record["tokens"]) for record in proxy.records("request")
-    )
-    sent = Counter(
-        frozenset(token[2:].rpartition(":")[0] for token in TOKEN.findall(text))
-        for text in seen.values()
-    )
-    return (sent - recorded).total()
+def _lost_requests(proxy: InProcess, seen: dict[int, str]) -> int:
+    """Those that the provider saw, whose tokens and values no record of the trail lists."""
+    recorded = {tuple(map(tuple, record["tokens"])) for record in proxy.records("request")}
+    lost = 0
+    with open_state(load_config(proxy.config_path), serving=False) as state:
+        for number, text in seen.items():
+            labels = (token[2:].rpartition(":")[0] for token in TOKEN.findall(text))
+            fingerprints = (state.trail.fingerprint("load", value) for value in _values(number))
+            lost += tuple(zip(labels, fingerprints, strict=True)) not in recorded
+    return lost
+
+
+def _lost_restores(proxy: InProcess, answered: list[str]) -> int:
+    return len(set(answered) - {record["request_id"] for record in proxy.records("restore")})
 
 
 def run(folder: Path, kills: int, seed: int, vault: str = "sqlite") -> Outcome:
     lives, numbers = random.Random(seed), itertools.count()
-    with closing(Provider(chat.echo)) as provider:
+    answered: list[str] = []  # the requests whose restored reply a client got
+    with closing(Provider(_echo)) as provider:
         config = write_config(folder, provider, _POLICY, vault=vault, teams=keyed_teams("load"))
         for _ in range(kills):
-            _kill_under_load(config, provider, numbers, lives.uniform(0, _LONGEST_LIFE))
+            _kill_under_load(config, provider, numbers, answered, lives.uniform(0, _LONGEST_LIFE))
     texts = (received.json["messages"][-1]["content"] for received in provider.received)
     seen = {int(text.split()[0][1:]): text for text in texts}
     proxy = InProcess(config)
     try:
-        lost_records, lost_entries = _lost_records(proxy, seen), _lost_entries(proxy, seen)
+        lost_records = _lost_requests(proxy, seen) + _lost_restores(proxy, answered)
+        lost_entries = _lost_entries(proxy, seen)
     finally:
         proxy.stop()
     verify = [sys.executable, "-m", "proxy", "audit", "verify", "--config", config]
@@ -116,7 +140,7 @@ def run(folder: Path, kills: int, seed: int, vault: str = "sqlite") -> Outcome:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--kills", type=int, default=200)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--vault", default="sqlite", help="or the URL of an empty database")
     options = parser.parse_args()
@@ -125,8 +149,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         outcome = run(Path(folder), options.kills, options.seed, options.vault)
     print(
-        f"{options.kills} kills; the provider saw {outcome.requests} requests with "
-        f"{outcome.requests * _VALUES_EACH} tokens.\nEntries lost: {outcome.lost_entries}. "
+        f"{options.kills} kills; the provider saw {outcome.requests} requests.\n"
+        f"Entries lost: {outcome.lost_entries}. "
         f"Audit records lost: {outcome.lost_records}. Chain intact: {outcome.chain_intact}."
     )
     sys.exit(bool(outcome.lost_entries or outcome.lost_records or not outcome.chain_intact))

@@ -8,6 +8,7 @@ append overwrites. Without them, records could be cut from either end unnoticed.
 import hashlib
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Final, NamedTuple
 
 from proxy.audit.tables import VERSIONS
@@ -126,9 +127,8 @@ class Chain:
         Unlike a transaction, it never waits for the interpreter while other workers wait for it.
         """
         rows = self._rows_from(end, bodies)
-        source = f"SELECT * FROM ({_values(len(rows))}) WHERE {_STILL_ENDS}"
         cells = [cell for row in rows for cell in row]
-        written = connection.run(_UPSERT.format(source), [*cells, self._end_row(end)[-1]])
+        written = connection.run(_conditional_upsert(len(rows)), [*cells, self._end_row(end)[-1]])
         return rows if written else None
 
     def _rows_from(self, end: Mark, bodies: Sequence[str]) -> list[Row]:
@@ -165,6 +165,11 @@ def _put(connection: Connection, rows: Sequence[Row]) -> None:
     for batch in batches(rows, ROWS_PER_STATEMENT):
         cells = [cell for row in batch for cell in row]
         connection.run(_UPSERT.format(_values(len(batch))), cells)
+
+
+@cache
+def _conditional_upsert(rows: int) -> str:
+    return _UPSERT.format(f"SELECT * FROM ({_values(rows)}) WHERE {_STILL_ENDS}")
 
 
 def _values(rows: int) -> str:

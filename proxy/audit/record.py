@@ -1,9 +1,10 @@
 """One thing that happened. No field may hold a value or a cap."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from itertools import compress
 from typing import Any, Final
 
@@ -18,7 +19,7 @@ Fields = dict[str, Any]
 class Record:
     """An entry of the trail. docs/audit.md describes each field."""
 
-    kind: str  # request, restore, denial, repair, unresolved, policy_load, erase, ...
+    kind: str  # request, restore, denial, repair, unresolved, policy_load, erase, subject, review
     team: str = ""
     caller: str = ""
     policy: str = ""  # its digest
@@ -64,10 +65,15 @@ def to_json(content: object) -> str:
 def parsed(seq: int, microseconds: int, body: str) -> Fields:
     """A stored row's `seq`, `time` and fields."""
     try:
-        moment = (EPOCH + timedelta(microseconds=microseconds)).isoformat(timespec="microseconds")
-        return {"seq": seq, "time": moment.replace("+00:00", "Z"), **orjson.loads(body)}
+        seconds, fraction = divmod(microseconds, 10**6)
+        return {"seq": seq, "time": f"{_iso(seconds)}.{fraction:06d}Z", **orjson.loads(body)}
     except (ValueError, TypeError, OverflowError):
         return {"seq": seq, "time": "", "kind": "damaged"}
+
+
+@lru_cache(maxsize=1)  # neighbours often share their second
+def _iso(seconds: int) -> str:
+    return (EPOCH + timedelta(seconds=seconds)).isoformat().removesuffix("+00:00")
 
 
 def published(record: Fields) -> Fields:
@@ -75,13 +81,14 @@ def published(record: Fields) -> Fields:
     return {name: value for name, value in record.items() if name not in ("forms", "series")}
 
 
-def fingerprints_in(record: Fields) -> Iterator[str]:
+def fingerprints_in(record: Fields) -> list[str]:
     """Every fingerprint under which the record's values can be found."""
-    yield from (fingerprint for _, fingerprint in record.get("tokens", ()))
+    found = [fingerprint for _, fingerprint in record.get("tokens", ())]
     if "fingerprint" in record:
-        yield record["fingerprint"]
+        found.append(record["fingerprint"])
     for forms in record.get("forms", {}).values():
-        yield from forms
+        found += forms
+    return found
 
 
 def mode_of(record: Fields) -> str:

@@ -204,14 +204,15 @@ class _Block:
         self._first_seq = start.seq
         self._sums = Sums()
         self._teams: set[str] = set()
-        self._entries: set[int] = set()
+        self._entries: list[int] = []
 
     def add(self, row: Row, segment: str | None) -> None:
         seq, moment, body, mac = row
         record = parsed(seq, moment, body)
         self._sums.add(record)
         self._teams.add(record.get("team", ""))
-        self._entries.update(index_key(text) + seq % BLOCK for text in _indexed(record, segment))
+        place = seq % BLOCK
+        self._entries += [index_key(text) + place for text in _indexed(record, segment)]
         self.times.append(moment)
         self.end = Mark(seq + 1, mac)
 
@@ -223,18 +224,20 @@ class _Block:
         return {"sums": to_json(self._sums.stored()).encode(), "index": index}
 
 
-def _indexed(record: Fields, segment: str | None) -> Iterator[str]:
-    yield from fingerprints_in(record)
+def _indexed(record: Fields, segment: str | None) -> list[str]:
+    """The texts by which the record can be looked up."""
+    texts = fingerprints_in(record)
     if "request_id" in record:
-        yield record["request_id"]
+        texts.append(record["request_id"])
     if record["kind"] not in COMMON_KINDS:
-        yield record["kind"]
+        texts.append(record["kind"])
     if "series" in record:
-        yield record["series"]["id"]
-        if record["series"]["new"]:
-            if segment is None:
-                raise _UnfitError
-            yield from fingerprints_in(orjson.loads(segment))
+        texts.append(record["series"]["id"])
+        if segment is not None:
+            texts += fingerprints_in(orjson.loads(segment))
+        elif record["series"]["new"]:
+            raise _UnfitError
+    return texts
 
 
 def _summary(number: int, header: str, content: bytes) -> Summary:

@@ -2,24 +2,26 @@
 
 import json
 import sys
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterable
+from dataclasses import asdict, replace
 from datetime import datetime
-from itertools import chain, islice
 from typing import Annotated, Any, Final
 
 import typer
 
 from proxy.audit.times import parse_time
-from proxy.cli.options import ConfigOption, JsonOption
+from proxy.cli.audit_output import record_lines, team_lines, write_csv
+from proxy.cli.options import ConfigOption, JsonOption, TypeOption
 from proxy.cli.printing import counted, printable
 from proxy.cli.stored import open_stored, read_value
 
 app = typer.Typer(help="Query and check the audit trail.", no_args_is_help=True)
 
 DEFAULT_LIMIT: Final = 100
-KINDS: Final = ("request", "restore", "denial", "repair", "unresolved", "policy_load", "erase")
-_HEADINGS: Final = ("TIME (UTC)", "KIND", "TEAM", "CALLER", "REQUEST", "WHAT")
+KINDS: Final = (
+    *("request", "restore", "denial", "repair", "unresolved"),
+    *("policy_load", "erase", "subject", "review"),
+)
 
 
 def _time(text: str) -> datetime:
@@ -36,13 +38,10 @@ def _kind(text: str) -> str:
     return kind
 
 
-def _type(text: str) -> str:
-    from proxy.policy.typenames import type_name
-
-    try:
-        return type_name(text)
-    except ValueError as error:
-        raise typer.BadParameter(str(error)) from None
+def _mode(text: str) -> str:
+    if text.lower() not in ("enforce", "observe"):
+        raise typer.BadParameter("use enforce or observe")
+    return text.lower()
 
 
 Team = Annotated[str | None, typer.Option(metavar="NAME", help="Only this team.")]
@@ -70,9 +69,13 @@ def list_(
     tool: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only calls of this tool.")
     ] = None,
-    type_: Annotated[
+    type_: TypeOption = None,
+    mode: Annotated[
         str | None,
-        typer.Option("--type", parser=_type, metavar="TYPE", help="Only this type, such as card."),
+        typer.Option("--mode", parser=_mode, metavar="MODE", help="Only enforce, or only observe."),
+    ] = None,
+    end_user: Annotated[
+        str | None, typer.Option(metavar="ID", help="Only requests made for this end user.")
     ] = None,
     request_id: Annotated[
         str | None,
@@ -89,11 +92,12 @@ def list_(
         typer.Option(
             min=0,
             metavar="N",
-            help="The newest N; 0 for all. Default: 100, or all with --json.",
+            help="The newest N; 0 for all. Default: 100, or all with --json or --csv.",
         ),
     ] = None,
     config: ConfigOption = None,
     as_json: JsonOption = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV, for a spreadsheet.")] = False,
 ) -> None:
     """List records, oldest first. With --json, one object on each line.
 
@@ -103,18 +107,25 @@ def list_(
     """
     from proxy.audit.query import Filter, list_records
 
+    if as_json and as_csv:
+        raise typer.BadParameter("give only one of --json and --csv")
     wanted = Filter(team, since, until, kind, caller, tool, type_, request_id, read_value(value))
+    wanted = replace(wanted, mode=mode, end_user=end_user)
+    is_for_people = not (as_json or as_csv)
     if limit is None:
-        limit = 0 if as_json else DEFAULT_LIMIT
+        limit = DEFAULT_LIMIT if is_for_people else 0
     limit = min(limit, sys.maxsize - 1)
     with open_stored(config) as state:
         records: Iterable[dict[str, Any]] = list_records(state.trail, wanted)
         if limit:
             newest = list(list_records(state.trail, wanted, limit + 1, newest_first=True))
             records = reversed(newest[:limit])
-        for line in map(json.dumps, records) if as_json else _lines(records):
+        if as_csv:
+            write_csv(records, sys.stdout)
+            return
+        for line in map(json.dumps, records) if as_json else record_lines(records):
             typer.echo(line)
-        if limit and len(newest) > limit and not as_json:
+        if limit and len(newest) > limit and is_for_people:
             typer.echo(f"These are the newest {limit:,}. For all, add --limit 0.", err=True)
 
 
@@ -139,7 +150,7 @@ def report(
     if as_json:
         typer.echo(json.dumps(sums, indent=2))
         return
-    parts = ("\n".join(map(printable, _team_lines(*item))) for item in sums["teams"].items())
+    parts = ("\n".join(map(printable, team_lines(*item))) for item in sums["teams"].items())
     typer.echo("\n\n".join(parts) or "No records match.")
 
 
@@ -166,61 +177,20 @@ def verify(config: ConfigOption = None, as_json: JsonOption = False) -> None:
         raise typer.Exit(1)
 
 
-def _lines(records: Iterable[dict[str, Any]]) -> Iterator[str]:
-    """Plain lines, not a table, so that a long trail streams and each record can be grepped."""
-    rows = map(_cells, records)
-    first = [_HEADINGS, *islice(rows, DEFAULT_LIMIT)]
-    if len(first) == 1:
-        yield "No records match."
-        return
-    widths = [max(map(len, column)) for column in zip(*first, strict=True)]
-    for row in chain(first, rows):
-        yield "  ".join(map(str.ljust, row, widths)).rstrip()
+@app.command()
+def compact(config: ConfigOption = None) -> None:
+    """Rewrite the trail's tables, to give back the space of removed records.
 
+    Requests wait meanwhile, and get a 503 after five seconds. Run it in a quiet moment.
 
-def _cells(record: dict[str, Any]) -> tuple[str, ...]:
-    moment = record["time"][:19].replace("T", " ")
-    names = (str(record.get(name, "-")) for name in ("kind", "team", "caller", "request_id"))
-    return tuple(map(printable, (moment, *names, _what(record))))
+    \b
+    coatcheck audit compact --config config.yaml
+    """
+    from proxy.audit.tables import TABLES
 
-
-def _what(record: dict[str, Any]) -> str:
-    destination = record.get("destination") or record.get("tool")
-    parts = [
-        record.get("route"),
-        _counts(record.get("masked", {})),
-        record.get("token") or ", ".join(record.get("types", ())),
-        destination and f"-> {destination}",
-        record.get("action"),
-        record.get("code"),
-        record.get("detail"),
-        record.get("kind") == "policy_load" and record.get("policy", "")[:12],
-        record.get("mode") == "observe" and "(observed)",
-    ]
-    return " ".join(str(part) for part in parts if part)
-
-
-def _team_lines(name: str, sums: dict[str, Any]) -> Iterator[str]:
-    yield f"{name}: {counted(sums['requests'], 'request')}"
-    observed, added = sums["observed"], sums["added_ms"]
-    if sums["requests"] > observed["requests"] or not sums["requests"]:
-        yield from _decision_lines(sums, "  ")
-    if added["p50"] is not None:
-        yield f"  Added time  p50 {added['p50']:g} ms, p99 {added['p99']:g} ms"
-    if any(observed.values()):
-        yield f"  Observed {counted(observed['requests'], 'request')}. Enforcing would have:"
-        yield from _decision_lines(observed, "    ")
-
-
-def _decision_lines(sums: dict[str, Any], indent: str) -> Iterator[str]:
-    yield f"{indent}Masked      {_counts(sums['masked']) or 0}"
-    yield f"{indent}Restored    {_counts(sums['restores']) or 0}"
-    yield f"{indent}Denied      {_counts(sums['denials']) or 0}"
-    if sums["denials"]:
-        yield f"{indent}Denied as   {_counts(sums['denial_codes'])}"
-    yield f"{indent}Repaired    {sums['repairs']}"
-    yield f"{indent}Unresolved  {sums['unresolved']}"
-
-
-def _counts(counts: dict[str, int]) -> str:
-    return ", ".join(f"{name}={count}" for name, count in counts.items())
+    with open_stored(config) as state:
+        database = state.trail.chain.database
+        before = database.size(TABLES)
+        database.rewrite(TABLES)
+        after = database.size(TABLES)
+    typer.echo(f"The trail took {before / 1e6:,.1f} MB, and now takes {after / 1e6:,.1f} MB.")

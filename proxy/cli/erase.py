@@ -1,14 +1,12 @@
 """`coatcheck erase`: remove entries from the vault for good."""
 
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from proxy.cli.options import ConfigOption
 from proxy.cli.printing import counted, printable
-from proxy.cli.stored import open_stored, read_value
-from proxy.errors import SetupError
+from proxy.cli.stored import check_team, confirm_erasure, open_stored, read_value
 
 if TYPE_CHECKING:
     from proxy.vault.erasure import Extent
@@ -31,7 +29,8 @@ def erase(
 ) -> None:
     """Remove a value, a session or a corpus from the vault for good.
 
-    Its tokens then restore to nothing, on every worker.
+    Its tokens then restore to nothing, on every worker. To erase a person in every spelling and
+    team, use `coatcheck subject erase`.
 
     \b
     coatcheck erase --team billing --value maria@example.com
@@ -53,14 +52,11 @@ def erase(
             else ScopeErasure(state.vault, team, "session" if by == "session" else "corpus", target)
         )
         extent = erasure.extent()
-        if extent.entries:
+        if not extent.entries and not (extent.samples and by == "value"):
+            check_team(team, teams)
+        if extent:
             typer.echo(f"This removes {_describe(extent)}.")
-            _confirm(yes)
-        elif team not in teams:  # a team that has left the config may still have entries
-            raise SetupError(
-                f"Nothing matches, and the config has no team '{printable(team)}'."
-                f" Its teams: {', '.join(teams)}."
-            )
+            confirm_erasure(yes)
         record = Record(
             "erase",
             team,
@@ -75,27 +71,13 @@ def erase(
 
 
 def _describe(extent: "Extent") -> str:
+    samples = f" and {counted(extent.samples, 'review sample')}" if extent.samples else ""
     if not extent.entries:
-        return "no entries"
+        return f"no entries{samples}"
     types = ", ".join(f"{name}={count}" for name, count in extent.entries.most_common())
     scopes = ", ".join(
         counted(count, kind, "corpora" if kind == "corpus" else "")
         for kind, count in sorted(extent.scopes.items())
     )
     entries = counted(extent.entries.total(), "entry", "entries")
-    return f"{entries} ({printable(types)}) from {scopes}"
-
-
-def _confirm(yes: bool) -> None:
-    if yes:
-        return
-    try:
-        agreed = typer.confirm("Erase for good?")
-    except typer.Abort:
-        if sys.stdin.isatty():
-            raise
-        typer.echo()  # ends the question's line
-        raise SetupError("Nothing was erased. Without a terminal, confirm with --yes.") from None
-    if not agreed:
-        typer.echo("Nothing was erased.")
-        raise typer.Exit(1)
+    return f"{entries} ({printable(types)}) from {scopes}{samples}"

@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from proxy.cli import audit, demo, erase, keys, policy, scan, serve
+from proxy.cli import audit, demo, erase, keys, policy, review, scan, serve, subject
 from proxy.errors import CoatcheckError
 
 app = typer.Typer(
@@ -25,6 +25,8 @@ app.command()(scan.scan)
 app.add_typer(policy.app, name="policy")
 app.add_typer(keys.app, name="keys")
 app.add_typer(audit.app, name="audit")
+app.command()(review.review)
+app.add_typer(subject.app, name="subject")
 app.command()(erase.erase)
 
 

@@ -21,6 +21,17 @@ AttachmentsOption = Annotated[
         help="mask, omit, block or allow every kind of attachment, whatever the policy says.",
     ),
 ]
+
+
+def _type(text: str) -> str:
+    from proxy.policy.typenames import type_name
+
+    try:
+        return type_name(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
 ConfigOption = Annotated[
     Path | None,
     typer.Option(
@@ -34,6 +45,10 @@ PolicyOption = Annotated[
 ]
 TeamOption = Annotated[
     str | None, typer.Option("--team", metavar="NAME", help="Use this team's policy.")
+]
+TypeOption = Annotated[
+    str | None,
+    typer.Option("--type", parser=_type, metavar="TYPE", help="Only this type, such as card."),
 ]
 
 

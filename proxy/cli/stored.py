@@ -1,10 +1,14 @@
 """What the commands that work on stored state share."""
 
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
+
+from proxy.cli.printing import printable
+from proxy.errors import SetupError
 
 if TYPE_CHECKING:
     from proxy.runtime.state import State
@@ -25,3 +29,29 @@ def read_value(typed: str | None) -> str | None:
     if typed is not None and not typed.strip():
         raise typer.BadParameter("it is empty", param_hint="--value")
     return typed
+
+
+def check_team(team: str | None, teams: Collection[str]) -> None:
+    """For when nothing matches. A team that has left the config may still have data."""
+    if team is not None and team not in teams:
+        raise SetupError(
+            f"Nothing matches, and the config has no team '{printable(team)}'."
+            f" Its teams: {', '.join(teams)}."
+        )
+
+
+def ask(question: str) -> bool:
+    """Before an erasure."""
+    try:
+        return typer.confirm(question)
+    except typer.Abort:
+        if sys.stdin.isatty():
+            raise
+        typer.echo()  # ends the question's line
+        raise SetupError("Nothing was erased. Without a terminal, confirm with --yes.") from None
+
+
+def confirm_erasure(yes: bool) -> None:
+    if not yes and not ask("Erase for good?"):
+        typer.echo("Nothing was erased.")
+        raise typer.Exit(1)

@@ -80,6 +80,7 @@ class Policy:
         self.output_tools = OutputTools(content.output_tools)
         self.refusals = content.refusals
         self.scan_replies = content.scan_replies
+        self.review = content.review
         self.pass_routes = content.pass_routes
         self.tests = content.tests
         self.tools = content.tools

@@ -38,6 +38,7 @@ HOST: Final = re.compile(r"[\w-]+(\.[\w-]+)*")
 _ROUTE = re.compile(r"(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|\*)\s+(/[^\s?#]*)", re.IGNORECASE)
 _SLASHED = re.compile(r"/(?:[^/\\]|\\.)+/[gimsu]*")
 _REGEX_FOR_GLOB = re.compile(r"^\^|\$$|(?:^|[_-])\.[*+]|\\")
+_MOST_SAMPLES: Final = 10_000
 _NOTES: Final = ("auto", "always", "never")
 
 
@@ -71,6 +72,13 @@ def _without_slashes(value: object) -> str:
             r" if the first slash is meant, write \/"
         )
     return pattern
+
+
+def _sample_count(value: object) -> int:
+    count = 0 if text(value).lower() in ("0", *NO) else values.count(value)
+    if count > _MOST_SAMPLES:
+        raise ValueError(f"expected at most {_MOST_SAMPLES}")
+    return count
 
 
 def _pattern(value: object) -> str:
@@ -195,6 +203,13 @@ class Tokens(Section):
     hints: Names[Annotated[Hint, choice(Hint, {"part-of": "part_of"})]] = ()
 
 
+class Review(Section):
+    """How many samples of findings are kept for `coatcheck review`, and for how long."""
+
+    samples: Annotated[int, BeforeValidator(_sample_count)] = 0
+    ttl: values.Duration = 7 * values.DAY
+
+
 class TypeRule(Section):
     """What the model and a person get of one type, and for a custom type, how it is found."""
 
@@ -275,6 +290,7 @@ class PolicyFile(Section):
     refusals: Annotated[Refusals, choice(Refusals)] = "error"
     scan_replies: Annotated[ScanReplies, choice(ScanReplies, dict.fromkeys(NO, "off"))] = "off"
     attachments: AttachmentSetting = AttachmentRules()
+    review: Review = Review()
     pass_routes: Names[Annotated[str, BeforeValidator(_route)]] = ()
     corpora: Names[Text] = ()
     link_hosts: Names[Annotated[str, BeforeValidator(_host)]] = ()

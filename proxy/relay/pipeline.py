@@ -14,6 +14,7 @@ from proxy.relay import replies
 from proxy.relay.attachments.step import read_attachments
 from proxy.relay.context import RequestContext
 from proxy.relay.model_call import ModelCall
+from proxy.relay.sampling import keep_samples
 from proxy.runtime.scheduler import Effort
 from proxy.scopes.base import Scope
 
@@ -61,6 +62,7 @@ async def mask(
             raise StorageError("Too many requests are adding values to this session at once.")
         masked = await context.compute(lambda: plan.apply(scope.shown_by(texts, known)))
 
+    await keep_samples(context, scan, plan)
     await attachments.write(masked)
     if api:
         await context.compute(partial(plan.explain, api, masked), effort=Effort.PARSE)

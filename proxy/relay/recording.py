@@ -11,6 +11,7 @@ from proxy.config.caller import Caller
 from proxy.config.loading import Upstream
 from proxy.errors import RefusalError
 from proxy.masking.plan import MaskResult
+from proxy.pacing import paced
 from proxy.policy.policy import Policy
 from proxy.relay.request_facts import DeclaredKeys, end_user_of, model_holds_value
 from proxy.relay.services import Services
@@ -104,10 +105,10 @@ class AuditRecorder:
         return self.model
 
     def _add_tokens(self, record: Record, masked: MaskResult) -> None:
-        for entry in masked.shown.values():
+        for entry in paced(masked.shown.values()):
             fingerprint = self._fingerprint(record, entry.value, "person" in entry.types)
             record.tokens.append((entry.label, fingerprint))
-        for type_name, value in masked.unnamed:
+        for type_name, value in paced(masked.unnamed):
             fingerprint = self._fingerprint(record, value, type_name == "person")
             record.tokens.append((f"{type_name}:redacted", fingerprint))
 

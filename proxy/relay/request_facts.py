@@ -25,6 +25,7 @@ _PRODUCT_WORDS: Final = (
 _VERSION: Final = r"[a-z]?\d{1,3}[a-z]?|202\d(?:[01]\d[0-3]\d)?"
 _PRODUCT_PART: Final = rf"(?:{_PRODUCT_WORDS.replace(' ', '|')}|{_VERSION})"
 _PRODUCT_NAME: Final = re.compile(rf"{_PRODUCT_PART}(?:[-./:@]{_PRODUCT_PART})*")
+_GROUPED_NUMBER: Final = re.compile(r"(?<!\d)\d{3}\D\d{2,3}\D\d|(?:\d\D?){13}")  # such as a phone
 _TOOL_LISTS: Final = ("tools", "functions", "toolConfig")  # in each API's spelling
 
 
@@ -51,8 +52,7 @@ def model_holds_value(model: str, policy: Policy, masked: MaskResult) -> bool:
 
 
 def _is_product_name(model: str) -> bool:
-    digits = sum(map(str.isdigit, model))  # more of them, in groups, could be a phone or a card
-    return digits <= 12 and model[:1].isalpha() and _PRODUCT_NAME.fullmatch(model) is not None
+    return _PRODUCT_NAME.fullmatch(model) is not None and not _GROUPED_NUMBER.search(model)
 
 
 class _HoldsFindingError(Exception):

@@ -26,7 +26,8 @@ def keyed_hasher(key: bytes, first: str) -> Callable[[str], bytes]:
 
     def finish(last: str) -> bytes:
         state = begun.copy()
-        state.update(_framed(last))
+        data = last.encode("utf-8", "surrogatepass")
+        state.update(len(data).to_bytes(4) + data)
         return state.digest()
 
     return finish

@@ -2,13 +2,16 @@
 
 import re
 import unicodedata
+from itertools import combinations
 from typing import Final, NamedTuple
 
 from proxy.storage.hashing import fold
 
 LONGEST_NAME: Final = 200  # characters
+MOST_WORDS: Final = 4  # of a name whose parts are looked for; each pair of them is a form
 
-_BETWEEN_WORDS: Final = re.compile(r"[\s\-.,;:/\\_+()\[\]<>{}\"“”«»„!?*|=@·・、。\u2010-\u2015]+")
+_BETWEEN_WORDS: Final = re.compile(r"[\0\s\-.,;:/\\_+()\[\]<>{}\"“”«»„!?*|=@·・、。\u2010-\u2015]+")
+_TWO_PLAIN_WORDS: Final = re.compile(r"[A-Za-z]{2,40} [A-Za-z]{2,40}")
 _POSSESSIVE: Final = re.compile(r"['’]s\b")
 _UNSPOKEN: Final = re.compile(r"[\u0300-\u036f'’‘ʼ`\u00ad\u200b-\u200d\u2060]")  # accents, mostly
 # Unicode does not split these letters into a base and an accent.
@@ -51,20 +54,23 @@ def form(*words: str) -> str:
     return " ".join(sorted(words))
 
 
-def outer_form(name: Name) -> str:
-    """The first and last of three words or more, marked so that it equals no whole name."""
-    return f"{form(name.words[0], name.words[-1])} …"
+def part_form(first: str, second: str) -> str:
+    """Two words of a longer name, marked so that they equal no whole name."""
+    return f"{form(first, second)} …"
 
 
 def name_forms(value: str) -> list[str]:
     """The forms under which a name that a request held can be found again."""
+    words = value.lower().split()
+    if _TWO_PLAIN_WORDS.fullmatch(value) and _TITLES.isdisjoint(words):  # most names, and quick
+        return [form(*words)]
     forms = []
     for name in readings(value) if len(value) <= LONGEST_NAME else ():
         forms.append(form(*name.words, *name.initials))
         if name.initials and len(name.words) > 1:
             forms.append(form(*name.words))
-        if len(name.words) > 2:
-            forms.append(outer_form(name))
+        if 2 < len(name.words) <= MOST_WORDS:
+            forms += (part_form(*pair) for pair in combinations(name.words, 2))
         if len(name.words) > 1 and not has_letter_case(name.words[0]):
             forms.append("".join(name.words))  # such scripts often leave out the space
     return list(dict.fromkeys(forms))

@@ -10,6 +10,8 @@ from proxy.vault.types import ScopeId
 
 
 class Corpora(Tables):
+    """The part of the vault that stores and finds a corpus's entries."""
+
     def intern(self, scope: ScopeId, entries: Sequence[Entry]) -> list[Entry]:
         """The stored entry for each. The first one stored for a value wins; types are united."""
         offered: dict[str, Entry] = {}

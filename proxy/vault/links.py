@@ -7,6 +7,8 @@ from proxy.vault.types import Link
 
 
 class Links(Tables):
+    """The part of the vault that stores links."""
+
     def put_link(self, kind: str, name: str, link: Link, ttl: float) -> bool:
         """Stores the link, unless another team or caller holds that name. Says whether it did."""
         link_id, owner = self.hash("link", kind, name), self.hash("owner", link.team, link.caller)

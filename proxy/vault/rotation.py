@@ -10,11 +10,17 @@ from proxy.vault.keys import ROOT_VARIABLE, VAULT_VARIABLE, new_secret
 from proxy.vault.sealing import DamagedRowError, SealingKey
 from proxy.vault.tables import BATCH, SEALED_TABLES, Tables
 
-_PLACES: Final = {"vault_entries": ("scope", "slot"), "vault_links": ("id", "owner")}
+_PLACES: Final = {
+    "vault_entries": ("scope", "slot"),
+    "vault_links": ("id", "owner"),
+    "vault_samples": ("id", "team"),
+}
 
 
 @dataclass
 class Rotation:
+    """How far a rotation has come."""
+
     resumed: bool = False
     total: int = 0  # rows under older keys at the start
     resealed: int = 0

@@ -14,11 +14,15 @@ HEADER_SIZE: Final = 13  # the format and a random nonce
 
 
 class DamagedRowError(StorageError):
+    """A sealed row fails its check."""
+
     def __init__(self) -> None:
         super().__init__("A vault row does not decrypt: it was altered or moved.")
 
 
 class SealingKey:
+    """One key, with the id by which rows name it."""
+
     def __init__(self, secret: str) -> None:
         self.id = int.from_bytes(derive(secret, "vault-id")[:7])
         self._cipher = AESGCM(derive(secret, "vault"))

@@ -38,8 +38,16 @@ VERSIONS: Final = (
     CREATE INDEX vault_links_expires ON vault_links (expires);
     CREATE INDEX vault_links_key ON vault_links (key_id)
     """,
+    """
+    CREATE TABLE vault_samples (
+        id BYTES PRIMARY KEY, team BYTES NOT NULL, seen BIGINT NOT NULL,
+        expires DOUBLE PRECISION NOT NULL, key_id BIGINT NOT NULL, sealed BYTES NOT NULL);
+    CREATE INDEX vault_samples_team ON vault_samples (team);
+    CREATE INDEX vault_samples_expires ON vault_samples (expires);
+    CREATE INDEX vault_samples_key ON vault_samples (key_id)
+    """,
 )
-SEALED_TABLES: Final = ("vault_entries", "vault_links")
+SEALED_TABLES: Final = ("vault_entries", "vault_links", "vault_samples")
 ENTRY_COLUMNS: Final = "scope, slot, key_id, sealed"
 INSERT_ENTRY: Final = "INSERT INTO vault_entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 DELETE_ENTRY: Final = "DELETE FROM vault_entries WHERE scope = ? AND slot = ?"
@@ -48,6 +56,11 @@ BATCH: Final = 1000  # rows in one transaction of a long job, so that requests c
 
 def new_epoch() -> int:
     return secrets.randbits(62) + 1
+
+
+def is_mixed(entry: Entry) -> bool:
+    """Whether its value may hold other values inside it."""
+    return len(entry.types) > 1 or entry.type == "text"
 
 
 def delete_some(connection: Connection, scope_id: bytes, limit: int) -> int:
@@ -60,15 +73,19 @@ def delete_some(connection: Connection, scope_id: bytes, limit: int) -> int:
 
 
 class Tables:
+    """What each part of the vault needs: the database, keyed hashes and sealed rows."""
+
     def __init__(self, database: Database, keys: Keys) -> None:
         self.database = database
         self.keys = keys
         self.ring = KeyRing(keys)
 
     @contextmanager
-    def writing(self, place: bytes) -> Iterator[tuple[Connection, SealingKey]]:
+    def writing(
+        self, place: bytes, patience: float | None = None
+    ) -> Iterator[tuple[Connection, SealingKey]]:
         """A request's transaction. Its key is chosen under the lock, where no rotation runs."""
-        with self.database.transaction(place.hex(), shared="vault") as connection:
+        with self.database.transaction(place.hex(), "vault", patience) as connection:
             yield connection, self.ring.current()[0]
 
     @contextmanager
@@ -110,7 +127,7 @@ class Tables:
     ) -> Row:
         fields = [entry.value, entry.type, entry.id, entry.cap, entry.token, sorted(entry.types)]
         sealed = key.seal(pack(fields), b"".join(place))
-        mixed = int(len(entry.types) > 1 or entry.type == "text")
+        mixed = int(is_mixed(entry))
         return (*place, handle, self.likeness(team, entry.value), entry.type, mixed, key.id, sealed)
 
     def entry(self, row: Row) -> Entry:

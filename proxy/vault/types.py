@@ -10,6 +10,8 @@ ScopeKind = Literal["session", "corpus", "chain"]
 
 @dataclass(frozen=True, slots=True)
 class ScopeId:
+    """Names one session, corpus or chain."""
+
     team: str
     kind: ScopeKind
     name: str = field(repr=False)  # users' text
@@ -31,6 +33,8 @@ NO_LOG: Final = Cursor(0, 0)
 
 @dataclass(frozen=True, slots=True)
 class Changes:
+    """What a reader of a log has yet to see."""
+
     cursor: Cursor
     entries: list[Entry]
     counters: dict[str, int]

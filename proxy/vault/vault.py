@@ -1,6 +1,7 @@
 """The vault: sealed entries that outlive a request."""
 
 import time
+from collections.abc import Sequence
 
 from proxy.errors import SetupError
 from proxy.storage.database import Connection, Database
@@ -10,10 +11,11 @@ from proxy.vault.corpora import Corpora
 from proxy.vault.keys import VAULT_VARIABLE, Keys
 from proxy.vault.links import Links
 from proxy.vault.logs import Logs
+from proxy.vault.samples import Samples, delete_samples
 from proxy.vault.tables import BATCH, SEALED_TABLES, VERSIONS, delete_some
 
 
-class Vault(Logs, Corpora, Links):
+class Vault(Logs, Corpora, Links, Samples):
     """Synchronous and thread-safe. Any failure of the database is a StorageError."""
 
     def __init__(self, database: Database, keys: Keys) -> None:
@@ -34,8 +36,13 @@ class Vault(Logs, Corpora, Links):
         probe(self.database, "probe", ("vault_scopes", *SEALED_TABLES), shared="vault")
 
     def sweep(self) -> None:
-        """Removes expired logs and links."""
-        for table, remove in (("vault_scopes", _remove_logs), ("vault_links", _remove_links)):
+        """Removes expired logs, links and samples."""
+        removers = {
+            "vault_scopes": _remove_logs,
+            "vault_links": _remove_links,
+            "vault_samples": delete_samples,
+        }
+        for table, remove in removers.items():
             expired = f"SELECT id FROM {table} WHERE expires <= ? LIMIT 100"
             now = time.time()
             while self.database.rows(expired, [now]):
@@ -43,7 +50,7 @@ class Vault(Logs, Corpora, Links):
                     remove(connection, [row[0] for row in connection.rows(expired, [now])])
 
 
-def _remove_logs(connection: Connection, scope_ids: list[bytes]) -> None:
+def _remove_logs(connection: Connection, scope_ids: Sequence[bytes]) -> None:
     budget = BATCH
     for scope_id in scope_ids:
         budget -= delete_some(connection, scope_id, budget)
@@ -53,5 +60,5 @@ def _remove_logs(connection: Connection, scope_ids: list[bytes]) -> None:
         connection.run("DELETE FROM vault_scopes WHERE id = ?", [scope_id])
 
 
-def _remove_links(connection: Connection, link_ids: list[bytes]) -> None:
+def _remove_links(connection: Connection, link_ids: Sequence[bytes]) -> None:
     connection.run_many("DELETE FROM vault_links WHERE id = ?", [[id_] for id_ in link_ids])

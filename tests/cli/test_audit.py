@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 
 import pytest
@@ -83,3 +85,42 @@ def test_reading_creates_nothing(site, command):
     assert isinstance(error, SetupError)
     assert "Nothing is stored" in str(error)
     assert not site.data_dir.exists()
+
+
+@only_sqlite
+def test_report_says_what_left(trail):
+    sent = {"upstream": "main", "model": "gpt-4o", "size": 2500, "end_user": "ab"}
+    media = {"attachments": {"image": [1000, 500]}, "unread": {"image": 2}}
+    trail.append([Record("request", "sales", **sent, **media)] * 2)
+    assert " ".join(run("report", "--team", "sales").stdout.split()).startswith(
+        "sales: 2 requests Sent to main=2; 5,000 bytes Models gpt-4o=2 End users 1"
+        " Attachments image=4 (3,000 bytes) Sent unread image=4"
+    )
+
+
+@only_sqlite
+def test_csv_keeps_text_as_text(trail):
+    models = [
+        "=cmd|'/c calc'!A1",
+        " +1",
+        "-2",
+        "@SUM(A1)",
+        "\t=1",
+        "\r=1",
+        "x;=1",
+        "1234e56",
+        'a,"b',
+    ]
+    trail.append([Record("request", "x", model=m, attachments={"image": [7, 8]}) for m in models])
+    trail.append([Record("request", "x", size=12)] * 100)
+    rows = list(csv.DictReader(io.StringIO(run("list", "--csv", "--team", "x").stdout)))
+    assert [row["model"] for row in rows[: len(models)]] == [
+        *("'=cmd|'/c calc'!A1", "' +1", "'-2", "'@SUM(A1)", r"\t=1", r"\r=1", "x;'=1"),
+        *("'1234e56", 'a,"b'),
+    ]
+    assert (len(rows), rows[0]["attachments"], rows[-1]["size"]) == (109, "image=7+8", "12")
+
+
+@only_sqlite
+def test_list_takes_a_mode(trail):
+    assert [json.loads(run("list", "--json", "--mode", "Observe").stdout)["team"]] == ["support"]
