@@ -61,8 +61,16 @@ def test_export_has_every_spelling_and_request_of_every_team(proxy, provider):
     assert {"team": "support", "kind": "corpus", "count": 1} in stored[HERS[3]]
     assert [request["id"] for request in exported["requests"]] == ids
     assert exported["requests"][-1] | {"time": ""} == {
-        "id": ids[-1], "time": "", "team": "sales", "provider": "main", "host": "127.0.0.1",
-        "model": "m", "sent": True, "masked": True, "types": ["phone"], "tools": ["dial"],
+        "id": ids[-1],
+        "time": "",
+        "team": "sales",
+        "provider": "main",
+        "host": "127.0.0.1",
+        "model": "m",
+        "sent": True,
+        "masked": True,
+        "types": ["phone"],
+        "tools": ["dial"],
     }
     assert "Tom" not in json.dumps(exported)
     assert exported["caveats"] == []

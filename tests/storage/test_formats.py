@@ -7,15 +7,23 @@ from contextlib import closing
 from pathlib import Path
 
 import psycopg
+import pytest
 
-from proxy.audit.query import Filter, list_records
+from proxy.audit.query import Filter, Search, list_records
 from proxy.audit.record import Record
+from proxy.audit.report import report
+from proxy.audit.summaries import Summaries
+from proxy.audit.tables import TABLES
 from proxy.audit.verify import verify
+from proxy.masking.samples import Sample
+from proxy.storage.schema import get_setting
+from proxy.subjects.inquiry import Inquiry
 from proxy.vault.erasure import ScopeErasure, ValueErasure
 from proxy.vault.types import Link, ScopeId
-from tests.support.storage import DAY, entry
+from tests.support.storage import DAY, append_aged, entry, only_sqlite
 
 FORMAT_1 = Path(__file__).with_name("format_1")
+FORMAT_2 = Path(__file__).with_name("format_2")
 
 
 def install(folder, data_dir, database_url):
@@ -57,3 +65,56 @@ def test_format_1(site, database_url):
     assert (record["seq"], record["destination"]) == (2, "display")
     state.trail.append([Record("request")])
     assert (verify(state.trail).problems, verify(state.trail).records) == ([], 2)
+
+
+def test_format_1_becomes_format_2_and_its_records_stay_as_they_were(site, database_url):
+    install(FORMAT_1, site.data_dir, database_url)
+    state = site.open()
+    for part, database in (("vault", state.vault.database), ("audit", state.trail.chain.database)):
+        with database.connection() as connection:
+            assert get_setting(connection, f"{part}_schema") == "2"
+    tokens = [(f"email:e_{n}", f"{n:016x}") for n in range(50)]
+    state.trail.append([Record("request", "billing", tokens=tokens)] * 1100)
+    state.trail.summaries.catch_up(1)
+
+    ((mac,),) = state.trail.chain.database.rows("SELECT mac FROM audit_trail WHERE seq = 2")
+    assert mac in (FORMAT_1 / "audit.sql").read_text()
+    assert verify(state.trail).ok
+    assert report(state.trail, Filter())["teams"]["billing"]["restores"] == {"display": 1}
+    assert [r["seq"] for r in list_records(state.trail, Filter(value="4111111111111111"))] == [2]
+    (holding,) = Inquiry(state, ["4111-1111-1111-1111"], ["billing"], None).holdings
+    assert list(holding.places) == [("billing", "corpus")]
+
+
+@only_sqlite
+def test_a_file_of_format_1_gives_space_back(site, database_url):
+    install(FORMAT_1, site.data_dir, database_url)
+    trail = site.open().trail
+    append_aged(trail, [Record("request", detail="x" * 1000)] * 2000, days=1)
+    before = trail.chain.database.size(TABLES)
+    site.configure(audit={"retention": "1s"})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("time.time", lambda: 2**32)
+        site.open().trail.prune()
+    assert trail.chain.database.size(TABLES) < before / 10
+
+
+def test_format_2(site, database_url, monkeypatch):
+    install(FORMAT_2, site.data_dir, database_url)
+    state = site.open()
+    assert (verify(state.trail).problems, verify(state.trail).records) == ([], 4)
+    read_block = Summaries._read_block
+    monkeypatch.setattr(  # the first block's summary must come from the fixture
+        Summaries, "_read_block", lambda self, n: read_block(self, n) if n else pytest.fail("made")
+    )
+
+    found = list(list_records(state.trail, Filter(value="user33@example.com")))
+    assert [len(record["tokens"]) for record in found] == [34, 35]
+    sums = report(state.trail, Filter())["teams"]["billing"]
+    assert (sums["masked"], sums["bytes"]) == ({"email": 100, "person": 4}, 400)
+    inquiry = Inquiry(state, ["Lindqvist, Zoe"], ["billing"], None)
+    assert (len(inquiry.holdings), len(inquiry.requests), inquiry.caveats()) == (1, 4, [])
+    (forms,) = next(Search(state.trail, Filter()).records())["forms"].values()
+    assert forms == list(state.trail.fingerprints.of_name("billing", "Zoë J. Lindqvist"))
+    sample = Sample("person", "Sunny Day", "a ", " out")
+    assert state.vault.commonest_samples("billing") == [(1, sample)]
