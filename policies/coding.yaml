@@ -86,6 +86,12 @@ tools:
     restore: [contact]
     syntax: {chars: shell}
 
+  # Codex's scripts. A string that goes straight to `tools.NAME` follows NAME's rule above.
+  exec:
+    restore: [contact]
+    syntax: {input: javascript}
+    scrub: false
+
   # Tools that reach the network.
   WebFetch: &network
     restore: [contact]

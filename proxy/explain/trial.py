@@ -12,7 +12,7 @@ from proxy.masking.found import FoundValue
 from proxy.masking.plan import mask_alone
 from proxy.masking.scan import PromptScan
 from proxy.policy.policy import Policy
-from proxy.restoring.destinations import Decision
+from proxy.restoring.decisions import Decision
 from proxy.restoring.reply import ReplyRestorer
 from proxy.tokens.minting import Signer
 from proxy.tokens.syntax import CAP_LENGTH

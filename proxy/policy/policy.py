@@ -89,6 +89,10 @@ class Policy:
         self._layers = layers
         self._model = _model_actions(content)
         self._display = {name: rule.display for name, rule in content.types.items()}
+        shows_less = any(action != "full" for action in self._display.values())
+        self.scans_replies = content.scan_replies == "redact" or (
+            content.scan_replies == "display" and shows_less
+        )
         self._allow = AllowList(content.allow, content.allow_patterns)
         self._corpora = compile_globs(content.corpora)
         self._routes = compile_globs(content.pass_routes)

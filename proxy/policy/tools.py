@@ -88,15 +88,17 @@ class ToolRule:
         settings are repeated.
         """
         rule = {} if self.key == name else self._tool.model_dump(mode="json", exclude_unset=True)
+        arguments = {}
         for argument, types in grants.items():
             if argument:
                 dotted = ".".join(argument)
                 key = next((k for k in self._tool.arguments if _dotted(k) == dotted), dotted)
-                listed = self._tool.arguments.get(key, ())
-                rule.setdefault("arguments", {})[key] = [*listed, *sorted(types - set(listed))]
+                arguments[key] = [*self._tool.arguments.get(key, ()), *sorted(types)]
             else:
                 rule["restore"] = [*self._tool.restore, *sorted(types)]
-        return rule
+        for key, types in rule.pop("arguments", {}).items():
+            arguments.setdefault(key, types)
+        return {**rule, "arguments": arguments} if arguments else rule
 
     def _enclosing(self, argument: Argument) -> Iterator[str]:
         """The dotted paths of the argument and of all above it, innermost first."""

@@ -15,7 +15,7 @@ from proxy.pacing import paced
 from proxy.policy.policy import Policy
 from proxy.relay.request_facts import DeclaredKeys, end_user_of, model_holds_value
 from proxy.relay.services import Services
-from proxy.restoring.destinations import Decision
+from proxy.restoring.decisions import Decision
 from proxy.tokens.syntax import family
 
 # A refusal with one of these codes is the policy's decision, and its message says what to change.

@@ -1,38 +1,23 @@
-"""Decides, token by token, what a person or a tool gets, and notes each decision."""
+"""Where restored text goes. A destination decides what it gets for each token, and notes that."""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal
 from urllib.parse import urlsplit
 
 from proxy.masking.forms import partial, redacted
-from proxy.policy.policy import Policy
+from proxy.restoring.context import ReplyContext
+from proxy.restoring.decisions import Decision, DecisionLog
 from proxy.tokens.entry import Entry
 from proxy.tokens.resolving import Match
-from proxy.tokens.spellings import in_url as url_escaped
+from proxy.tokens.spellings import Speller, in_url
 
-_AROUND_HOST = re.compile(r"\w+://\0(?::\d+)?(?:/.*|[.,;)]*)")
+Link = list[str | Match]  # the text before its first token, then its tokens and the text between
+# Why a token stays although the destination may have its type. These are the trail's codes.
+Obstacle = Literal["link_not_allowed", "inside_word"]
+
+_AROUND_HOST = re.compile(r"(?:\w+:)?//\0(?::\d+)?(?:/.*|[.,;)]*)")
 _TRAILING_PUNCTUATION = ".,;:!?)]}'*_\\"
-
-
-class Decision(NamedTuple):
-    kind: Literal["restore", "denial", "repair", "unresolved"]
-    destination: str  # `display`, or `tool.argument`
-    label: str = ""
-    entry: Entry | None = None
-    tool: str | None = None
-    action: str | None = None
-    code: str | None = None
-    advice: str = ""  # what the client is told of a call that is withheld
-
-
-class Context(Protocol):
-    policy: Policy
-    numbers: set[str]
-
-    def was_sent(self, url: str) -> bool:
-        """Whether the client's request holds this text byte for byte."""
 
 
 def form_of(entry: Entry, action: str) -> str:
@@ -48,13 +33,13 @@ def form_of(entry: Entry, action: str) -> str:
 
 
 class Destination(ABC):
-    """A destination of restored text."""
+    """A person's screen, or one argument of a tool. The trail knows it by `name`."""
 
     def __init__(
-        self, context: Context, note: Callable[[Decision], None], name: str, tool: str | None = None
+        self, context: ReplyContext, log: DecisionLog, name: str, tool: str | None = None
     ) -> None:
-        self._context = context
-        self._note = note
+        self.context = context
+        self._log = log
         self._name = name
         self._tool = tool
 
@@ -62,59 +47,85 @@ class Destination(ABC):
     def decide(self, entry: Entry) -> tuple[str, str | None]:
         """The form that this place gets, and an error code if that is a denial."""
 
-    def unresolved(self, match: Match) -> None:
-        self._note(Decision("unresolved", self._name, match.label, tool=self._tool))
+    @abstractmethod
+    def keeps_raw(self, type_name: str) -> bool:
+        """Whether a value of this type may stay, if the reply holds it and not its token."""
+
+    def raw_action(self, types: frozenset[str]) -> str:
+        """The form of such a value that may not stay."""
+        return "redact"
 
     def takes_in_links(self, types: frozenset[str]) -> bool:
         """Whether values of these types are restored inside any link."""
         return False
 
+    def unresolved(self, match: Match) -> None:
+        self._log.add(Decision("unresolved", self._name, match.label, tool=self._tool))
+
     def note(self, entry: Entry, action: str, code: str | None = None) -> None:
         kind: Literal["denial", "restore"] = "denial" if code else "restore"
-        self._note(Decision(kind, self._name, entry.label, entry, self._tool, action, code))
+        self._log.add(Decision(kind, self._name, entry.label, entry, self._tool, action, code))
 
-    def fill(self, match: Match) -> str | None:
-        entry = match.entry
-        if entry is None:
-            self.unresolved(match)
+    def fill(self, match: Match, entry: Entry, obstacle: Obstacle | None = None) -> str | None:
+        """What takes the token's place. None leaves it as the model wrote it."""
+        action, code = self.decide(entry)
+        if action == "block":
+            return None  # the whole call is withheld
+        if obstacle == "link_not_allowed" or (obstacle and action == "full"):
+            self.note(entry, "token", obstacle)
+            self.unresolved(match._replace(how="stray"))
             return None
         if match.how != "strict":
-            self._note(Decision("repair", self._name, entry.label, entry, self._tool, match.how))
-        action, code = self.decide(entry)
+            self._log.add(Decision("repair", self._name, entry.label, entry, self._tool, match.how))
         self.note(entry, action, code)
         return form_of(entry, action)
 
-    def fill_link(self, link: list[str | Match], *, whole: bool) -> list[str | None]:
-        matches = [part for part in link if isinstance(part, Match)]
-        spell = self._spelling(link) if whole else None
-        if spell is not None:
-            return [text and spell(text) for text in map(self.fill, matches)]
-        for match in matches:
-            if match.entry:
-                self.decide(match.entry)  # a call that may not have the type at all is refused
-                self.note(match.entry, "token", "link_not_allowed")
-            self.unresolved(match._replace(how="stray") if match.entry else match)
-        return [None] * len(matches)
-
-    def _spelling(self, link: list[str | Match]) -> Callable[[str], str] | None:
+    def link_speller(self, link: Link) -> Speller | None:
         """How values are written into this link, or None if they may not be."""
-        for spell in (str, url_escaped):
-            url = "".join(
-                part if isinstance(part, str) else spell(part.entry.value) if part.entry else "\0"
-                for part in link
-            )
-            if self._context.was_sent(url.rstrip(_TRAILING_PUNCTUATION)):
+        for spell in (str, in_url):
+            url = _with_values(link, spell).rstrip(_TRAILING_PUNCTUATION)
+            if self.context.client_text.holds_link(url):
                 return spell
         if _is_own_host(link):
             return str
         host = _host(str(link[0]))
+        is_listed_host = host is not None and self.context.policy.allows_link_host(host)
         entries = [part.entry for part in link if isinstance(part, Match) and part.entry]
         types = frozenset(name for entry in entries for name in entry.types)
-        is_listed_host = bool(host and self._context.policy.allows_link_host(host))
-        return url_escaped if is_listed_host or self.takes_in_links(types) else None
+        return in_url if is_listed_host or self.takes_in_links(types) else None
 
 
-def _is_own_host(link: list[str | Match]) -> bool:
+class Display(Destination):
+    """Text that a person reads, which follows each type's `display`."""
+
+    def __init__(self, context: ReplyContext, log: DecisionLog, tool: str | None = None) -> None:
+        super().__init__(context, log, "display", tool)
+
+    def decide(self, entry: Entry) -> tuple[str, str | None]:
+        return self.context.policy.display_action(entry.types), None
+
+    def keeps_raw(self, type_name: str) -> bool:
+        policy, types = self.context.policy, frozenset((type_name,))
+        is_redacted = policy.scan_replies == "redact" and policy.model_action(types) != "allow"
+        return not is_redacted and policy.display_action(types) == "full"
+
+    def raw_action(self, types: frozenset[str]) -> str:
+        policy = self.context.policy
+        shows_part = policy.scan_replies == "display" and policy.display_action(types) == "partial"
+        return "partial" if shows_part else "redact"
+
+
+def _with_values(link: Link, spell: Speller) -> str:
+    parts = []
+    for part in link:
+        if isinstance(part, str):
+            parts.append(part)
+        else:
+            parts.append(spell(part.entry.value) if part.entry else "\0")
+    return "".join(parts)
+
+
+def _is_own_host(link: Link) -> bool:
     """`http://<an IP address>/…`: the value goes nowhere but to itself."""
     lead, _, match, rest, *more = link
     is_ip = isinstance(match, Match) and match.entry is not None and match.entry.types == {"ip"}
@@ -128,8 +139,3 @@ def _host(lead: str) -> str | None:
     except ValueError:
         return None
     return None if any(mark in parts.netloc for mark in "\0\\@&%") else parts.hostname
-
-
-class Display(Destination):
-    def decide(self, entry: Entry) -> tuple[str, str | None]:
-        return self._context.policy.display_action(entry.types), None

@@ -2,106 +2,71 @@
 
 from collections.abc import Sequence
 
-from proxy.apis.base import Call
-from proxy.detect.finding import GUARDED_TYPES
+from proxy.apis.base import Call, TextChannel
 from proxy.errors import RefusalError
-from proxy.lazy import Lazy
-from proxy.masking.locating import View
 from proxy.masking.plan import MaskResult
 from proxy.policy.policy import Policy
-from proxy.restoring.destinations import Decision, Display
+from proxy.restoring.calls import judged_arguments
+from proxy.restoring.context import ClientText, ReplyContext
+from proxy.restoring.decisions import Decision, DecisionLog
+from proxy.restoring.destinations import Display
+from proxy.restoring.raw_values import ScannedChannel
 from proxy.restoring.text import TextRestorer
-from proxy.restoring.tools import ToolJudge
-from proxy.tokens.resolving import Resolver
-from proxy.tokens.scanning import Scanner
-from proxy.tokens.syntax import held_tokens
 
-_MOST_UNRESOLVED = 1000  # a model can invent tokens without end
+_VERDICTS = ("tool_not_authorized", "invalid_token", "unknown_field", "unsafe_value")
 
 
 class ReplyRestorer:
-    """Whoever sends restored text must first record `take_decisions()`."""
+    """Restores a reply's texts and calls. Whoever sends them first records `take_decisions()`."""
 
-    def __init__(self, masked: MaskResult, policy: Policy) -> None:
+    def __init__(
+        self, masked: MaskResult, policy: Policy, client_text: ClientText | None = None
+    ) -> None:
+        client_text = client_text or ClientText(masked.texts, masked.shown)
         self.policy = policy
-        self.numbers = {f.value for t in masked.edited for f in t.places if f.span.bare}
-        self.unresolved: dict[str, None] = {}  # labels, in order
         self._masked = masked
-        self._noted: set[Decision] = set()
-        self._untaken: list[Decision] = []
-        self._sent = _SentText(masked)
-        self._resolver = Resolver(
-            masked.shown.values(),
-            masked.session,
-            self._sent.without_tokens,
-            short=policy.tokens.style == "short",
-            guarded=frozenset(GUARDED_TYPES),
-        )
+        self._context = ReplyContext(masked, policy, client_text)
+        self._log = DecisionLog()
+        self.unresolved = self._log.unresolved
 
     def take_decisions(self) -> list[Decision]:
         """Those not yet taken. A decision that repeats is reported once."""
-        taken, self._untaken = self._untaken, []
-        return taken
+        return self._log.take()
 
     def forget_restores(self) -> None:
         """The text that was restored since the last `take_decisions` will not be sent."""
-        self._untaken = [decision for decision in self._untaken if decision.kind != "restore"]
+        self._log.forget_restores()
 
-    def channel(self) -> TextRestorer:
-        display = Display(self, self._note, "display")
-        return TextRestorer(Scanner(self._resolver), display, is_json=self._masked.json_output)
+    def channel(self) -> TextChannel:
+        """For one run of text that a person reads."""
+        scanner, display = self._context.text_scanner, Display(self._context, self._log)
+        restorer = TextRestorer(scanner, display, is_json=self._masked.json_output)
+        return ScannedChannel(restorer, display) if self.policy.scans_replies else restorer
 
     def calls(self, calls: Sequence[Call]) -> None:
-        scanner = Scanner(self._resolver, thorough=True)
-        decisions: list[Decision] = []
-        forced = self._masked.forced_tool
+        """Restore these calls in place, or raise RefusalError and change none of them."""
+        log = DecisionLog()
         try:
-            restored = [
-                ToolJudge(
-                    call, self, scanner, decisions.append, forced=call.name == forced
-                ).restored()
-                for call in calls
-            ]
-        except RefusalError:
-            decisions = [decision for decision in decisions if decision.kind != "restore"]
+            restored = judged_arguments(calls, self._context, log, self._masked.forced_tool)
+        except RefusalError as refusal:
+            log.forget_restores()
+            if self.policy.refusals == "reply":
+                refusal.as_reply = _as_reply(refusal, len(calls))
             raise
         finally:
-            for decision in decisions:
-                self._note(decision)
+            for decision in log.take():
+                self._log.add(decision)
         for call, arguments in zip(calls, restored, strict=True):
             call.holder[call.key] = arguments
 
     def identifier(self, pseudonym: str) -> str:
+        """The client's own value for an identifier field that the provider echoes."""
         return self._masked.pseudonyms.get(pseudonym, pseudonym)
 
-    def was_sent(self, url: str) -> bool:
-        return url in self._sent.whole
 
-    def _note(self, decision: Decision) -> None:
-        if decision.kind == "unresolved":
-            if len(self.unresolved) >= _MOST_UNRESOLVED:
-                return
-            self.unresolved[decision.label] = None
-        if decision not in self._noted:
-            self._noted.add(decision)
-            self._untaken.append(decision)
-
-
-class _SentText:
-    """Apart from the restorer, since a cycle would keep its values until the next collection."""
-
-    def __init__(self, masked: MaskResult) -> None:
-        self._masked = masked
-
-    @Lazy
-    def whole(self) -> str:
-        return "\n".join(View(text).text for text in self._masked.texts)
-
-    def without_tokens(self) -> str:
-        """The client's text without this scope's tokens."""
-        text, kept, at = self.whole, [], 0
-        for token in held_tokens(text):
-            if token.token in self._masked.shown:
-                kept.append(text[at : token.start])
-                at = token.end
-        return "\n".join((*kept, text[at:]))
+def _as_reply(refusal: RefusalError, calls: int) -> str | None:
+    """Only the policy's verdicts become replies. A failed detector, say, stays an error."""
+    if refusal.code not in _VERDICTS:
+        return None
+    outcome = "The call was not run." if calls == 1 else "None of this turn's calls was run."
+    return f"Coatcheck refused a tool call ({refusal.code}). {refusal.message} {outcome}"

@@ -1,214 +1,220 @@
-"""What a tool gets: judges one call's arguments and restores what the policy allows there."""
+"""What a tool gets: restores, in each text of a call, what the tool's rule allows there."""
 
 import re
-from collections.abc import Callable, Iterator
 
-from proxy.apis import jsonio
-from proxy.apis.base import Call
 from proxy.errors import RefusalError
-from proxy.formats.embedded import escape, unescape
-from proxy.formats.structure import Path, nodes
-from proxy.masking.forms import redacted
-from proxy.masking.found import mention_of, merged
-from proxy.masking.locating import locate
-from proxy.masking.scan import around_tokens
-from proxy.masking.spans import Edit, spliced
-from proxy.restoring.destinations import Context, Decision, Destination, Display
-from proxy.restoring.quoting import UnsafeValueError, quote_into
+from proxy.formats.embedded import escape
+from proxy.policy.policy import Policy
+from proxy.policy.tools import Argument
+from proxy.restoring.advice import Grants, destination_name, how_to_allow, printable
+from proxy.restoring.context import ReplyContext
+from proxy.restoring.decisions import Decision, DecisionLog
+from proxy.restoring.destinations import Destination, Display
+from proxy.restoring.quoting import CodeReader, UnknownCode, UnsafeValueError, quoted
+from proxy.restoring.raw_values import without_raw_values
+from proxy.restoring.shell import ShellCommand
+from proxy.restoring.sql import SqlStatement
 from proxy.restoring.text import Piece, TextRestorer, joined
 from proxy.tokens.entry import Entry
 from proxy.tokens.resolving import Match
-from proxy.tokens.scanning import Scanner
 
-_PLAIN_NAME = re.compile(r"[A-Za-z_][\w.-]{0,127}", re.ASCII)
-_URL_ARGUMENT = re.compile(r"(?:url|uri|href|link|endpoint|src|webhook)s?$", re.IGNORECASE)
+_URL_ARGUMENT = re.compile(r"(?:url|uri|href|link|endpoint|webhook|host|hostname|domain)s?$", re.I)
+_URL_OR_FILE_ARGUMENT = re.compile(r"srcs?$", re.IGNORECASE)
 _ONLY_A_URL = re.compile(r"\s*+https?://\S++\s*+", re.IGNORECASE)
-_WEB_ADDRESS = re.compile(r"\s*(?:https?:|//|[\w.-]+\.\w+[/?])", re.IGNORECASE)
+_HOST = r"(?:[\w.@:%-]|\{\{?[\w: ]*+\}\}?){1,260}\.\w++"  # tokens may be a part of it
+_WEB_ADDRESS = re.compile(rf"[\x00-\x20]*+(?:https?:|[/\\]{{2}}|{_HOST}(?::\d++)?[/?#])", re.I)
+_ONLY_A_HOST = re.compile(rf"\s*+{_HOST}\.?(?::\d++)?\s*+")
+_LANGUAGES: dict[str, type[CodeReader]] = {
+    "shell": ShellCommand,
+    "sql": SqlStatement,
+    "javascript": UnknownCode,  # a script that another script hands on
+}
+_MOST_DENIALS = 1000
 
 
-def _printable(name: str) -> str:
-    """The model chooses tool and argument names, and could put anything in them."""
-    return name if _PLAIN_NAME.fullmatch(name) and not re.search(r"\d{6}", name) else "?"
-
-
-def _is_link(text: str, path: Path) -> bool:
+def _is_link(text: str, path: Argument) -> bool:
     """Whether a tool would take all of the text as a URL, past what ends one in prose."""
-    named = path and _URL_ARGUMENT.search(path[-1]) and _WEB_ADDRESS.match(text)
-    return bool(named or _ONLY_A_URL.fullmatch(text))
+    key = path[-1] if path else ""
+    if _URL_ARGUMENT.search(key) and (_WEB_ADDRESS.match(text) or _ONLY_A_HOST.fullmatch(text)):
+        return True
+    if _URL_OR_FILE_ARGUMENT.search(key) and _WEB_ADDRESS.match(text):
+        return True
+    return _ONLY_A_URL.fullmatch(text) is not None
+
+
+def _withheld(tool: str, problem: str) -> str:
+    return f"The model's call to {printable(tool)} was withheld: {problem}"
+
+
+def _rule_line(policy: Policy, tool: str, *keys: str) -> str:
+    return policy.where("tools", policy.tool(tool).key or "", *keys) or f"policy {policy.name}"
+
+
+class Denials:
+    """The values that a turn's calls may not receive. All are gathered, so one advice fits."""
+
+    def __init__(self, policy: Policy, log: DecisionLog) -> None:
+        self._policy = policy
+        self._log = log
+        self._grants: dict[str, Grants] = {}
+        self._noted: set[tuple[str, Argument, Entry]] = set()
+
+    def __bool__(self) -> bool:
+        return bool(self._grants)
+
+    def add(self, tool: str, path: Argument, entry: Entry, denied: set[str]) -> None:
+        self._grants.setdefault(tool, {}).setdefault(path, set()).update(denied)
+        if (tool, path, entry) in self._noted or len(self._noted) >= _MOST_DENIALS:
+            return
+        self._noted.add((tool, path, entry))
+        self._log.add(
+            Decision(
+                *("denial", destination_name(tool, path), entry.label, entry, printable(tool)),
+                action="block",
+                code="tool_not_authorized",
+                advice=self._message({tool: {path: denied}}),
+            )
+        )
+
+    def refusal(self) -> RefusalError:
+        return RefusalError("tool_not_authorized", self._message(self._grants))
+
+    def _message(self, grants: dict[str, Grants]) -> str:
+        tool = next(iter(grants))
+        types = ", ".join(sorted(set().union(*grants[tool].values())))
+        advice = f"{how_to_allow(self._policy, grants)} ({_rule_line(self._policy, tool)})."
+        return _withheld(tool, f"it may not receive a value of type {types} there. {advice}")
 
 
 class ToolJudge:
+    """Applies one tool's rule. Its methods raise RefusalError, or add to the turn's denials."""
+
     def __init__(
         self,
-        call: Call,
-        context: Context,
-        scanner: Scanner,
-        note: Callable[[Decision], None],
+        name: str,
+        context: ReplyContext,
+        log: DecisionLog,
+        denials: Denials,
         *,
-        forced: bool,
+        is_output: bool = False,
     ) -> None:
+        self.name = name
         self.context = context
-        self.rule = context.policy.tool(call.name)
-        self.name = _printable(call.name)
-        self.note = note
-        self._call = call
-        self._scanner = scanner
-        self._structured_output = forced and not self.rule.named
+        self.log = log
+        self.denials = denials
+        self.rule = context.policy.tool(name)
+        self._is_output = is_output  # its arguments are the answer itself, and follow `display`
 
-    def restored(self) -> object:
-        """The call's arguments, in the shape that they came in. Raises RefusalError."""
-        arguments = self._call.holder[self._call.key]
-        if not isinstance(arguments, str):
-            return jsonio.loads(self._json(jsonio.dumps(arguments).decode()))
-        if self._call.free_text:
-            return self._text(arguments, (self._call.key,))
-        return self._json(arguments)
+    def for_tool(self, name: str) -> "ToolJudge":
+        """The judge of another tool, which this one's script calls."""
+        return ToolJudge(name, self.context, self.log, self.denials)
 
-    def destination(self, path: Path) -> str:
-        return ".".join((self.name, *map(_printable, path[:8])))
+    def scrubbed(self, text: str, path: Argument, *, is_key: bool = False) -> str:
+        """The text without the raw values that the model typed and that may not go there."""
+        scrubs = self.context.policy.scans_replies if self._is_output else self.rule.scrubs
+        if not (text and scrubs):
+            return text
+        label = path[-1] if path and not is_key else ""
+        return without_raw_values(text, self._destination(path), label)
 
-    def refusal(
-        self, code: str, path: Path, problem: str, entry: Entry | None = None
-    ) -> RefusalError:
-        label = entry.label if entry else ""
-        advice = f"The model's call to {self.name} was withheld: {problem}"
-        destination = self.destination(path)
-        self.note(Decision("denial", destination, label, entry, self.name, "block", code, advice))
-        return RefusalError(code, advice)
+    def restored(self, text: str, path: Argument, *, is_later_item: bool = False) -> list[Piece]:
+        """One string of the arguments. `is_later_item` says that it follows another in a list."""
+        return self.quoted(self.filled(text, path), path, is_later_item=is_later_item)
 
-    def _json(self, text: str) -> str:
-        """Splices each string in place, so that all else keeps its spelling."""
-        return spliced(text, self._edits(text))
+    def restored_key(self, key: str, path: Argument) -> str:
+        return joined(self.filled(self.scrubbed(key, path, is_key=True), path))
 
-    def _edits(self, text: str) -> Iterator[Edit]:
-        if not text.lstrip().startswith(("{", "[", '"')) or text.lstrip().startswith("{{"):
-            yield 0, len(text), self._unquoted(text, ())
-            return
-        at = 0
-        for node in nodes(text, whole=True):
-            if node.kind not in ("key", "string", "word"):
-                continue
-            raw = text[node.start : node.end]
-            if node.kind == "word":
-                if _is_number(raw) and (scrubbed := self._scrubbed(raw, node.path)) != raw:
-                    yield node.start, node.end, f'"{scrubbed}"'
-                    at = node.end
-                continue
-            yield at, node.start, self._between(text[at : node.start])
-            value = unescape(raw)
-            follows = node.member_start is None and text[at : node.start].rstrip('" \n').endswith(
-                ","
-            )
-            restored = self._text(
-                value, node.path, is_key=node.kind == "key", is_later_item=follows
-            )
-            yield node.start, node.end, raw if restored == value else escape(restored)
-            at = node.end
-        yield at, len(text), self._between(text[at:])
-
-    def _between(self, gap: str) -> str:
-        """Outside its strings, valid JSON holds no token."""
-        return self._unquoted(gap, ()) if "_" in gap else gap
-
-    def _unquoted(self, text: str, path: Path) -> str:
+    def restored_outside_json(self, text: str) -> str:
         """Text that should have been JSON. Which argument it belongs to cannot be told."""
-        place = self._place(path)
-        pieces = TextRestorer(self._scanner, place, is_json=False).pieces(text, final=True)
-        if len(pieces) > 1 and self.rule.named:
-            raise self.refusal("invalid_token", path, "its arguments are not valid JSON.")
+        restorer = TextRestorer(self.context.call_scanner, self._destination(()), copies=False)
+        pieces = restorer.pieces(text, final=True)
         if len(pieces) == 1:
-            return self._scrubbed(text, path)
+            return self.scrubbed(text, ())
+        if self.rule.named:
+            raise self.refusal("invalid_token", (), "its arguments are not valid JSON.")
         return "".join(p if isinstance(p, str) else f'"{escape(p.text)}"' for p in pieces)
 
-    def _place(self, path: Path) -> Destination:
-        if self._structured_output:
-            return Display(self.context, self.note, "display", self.name)
-        return _Argument(self, path)
-
-    def _text(
-        self, text: str, path: Path, *, is_key: bool = False, is_later_item: bool = False
-    ) -> str:
-        if self.rule.is_query(path) and (field := self.context.policy.names_hidden_field(text)):
-            problem = f"its query names the field {field}, which the model cannot see"
-            raise self.refusal(
-                "unknown_field", path, f"{problem} ({self.where('query_arguments')})."
-            )
-        is_link = _is_link(text, path)
-        channel = TextRestorer(self._scanner, self._place(path), is_json=False, is_link=is_link)
-        pieces = channel.pieces(self._scrubbed(text, path, is_key=is_key), final=True)
+    def filled(self, text: str, path: Argument) -> list[Piece]:
+        """The text with its values, which are not yet quoted."""
+        self._check_query(text, path)
         syntax = self.rule.syntax(path)
-        if syntax is None or is_key:
-            return joined(_with_numbers(pieces, self.context.numbers))
-        if syntax == "shell" and is_later_item and _is_argv_word(pieces, path):
-            return joined(pieces)
+        writes_file = syntax in (None, "javascript") or (syntax == "shell" and "<<" in text)
+        restorer = TextRestorer(
+            self.context.call_scanner,
+            self._destination(path),
+            is_link=_is_link(text, path),
+            copies=writes_file and not self._is_output,
+        )
+        return restorer.pieces(text, final=True)
+
+    def quoted(
+        self, pieces: list[Piece], path: Argument, *, is_later_item: bool = False
+    ) -> list[Piece]:
+        """The same pieces, with each value quoted as the argument's `syntax` needs."""
+        syntax = self.rule.syntax(path)
+        if syntax is None or len(pieces) == 1:
+            return pieces
+        is_word_of_command = is_later_item and not self.rule.is_command_list(path)
+        if syntax == "shell" and is_word_of_command and _is_one_value(pieces):
+            return pieces  # in `["grep", VALUE]`, no shell reads it
+        return self.quoted_as(_LANGUAGES[syntax], pieces, path)
+
+    def quoted_as(
+        self, language: type[CodeReader], pieces: list[Piece], path: Argument
+    ) -> list[Piece]:
         try:
-            return quote_into(pieces, syntax)
-        except UnsafeValueError as error:
-            problem = f"a value cannot be safely quoted in {error} ({self.where('syntax')})."
+            return quoted(pieces, language)
+        except UnsafeValueError as place:
+            line = _rule_line(self.context.policy, self.name, "syntax")
+            problem = f"a value cannot be safely quoted in {place} ({line})."
             raise self.refusal("unsafe_value", path, problem) from None
 
-    def _scrubbed(self, text: str, path: Path, *, is_key: bool = False) -> str:
-        """A tool that the policy names gets no raw value of a type that it does not list."""
-        if not self.rule.named or not text:
-            return text
+    def refusal(self, code: str, path: Argument, problem: str) -> RefusalError:
+        message = _withheld(self.name, problem)
+        destination, tool = destination_name(self.name, path), printable(self.name)
+        self.log.add(Decision("denial", destination, "", None, tool, "block", code, message))
+        return RefusalError(code, message)
+
+    def _destination(self, path: Argument) -> Destination:
+        if self._is_output:
+            return Display(self.context, self.log, printable(self.name))
+        return _Argument(self, path)
+
+    def _check_query(self, text: str, path: Argument) -> None:
         policy = self.context.policy
-        spans = locate(text, policy, label=path[-1] if path and not is_key else "", records=False)
-        spans = tuple(span for span in spans if not self.rule.allows(path, span.type))
-        tokens = self._scanner.scan(text, 0, final=True)[0] if spans else []
-        raw = (
-            mention_of(part, text) for span in spans for part in around_tokens(span, tokens, text)
-        )
-        typed = [m for m in merged(raw, text) if not policy.allows_value(m.value, m.types)]
-        for span, value, types in typed:
-            entry = Entry(value, span.type, "raw", "", "", types)
-            _Argument(self, path).note(entry, "redact", "scrubbed")
-        return spliced(text, [span.edit(redacted(span.type)) for span, _, _ in typed])
-
-    def where(self, *keys: str) -> str:
-        policy = self.context.policy
-        return policy.where("tools", self.rule.key or "", *keys) or f"policy {policy.name}"
+        field = policy.names_hidden_field(text) if self.rule.is_query(path) else None
+        if field:
+            line = _rule_line(policy, self.name, "query_arguments")
+            problem = f"its query names the field {field}, which the model cannot see ({line})."
+            raise self.refusal("unknown_field", path, problem)
 
 
-def _is_argv_word(pieces: list[Piece], path: Path) -> bool:
-    """In `["grep", VALUE]` no shell reads the value, unless the list is one of commands."""
-    alone = len(pieces) == 3 and not pieces[0] and not pieces[2]
-    return alone and not path[-1].endswith("s") and not joined(pieces).startswith("-")
-
-
-def _with_numbers(pieces: list[Piece], numbers: set[str]) -> list[Piece]:
-    """A number in a JSON file was masked as a string, and is written back as a number."""
-    for at in range(1, len(pieces), 2):
-        before, value, after = str(pieces[at - 1]), joined([pieces[at]]), str(pieces[at + 1])
-        if value in numbers and before.endswith('"') and after.startswith('"'):
-            pieces[at - 1], pieces[at + 1] = before[:-1], after[1:]
-    return pieces
-
-
-def _is_number(word: str) -> bool:
-    return word.lstrip("-").replace(".", "", 1).isdigit()
+def _is_one_value(pieces: list[Piece]) -> bool:
+    """Whether the text is a value alone, and one that no program would take for an option."""
+    is_alone = len(pieces) == 3 and not pieces[0] and not pieces[2]
+    return is_alone and not joined(pieces).startswith("-")
 
 
 class _Argument(Destination):
-    def __init__(self, judge: ToolJudge, path: Path) -> None:
-        super().__init__(judge.context, judge.note, judge.destination(path), judge.name)
+    """One argument of a call, which gets the types that the tool's rule lists for it."""
+
+    def __init__(self, judge: ToolJudge, path: Argument) -> None:
+        name = destination_name(judge.name, path)
+        super().__init__(judge.context, judge.log, name, printable(judge.name))
         self._judge = judge
         self._path = path
 
+    def keeps_raw(self, type_name: str) -> bool:
+        return self._judge.rule.allows(self._path, type_name)
+
     def decide(self, entry: Entry) -> tuple[str, str | None]:
         judge = self._judge
-        denied = sorted(name for name in entry.types if not judge.rule.allows(self._path, name))
+        denied = {name for name in entry.types if not judge.rule.allows(self._path, name)}
         if not denied:
             return "full", None
-        if judge.rule.denied != "block":
-            return judge.rule.denied, "tool_not_authorized"
-        types = ", ".join(sorted(entry.types))
-        argument = ".".join(map(_printable, self._path[:8]))
-        lines = f"arguments: {{{argument}: [{types}]}}" if argument else f"restore: [{types}]"
-        problem = (
-            f"it may not receive a value of type {', '.join(denied)} there. "
-            f"To allow it, add `tools: {{{judge.name}: {{{lines}}}}}` ({judge.where()})."
-        )
-        raise judge.refusal("tool_not_authorized", self._path, problem, entry)
+        if judge.rule.denied == "block":
+            judge.denials.add(judge.name, self._path, entry, denied)
+        return judge.rule.denied, "tool_not_authorized"
 
     def unresolved(self, match: Match) -> None:
         super().unresolved(match)

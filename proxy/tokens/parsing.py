@@ -45,6 +45,8 @@ def _is_word(lexeme: str) -> bool:
 
 
 class _Cursor:
+    """Reads lexemes: a word, a few spaces, a brace with any backslash before it, or a character."""
+
     def __init__(self, text: str, at: int, final: bool) -> None:
         self.text = text
         self.at = at

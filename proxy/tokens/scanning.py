@@ -1,4 +1,8 @@
-"""Finds the tokens in a reply's text, and the tail that could still become one."""
+"""Finds the tokens in a reply's text, and the tail that could still become one.
+
+A cheap pattern finds each *trigger*, a brace or a word at which a token could start. The parser
+reads the token's parts from there, and the resolver says what they stand for.
+"""
 
 import re
 from itertools import accumulate
@@ -24,7 +28,8 @@ _TRIGGER = re.compile(
 )
 _PLAIN = re.compile(r"(?:[A-Za-z]{0,11}+[^{\\:_0-9A-Za-z])*+([A-Za-z]{0,11})")
 _LABEL = re.compile(r"(name|email|phone)[\"'* ]{0,3}[:=|][\"'* ]{0,4}\Z", re.IGNORECASE)
-LOOK_BEHIND = 16  # characters before a token that the scanner may read
+_AFTER_TYPE_WORD = r"(?:[ _-]?(?:address|number))?[\"'`*: =|(]{1,8}\Z"
+LOOK_BEHIND = 64  # characters before a token that the scanner may read
 _ID_START = re.compile(r"([a-z]{1,3})(?:_[0-9a-f]{0,12}|[0-9]{0,10})")
 _FAMILY_BY_PREFIX = {prefix: name for name, prefix in ID_PREFIXES.items()}
 _FAMILIES_BY_START = {
@@ -35,9 +40,10 @@ _FAMILIES_BY_START = {
 
 
 class Scanner:
-    """`thorough` also reads braceless tokens of types that the request never showed.
+    """Reads one reply's tokens.
 
-    Those can only be flagged, never restored, so a stream is not held up for them.
+    `thorough` also reads braceless tokens of types that the request never showed. Those can only
+    be flagged, never restored, so a stream is not held up for them.
     """
 
     def __init__(self, resolver: Resolver, *, thorough: bool = False) -> None:
@@ -66,21 +72,29 @@ class Scanner:
         return matches, len(text)
 
     def _at_brace(self, text: str, start: int, final: bool) -> tuple[Match | None, int]:
-        if (exact := CAPABILITY.match(text, start)) and (match := self._resolver.strict(exact)):
+        """The match at a trigger, if there is one, and where to read on."""
+        exact = CAPABILITY.match(text, start)
+        match = self._resolver.exact(exact) if exact else None
+        if match is None and self._resolver.reads_short_tokens:
+            end = parse_wrapped(text, start, final)
+            match = (
+                self._resolver.resolve_short(start, end, text[start + 2 : end - 2]) if end else None
+            )
+        if match:
             return match, match.end
-        end = parse_wrapped(text, start, final) if self._resolver.short else None
-        if end and (short := self._resolver.resolve_short(start, end, text[start + 2 : end - 2])):
-            return short, end
         return self._resolved(parse_braced(text, start, final), text, start + 1)
 
     def _at_word(self, text: str, start: int, end: int, final: bool) -> tuple[Match | None, int]:
         written = text[start:end]
-        if not final and text[end : end + 2] in ("", "\\"):
+        may_go_on = not final and text[end : end + 2] in ("", "\\")
+        if may_go_on:
             if self._could_open(plain(written)):
                 raise IncompleteError
             return None, end
-        if self._resolver.short and (short := self._resolver.resolve_short(start, end, written)):
-            return short, end
+        if self._resolver.reads_short_tokens:
+            match = self._resolver.resolve_short(start, end, written)
+            if match:
+                return match, end
         if not self._opens(plain(written), after_colon=text[start - 1 : start] == ":"):
             return None, end
         return self._resolved(parse_bare(text, start, final), text, end)
@@ -88,13 +102,14 @@ class Scanner:
     def _resolved(
         self, candidate: Candidate | None, text: str, otherwise: int
     ) -> tuple[Match | None, int]:
-        """The match, and where to read on."""
         if candidate is None:
             return None, otherwise
         match = self._resolver.resolve(candidate, text[candidate.start : candidate.end])
-        if match and _is_mislabelled(match, candidate, text):
+        if match is None:
+            return None, otherwise
+        if match.entry and _is_a_guess(candidate, match.entry.type, text):
             match = match._replace(entry=None, how="stray")
-        return match, candidate.end if match else otherwise
+        return match, candidate.end
 
     def _starts_id(self, word: str) -> bool:
         match = _ID_START.fullmatch(word)
@@ -112,14 +127,27 @@ class Scanner:
             return not self._families.isdisjoint(_FAMILIES_BY_START.get(word, ()))
         if self._starts_id(word):
             return True
-        stems = self._resolver.short_stems if self._resolver.short else ()
-        return "_" in word and word.upper().rstrip("0123456789").removesuffix("_") in stems
+        if not self._resolver.reads_short_tokens or "_" not in word:
+            return False
+        stem = word.upper().rstrip("0123456789").removesuffix("_")
+        return stem in self._resolver.short_stems
 
 
-def _is_mislabelled(match: Match, candidate: Candidate, text: str) -> bool:
-    """A lone cap or id under another type's label: the model probably took the wrong one."""
-    if match.entry is None or candidate.type or (candidate.id and candidate.cap):
+def _is_a_guess(candidate: Candidate, type_name: str, text: str) -> bool:
+    """Whether a lone id or cap has too little around it to be taken for the entry's token."""
+    if candidate.type or (candidate.id and candidate.cap):
         return False
-    label = _LABEL.search(text, max(0, match.start - LOOK_BEHIND), match.start)
-    stated = label[1].lower().replace("name", "person") if label else match.entry.type
-    return match.entry.type in ("person", "email", "phone") and match.entry.type != stated
+    before = text[max(0, candidate.start - LOOK_BEHIND) : candidate.start]
+    if candidate.id and not text.startswith("{{", candidate.start):
+        return not _follows_type_word(before, type_name)  # a model makes up ids such as `p_001`
+    label = _LABEL.search(before)
+    if label is None or type_name not in ("person", "email", "phone"):
+        return False
+    return label[1].lower().replace("name", "person") != type_name  # it took the wrong token
+
+
+def _follows_type_word(before: str, type_name: str) -> bool:
+    """As in `person p_001` and `"contactEmail": "e_001"`."""
+    word = type_name.removeprefix("custom:").replace("_", "[ _-]?")
+    starts_word = r"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"
+    return re.search(f"{starts_word}(?i:{word}{_AFTER_TYPE_WORD})", before) is not None

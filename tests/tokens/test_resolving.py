@@ -58,7 +58,7 @@ def restored(turn, text):
         ("{{email:<cap>}}", "fuzzy"),
         ("e_001:<cap>", "fuzzy"),
         ("<cap>", "fuzzy"),
-        ("e_001", "fuzzy"),
+        ("{{e_001}}", "fuzzy"),
     ],
 )
 @pytest.mark.parametrize(
@@ -71,8 +71,22 @@ def test_a_bent_token_is_restored_without_debris(turn, form, how, frame):
 
 
 @pytest.mark.parametrize(
+    "frame",
+    ["email %s", '"email": "%s"', "| Email | %s |", "contactEmail='%s'", "**Email address:** %s"],
+)
+def test_a_bare_id_resolves_beside_its_own_types_word(turn, frame):
+    assert restored(turn, frame % "e_001") == frame % EMAIL
+    assert restored(turn, "asset tag x_001") == "asset tag AT-004217"
+
+
+@pytest.mark.parametrize(
     "form",
     [
+        "e_001, e_002",
+        '{"id": "e_001"}',
+        'f"{e_001}"',
+        "voicemail e_001",
+        "email.\ne_001",
         "{{email:e_001:000000000000}}",
         "{{email:e_001:zzzz}}",
         "{{ email : e_001 : nope }}",

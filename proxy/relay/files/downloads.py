@@ -13,7 +13,7 @@ from proxy.relay.files.maps import MapReader
 from proxy.relay.files.masker import BULK_SIZE
 from proxy.relay.files.objects import admitted
 from proxy.relay.upstream import ProviderReply
-from proxy.restoring.destinations import Decision
+from proxy.restoring.decisions import Decision
 from proxy.restoring.reply import ReplyRestorer
 
 

@@ -13,7 +13,7 @@ from proxy.relay.files.masker import UploadMasker
 from proxy.relay.files.owners import Holding, Kind, Owners
 from proxy.relay.model_call import ModelCall
 from proxy.relay.upstream import ProviderReply
-from proxy.restoring.destinations import Decision
+from proxy.restoring.decisions import Decision
 from proxy.restoring.reply import ReplyRestorer
 from proxy.runtime.scheduler import Effort
 

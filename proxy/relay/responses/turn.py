@@ -142,7 +142,7 @@ class Turn:
                 exact_only[token] = masked.shown.pop(token)
         if exact_only:
             masked.session = {**masked.session, **exact_only}
-        return wording.ChainRestorer(masked, self._context.policy, self.state, self._digest)
+        return wording.chain_restorer(masked, self._context.policy, self.state, self._digest)
 
 
 def _has_counter_id(entry: Entry) -> bool:

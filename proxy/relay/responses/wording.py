@@ -14,6 +14,7 @@ from proxy.formats.embedded import unescape
 from proxy.masking.plan import MaskResult
 from proxy.masking.spans import Edit, spliced
 from proxy.policy.policy import Policy
+from proxy.restoring.context import ClientText
 from proxy.restoring.reply import ReplyRestorer
 from proxy.scopes.chain_state import ChainState
 from proxy.tokens.syntax import ID_PREFIXES, SHORT_WORD, shout
@@ -69,13 +70,19 @@ def _links_with_values(text: str, edits: Sequence[Edit]) -> Iterator[str]:
             yield unescape(link[0]).rstrip(_AFTER_LINK)
 
 
-class ChainRestorer(ReplyRestorer):
-    def __init__(
-        self, masked: MaskResult, policy: Policy, state: ChainState, digest: Digest
-    ) -> None:
-        super().__init__(replace(masked, texts=[*masked.texts, *state.look_alikes]), policy)
+def chain_restorer(
+    masked: MaskResult, policy: Policy, state: ChainState, digest: Digest
+) -> ReplyRestorer:
+    return ReplyRestorer(masked, policy, _ChainText(masked, state, digest))
+
+
+class _ChainText(ClientText):
+    """The client's text of this request, and what is remembered of its earlier ones."""
+
+    def __init__(self, masked: MaskResult, state: ChainState, digest: Digest) -> None:
+        super().__init__([*masked.texts, *state.look_alikes], masked.shown)
         self._links = frozenset(state.links)
         self._digest = digest
 
-    def was_sent(self, url: str) -> bool:
-        return self._digest(url) in self._links or super().was_sent(url)
+    def holds_link(self, url: str) -> bool:
+        return self._digest(url) in self._links or super().holds_link(url)

@@ -1,0 +1,158 @@
+r"""Gives a file that the model copies its original bytes again.
+
+A token stands for a value, such as `Müller`, but a file may have spelt it `M\u00fcller`, and
+masking put quotes around a card that was a JSON number. A patch with any other spelling would not
+match the file. So where the model writes a token after the same *lead* as the request had, the
+restore writes the very text that masking took out there.
+
+A lead is the end of the line before the token, from the word before its last opening quote or tag:
+`name": "` or `p>Dear`. Spaces, numbers and the marks of line numbers and diffs are left out of it,
+since a model drops those when it copies.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Final, NamedTuple
+
+from proxy.formats.codec import Escaping
+from proxy.formats.embedded import escape, unescape
+from proxy.lazy import Lazy
+from proxy.masking.edits import EditedText
+from proxy.masking.found import FoundValue
+from proxy.masking.placing import own_spellings
+from proxy.masking.spans import spliced
+from proxy.pacing import paced
+
+LONGEST_LEAD: Final = 200
+
+_ROOM_FOR_ESCAPES = 4 * LONGEST_LEAD
+_WORD_OR_MARK = re.compile(r"\d*[^\W\d]\w*|[\"'>{\[(,=\\]")
+_OPENERS = "\"'>"
+
+
+class Original(NamedTuple):
+    """What masking took out at one place."""
+
+    text: str
+    unquoted: bool  # the quotes around the token were added by masking
+
+    def __repr__(self) -> str:
+        return "<Original>"
+
+
+class Lead(NamedTuple):
+    marks: tuple[str, ...]
+    in_json_string: bool  # False if the marks themselves show that
+
+
+def lead_of(before: str, *, in_json_string: bool) -> Lead | None:
+    """The lead of a token after this text, unless it says too little to go by."""
+    line = before[-LONGEST_LEAD:].rpartition("\n")[2]
+    marks = _WORD_OR_MARK.findall(line.lstrip("> "))
+    if not marks:
+        return None
+    opener = max((at for at, mark in enumerate(marks) if mark in _OPENERS), default=len(marks))
+    words_before = [at for at in range(opener) if marks[at][-1].isalnum()]
+    if opener < len(marks) and words_before:
+        marks = marks[words_before[-1] :]
+    return Lead(tuple(marks), in_json_string and '"' not in marks)
+
+
+class Originals:
+    """The spellings in one request. They are worked out for a value when a reply first has it."""
+
+    def __init__(self, texts: Sequence[EditedText]) -> None:
+        self._texts = texts
+        self._by_value: dict[str, dict[Lead, list[Original]]] = {}
+        self._masked: dict[int, tuple[str, list[int]]] = {}
+
+    @Lazy
+    def has_added_quotes(self) -> bool:
+        return any(found.span.bare for edited in self._texts for found in edited.places)
+
+    def of(self, value: str) -> dict[Lead, list[Original]]:
+        """Each lead's spellings, in the last text that has it. Empty for most values."""
+        if value not in self._by_value:
+            places = self._places.get(value, [])
+            is_plain = escape(value) == value and not any(self._is_respelt(*at) for at in places)
+            self._by_value[value] = {} if is_plain else self._by_lead(places)
+        return self._by_value[value]
+
+    @Lazy
+    def _places(self) -> dict[str, list[tuple[int, int]]]:
+        """For each value, its places as the index of a text and of an edit there."""
+        places = defaultdict(list)
+        for text_index, edited in enumerate(self._texts):
+            for edit_index, found in enumerate(paced(edited.places)):
+                places[found.value].append((text_index, edit_index))
+        return places
+
+    def _is_respelt(self, text_index: int, edit_index: int) -> bool:
+        span, value, _ = self._texts[text_index].places[edit_index]
+        return span.bare or span.end - span.start != len(value)
+
+    def _by_lead(self, places: list[tuple[int, int]]) -> dict[Lead, list[Original]]:
+        by_text: dict[int, dict[Lead, list[Original]]] = defaultdict(lambda: defaultdict(list))
+        for text_index, edit_index in paced(places):
+            edited = self._texts[text_index]
+            found = edited.places[edit_index]
+            if found.span.value(edited.text) != found.value:
+                continue  # an earlier restore quoted it so, and will do that again
+            before = self._masked_before(text_index, edit_index)
+            for lead, original in _readings(found, edited.text, before):
+                by_text[text_index][lead].append(original)
+        return {lead: spelt for leads in by_text.values() for lead, spelt in leads.items()}
+
+    def _masked_before(self, text_index: int, edit_index: int) -> str:
+        """What the model saw before this token."""
+        if text_index not in self._masked:
+            edited = self._texts[text_index]
+            self._masked[text_index] = spliced(edited.text, edited.edits), _token_starts(edited)
+        text, starts = self._masked[text_index]
+        return text[max(0, starts[edit_index] - _ROOM_FOR_ESCAPES) : starts[edit_index]]
+
+
+class Copier:
+    """Follows one text of a reply. Equal leads with different spellings take their turns."""
+
+    def __init__(self, originals: Originals) -> None:
+        self._originals = originals
+        self._turns: Counter[tuple[str, Lead]] = Counter()
+
+    def knows(self, value: str) -> bool:
+        return bool(self._originals.of(value))
+
+    def original(self, value: str, before: str, *, in_json_string: bool) -> Original | None:
+        if before.rpartition("\n")[2] == '"':
+            return None  # as in `"Mira Holt" <mira@…>`; an item of a list would be indented
+        lead = lead_of(before, in_json_string=in_json_string)
+        spellings = self._originals.of(value).get(lead) if lead else None
+        if not lead or not spellings:
+            return None
+        turn = self._turns[value, lead]
+        self._turns[value, lead] += 1
+        return spellings[turn % len(spellings)]
+
+
+def _token_starts(edited: EditedText) -> list[int]:
+    """Where each token starts in the masked text."""
+    starts = []
+    growth = 0
+    for (start, end, replacement), found in zip(edited.edits, edited.places, strict=True):
+        added_quote = replacement.index('"') + 1 if found.span.bare else 0
+        starts.append(start + growth + added_quote)
+        growth += len(replacement) - (end - start)
+    return starts
+
+
+def _readings(found: FoundValue, text: str, before: str) -> Iterator[tuple[Lead, Original]]:
+    """The place as it stands, and as it reads inside each JSON string that a tool wrapped it in."""
+    layers = found.span.codec.layers
+    seen = set()
+    for opened, spelling in enumerate(own_spellings(found, text)):
+        in_json_string = layers[opened : opened + 1] == (Escaping.JSON,)
+        lead = lead_of(unescape(before, opened), in_json_string=in_json_string)
+        if lead and lead not in seen:
+            seen.add(lead)
+            yield lead, Original(spelling, found.span.bare)
