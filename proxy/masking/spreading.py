@@ -101,7 +101,7 @@ class Spreader:
         found: list[Occurrence] = []
         for index in self._indexes:
             found += self._in_any_text(index, text)
-            if index.faint and (slot.by_model or getattr(slot, "by_tool", False)):
+            if index.faint and (slot.by_model or slot.by_tool):
                 found += (
                     (start, end, known)
                     for start, end, known in paced(index.find_faint(text))

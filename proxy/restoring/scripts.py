@@ -75,7 +75,7 @@ def _restored_literal(
 def _decoded(raw: str) -> tuple[str, Shifts]:
     """A literal's text, and the way from a place in it to the same place in `raw`."""
     shifts = Shifts()
-    parts = []
+    parts: list[str] = []
     at = size = 0
     for escape in _ESCAPE.finditer(raw):
         meaning = _meaning(escape)

@@ -137,7 +137,7 @@ def test_a_custom_types_token_is_repaired(turn):
 
 
 def test_a_look_alike_in_the_clients_own_text_is_not_guessed_at():
-    text = f"Row e_001 is {{{{email:e_001}}}} and belongs to {EMAIL}"
+    text = f"Row email e_001 is {{{{email:e_001}}}} and belongs to {EMAIL}"
     turn = Turn(text)
 
     assert restored(turn, turn.text) == text

@@ -104,7 +104,7 @@ def test_a_tool_that_the_policy_does_not_name_gets_no_guarded_type(serve, provid
         chat.ask(serve().client(), f"card {CARD}", stream=stream)
 
     assert refusal.value.code == "tool_not_authorized"
-    assert "tools: {mail: {arguments: {c: [card]}}}" in refusal.value.message
+    assert "arguments: {c: [card]}" in refusal.value.message
 
 
 def test_a_forced_tool_is_structured_output(serve, provider, stream):

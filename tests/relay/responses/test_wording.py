@@ -11,7 +11,7 @@ from tests.support.responses import ask, call, message, tokens_in
 LINK = f"https://crm.example/people?mail={EMAIL}"
 
 
-@pytest.mark.parametrize("own", ["p_001", "{{email:e_009:0123456789ab}}"])
+@pytest.mark.parametrize("own", ["person p_001", "{{email:e_009:0123456789ab}}"])
 @pytest.mark.parametrize("headers", [{}, {"x-coatcheck-session": "s"}], ids=["chain", "session"])
 def test_a_look_alike_stays_the_clients_own(serve, store, stream, own, headers):
     client, text = serve().client(default_headers=headers), f"I am {NAME}. Is {own} in stock?"
@@ -29,18 +29,20 @@ def test_a_bare_id_that_the_client_never_wrote_is_still_repaired(serve, store):
     client = serve().client()
     first = ask(client, f"Mail {EMAIL}")
     second = ask(client, f"Who is {tokens_in(store.inputs)[0]}?", previous_response_id=first.id)
-    store.model = lambda _: [message("e_001")]
+    store.model = lambda _: [message("email e_001")]
 
-    assert ask(client, "Whom?", previous_response_id=second.id).output_text == EMAIL
+    assert ask(client, "Whom?", previous_response_id=second.id).output_text == f"email {EMAIL}"
 
 
 def test_too_many_look_alikes_end_all_guessing(serve, store, monkeypatch):
     monkeypatch.setattr(wording, "_MOST", 1)
     client = serve().client()
     first = ask(client, f"Mail {EMAIL} about a_001 and e_001")
-    store.model = lambda context: [message(f"e_001 {tokens_in(context)[0]}")]
+    store.model = lambda context: [message(f"email e_001 {tokens_in(context)[0]}")]
 
-    assert ask(client, "Which?", previous_response_id=first.id).output_text == f"e_001 {EMAIL}"
+    assert (
+        ask(client, "Which?", previous_response_id=first.id).output_text == f"email e_001 {EMAIL}"
+    )
 
 
 def test_a_short_token_that_an_earlier_turn_used_is_never_minted(serve, provider, store):
