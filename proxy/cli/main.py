@@ -3,7 +3,6 @@
 import os
 import sys
 import traceback
-from importlib.metadata import version
 from pathlib import PurePath
 from typing import Annotated, NoReturn
 
@@ -32,6 +31,8 @@ app.command()(erase.erase)
 
 def _print_version(wanted: bool) -> None:
     if wanted:
+        from importlib.metadata import version  # slow to import
+
         typer.echo(f"coatcheck {version('coatcheck')}")
         raise typer.Exit
 

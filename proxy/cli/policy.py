@@ -93,7 +93,7 @@ class _Selection:
 
     def __init__(self, names: list[str], config: Path | None) -> None:
         from proxy.config.loading import load_config
-        from proxy.policy.loading import shipped_names
+        from proxy.policy.finder import shipped_names
 
         self.broken = 0
         self._config_file = config
@@ -128,7 +128,7 @@ class _Selection:
                 self._fail(str(self._config_file), error)
 
     def _named(self, name: str) -> list[str]:
-        from proxy.policy.loading import is_path, policy_problem
+        from proxy.policy.finder import is_path, policy_problem
 
         is_policy = not is_path(name) and not policy_problem(name, self._config.policies)
         if is_policy or not name or not Path(name).is_dir():

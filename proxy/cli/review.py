@@ -11,8 +11,8 @@ from proxy.cli.printing import counted, printable
 from proxy.cli.stored import check_team, open_stored
 
 if TYPE_CHECKING:
-    from proxy.masking.samples import Sample
     from proxy.policy.policy import Policy
+    from proxy.vault.types import Sample
 
 
 def review(

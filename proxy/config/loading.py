@@ -15,7 +15,7 @@ from proxy.apis.providers import PROVIDERS
 from proxy.errors import SetupError
 from proxy.policy import values
 from proxy.policy.document import Section, Source, suggest
-from proxy.policy.loading import is_path, policy_problem
+from proxy.policy.finder import is_path, policy_problem
 from proxy.policy.values import DAY, KB, MB, Count, Duration, Map, Size, Text, choice, text
 from proxy.policy.variables import expand_variables
 from proxy.policy.yamltree import Place, squash

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Final
 
-from proxy.masking.samples import Sample
 from proxy.storage.database import Connection, Row, batches
 from proxy.vault.sealing import DamagedRowError
 from proxy.vault.tables import BATCH, Tables, pack, unpack
+from proxy.vault.types import Sample
 
 _PATIENCE: Final = 0.1  # seconds; a request does not wait long for what it can do without
 _COLUMNS: Final = "id, team, key_id, sealed"

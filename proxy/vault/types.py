@@ -1,7 +1,7 @@
 """What callers hand to the vault and get back."""
 
 from dataclasses import dataclass, field
-from typing import Any, Final, Literal
+from typing import Any, Final, Literal, NamedTuple
 
 from proxy.tokens.entry import Entry
 
@@ -48,3 +48,15 @@ class Link:
     team: str
     caller: str
     data: dict[str, Any] = field(repr=False)
+
+
+class Sample(NamedTuple):
+    """A value that was found, with a few masked words on either side."""
+
+    type: str
+    value: str
+    before: str
+    after: str
+
+    def __repr__(self) -> str:
+        return f"<Sample {self.type}>"

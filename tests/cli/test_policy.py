@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from proxy.cli.policy import app
 from proxy.errors import CoatcheckError
-from proxy.policy.loading import SHIPPED, shipped_names
+from proxy.policy.finder import SHIPPED, shipped_names
 
 CARD = "4111 1111 1111 1111"
 MAIL = "ida.roos@fernhill.example"

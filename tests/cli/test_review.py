@@ -9,8 +9,8 @@ import pytest
 from typer.testing import CliRunner
 
 from proxy.cli.main import app
-from proxy.masking.samples import Sample
 from proxy.vault.rotation import rotate
+from proxy.vault.types import Sample
 from tests.support.proxies import CARD, EMAIL, OTHER_EMAIL
 from tests.support.storage import DAY, count_rows
 

@@ -4,7 +4,8 @@ import pytest
 
 from proxy.detect.finding import CONTACT_TYPES, GUARDED_TYPES
 from proxy.errors import SetupError
-from proxy.policy.loading import SHIPPED, load_policy, shipped_names
+from proxy.policy.finder import SHIPPED, shipped_names
+from proxy.policy.loading import load_policy
 
 CARD = frozenset({"card"})
 

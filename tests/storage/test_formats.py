@@ -15,11 +15,10 @@ from proxy.audit.report import report
 from proxy.audit.summaries import Summaries
 from proxy.audit.tables import TABLES
 from proxy.audit.verify import verify
-from proxy.masking.samples import Sample
 from proxy.storage.schema import get_setting
 from proxy.subjects.inquiry import Inquiry
 from proxy.vault.erasure import ScopeErasure, ValueErasure
-from proxy.vault.types import Link, ScopeId
+from proxy.vault.types import Link, Sample, ScopeId
 from tests.support.storage import DAY, append_aged, entry, only_sqlite
 
 FORMAT_1 = Path(__file__).with_name("format_1")
