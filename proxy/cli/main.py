@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from proxy.cli import audit, demo, erase, keys, policy, review, scan, serve, subject
+from proxy.cli import audit, demo, erase, keys, policy, review, run, scan, serve, subject
 from proxy.errors import CoatcheckError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command()(demo.demo)
 app.command()(serve.serve)
+app.command(context_settings=run.CONTEXT_SETTINGS)(run.run)
 app.command()(scan.scan)
 app.add_typer(policy.app, name="policy")
 app.add_typer(keys.app, name="keys")
@@ -52,6 +53,7 @@ def _coatcheck(
     \b
     coatcheck demo     see what it does, with no key or network
     coatcheck serve    run it, then point OPENAI_BASE_URL at it
+    coatcheck run      run one command, such as a coding agent, behind it
     """
     context.color = _colour()
 

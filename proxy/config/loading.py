@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr
 
 from proxy.apis.providers import PROVIDERS
+from proxy.config.forwarding import header_patterns
 from proxy.errors import SetupError
 from proxy.policy import values
 from proxy.policy.document import Section, Source, suggest
@@ -147,6 +148,7 @@ class _UpstreamEntry(Section):
     api_key: Key = None
     ca_file: Given = None
     proxy: Annotated[SecretStr | None, BeforeValidator(_web_url)] = None
+    forward_headers: Annotated[tuple[str, ...], BeforeValidator(header_patterns)] = ()
 
 
 class _Routing(Section):
@@ -191,6 +193,7 @@ class Upstream:
     api_key: SecretStr | None = None
     ca_file: Path | None = None
     proxy: SecretStr | None = None
+    forward_headers: tuple[str, ...] = ()
     is_default: bool = False  # nobody gave a URL, so the provider's own depends on the request
 
 
@@ -201,6 +204,7 @@ class Team:
     keys: dict[str, str] = field(repr=False)
     upstreams: dict[str, Upstream]
     requests_per_minute: int | None = None
+    session: str | None = None  # under `coatcheck run`, the one session of all its requests
 
     def has_key(self, key: str) -> bool:
         return key_digest(key) in self.keys.values()
@@ -236,10 +240,7 @@ def load_config(
     resolve_secrets: bool = True,
 ) -> Config:
     """Read `path` and apply the flags. Without `resolve_secrets`, secrets may be missing."""
-    try:
-        url = None if upstream is None else _base_url(upstream)
-    except ValueError as error:
-        raise SetupError(f"--upstream: {error}") from None
+    url = None if upstream is None else checked_base_url(upstream, "--upstream")
     if port is not None and not 0 <= port <= 65535:
         raise SetupError("--port: expected a number from 0 to 65535")
     reader = _Reader(path, resolve_secrets)
@@ -257,6 +258,14 @@ def load_config(
         teams=reader.teams(url, policy),
         limits=file.limits,
     )
+
+
+def checked_base_url(url: object, source: str) -> str:
+    """For a URL from outside the file. `source` is the flag or variable that gave it."""
+    try:
+        return _base_url(url)
+    except ValueError as error:
+        raise SetupError(f"{source}: {error}") from None
 
 
 def _unconfigured(family: str, url: str | None) -> Upstream:
@@ -299,6 +308,7 @@ class _Reader:
                 entry.api_key,
                 self._pem(entry.ca_file, "upstreams", name, "ca_file") if entry.ca_file else None,
                 entry.proxy,
+                entry.forward_headers,
             )
             for name, entry in self.file.upstreams.items()
         }

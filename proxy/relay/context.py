@@ -177,12 +177,13 @@ class RequestContext:
         provider, path = self.provider, target or self.target
         upstream = targets.upstream_of(self.caller.team, provider)
         url = targets.url_of(upstream, provider, path)
-        sent = headers.outbound(self.client.headers, provider)
+        sent = headers.outbound(self.client.headers, provider, upstream)
+        for name, value in sent.items():
+            if name in headers.JSON_LABELS:
+                sent[name] = await self._labels_fit_to_leave(value)
+            elif headers.is_free_text(name, provider):
+                sent[name] = await self._fit_to_leave(value)
         sent |= headers.keys_for(self.client.headers, upstream, provider, path)
-        for name in headers.FREE_TEXT & sent.keys():
-            sent[name] = await self._fit_to_leave(sent[name])
-        for name in headers.JSON_LABELS & sent.keys():
-            sent[name] = await self._labels_fit_to_leave(sent[name])
         if body:
             sent |= content
         if query is None:

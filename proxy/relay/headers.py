@@ -1,5 +1,6 @@
 """Which headers cross the proxy. Both ways it is a list of those that may."""
 
+import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import parse_qsl, urlencode
 
@@ -7,19 +8,30 @@ from proxy.apis import jsonio
 from proxy.apis.provider import Provider
 from proxy.apis.providers import PROVIDERS
 from proxy.config.caller import TEAM_KEY_PREFIX
+from proxy.config.forwarding import is_listed
 from proxy.config.loading import Upstream
 from proxy.errors import RefusalError
 
-_OUTBOUND = frozenset(
+_AS_THEY_ARE = frozenset(
     (
-        *("accept", "idempotency-key", "x-codex-turn-state"),
+        *("accept", "x-codex-turn-state", "chatgpt-account-id"),
         *("openai-organization", "openai-project", "openai-beta"),
-        *("anthropic-version", "anthropic-beta"),
-        *("anthropic-workspace-id", "anthropic-user-profile-id"),
+        *("anthropic-version", "anthropic-beta", "anthropic-workspace-id"),
     )
 )
-# Of those, the ones whose text is the client's own, and so may hold a value.
-FREE_TEXT = frozenset(("idempotency-key", "anthropic-user-profile-id"))
+# The text of these is the client's own, and so may hold a value.
+_FREE_TEXT = frozenset(
+    (
+        *("idempotency-key", "anthropic-user-profile-id", "x-client-request-id"),
+        *("session-id", "thread-id", "originator", "version", "x-openai-subagent"),  # Codex
+        *("x-codex-beta-features", "x-codex-routing-hint", "x-openai-fedramp"),
+        *("x-claude-code-session-id", "x-app"),  # Claude Code
+        *("x-session-id", "x-session-affinity"),  # opencode
+    )
+)
+_FREE_TEXT_PREFIX = "x-openai-internal-"
+# An operator who forwards a header with such a name means a gateway to get the secret in it.
+_NAMES_A_CREDENTIAL = re.compile(r"auth|key|token|secret|jwt|cookie")
 JSON_LABELS = frozenset(("x-amzn-bedrock-request-metadata",))
 _MOST_LABELS = 64  # four times what Bedrock takes
 _INBOUND = frozenset(
@@ -43,14 +55,32 @@ _QUERY_KEYS = frozenset(
 )
 
 
-def outbound(headers: Mapping[str, str], provider: Provider) -> dict[str, str]:
+def outbound(headers: Mapping[str, str], provider: Provider, upstream: Upstream) -> dict[str, str]:
     """The client's headers that go on, but for its keys."""
     hop_only = headers.get("connection", "").lower().replace(" ", "").split(",")
     return {
         name: value
         for name, value in headers.items()
-        if (name in _OUTBOUND or name in provider.request_headers) and name not in hop_only
+        if _goes_on(name, provider, upstream) and name not in hop_only
     }
+
+
+def _goes_on(name: str, provider: Provider, upstream: Upstream) -> bool:
+    return (
+        name in _AS_THEY_ARE
+        or name in provider.request_headers
+        or name in _FREE_TEXT
+        or name.startswith(_FREE_TEXT_PREFIX)
+        or is_listed(name, upstream.forward_headers)
+    )
+
+
+def is_free_text(name: str, provider: Provider) -> bool:
+    """Whether an outbound header must be searched for values."""
+    if name in _FREE_TEXT or name.startswith(_FREE_TEXT_PREFIX):
+        return True
+    is_protocol = name in _AS_THEY_ARE or name in provider.request_headers
+    return not is_protocol and not _NAMES_A_CREDENTIAL.search(name)
 
 
 def keys_for(

@@ -16,10 +16,13 @@ class ModelCall:
     def __init__(self, context: RequestContext, api: Api) -> None:
         self.context = context
         self.api = api
+        self.asks_for_stream = False
         api.at_path(context.params)
 
     async def parse(self, raw: bytes) -> JsonObject:
-        return await self.context.parse(raw)
+        body = await self.context.parse(raw)
+        self.asks_for_stream = body.get("stream") is True
+        return body
 
     async def choose_scope(self, body: JsonObject) -> Scope:
         context = self.context

@@ -24,6 +24,8 @@ async def restore(
     if reply.is_error or not call.api.has_model_text:
         return await relay(call.context, reply)
     await call.before_sending()  # the provider has taken the turn, even if its reply is refused
+    if call.asks_for_stream and not reply.content_type:  # as from ChatGPT's backend for Codex
+        reply.label_as_event_stream()
     if stream and stream.open(reply.content_type, call.context.limits.sse_event):
         return await _restore_stream(call, reply, stream, restorer)
     if reply.content_type == "text/event-stream":

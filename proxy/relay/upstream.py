@@ -52,6 +52,10 @@ class ProviderReply:
         length = self._response.headers.get("content-length", "")
         return int(length) if length.isdecimal() and not self._encoding else None
 
+    def label_as_event_stream(self) -> None:
+        self.content_type = "text/event-stream"
+        self.headers_for_client.append((b"content-type", self.content_type.encode()))
+
     def check_head(self) -> None:
         status, upstream = self.status, self._upstream
         if 300 <= status < 400:

@@ -20,6 +20,8 @@ def choose_scope(
     access: VaultAccess, headers: Mapping[str, str], default_session: object = None
 ) -> Scope:
     """A corpus wins over a session, and a session over the request scope."""
+    if default_session is None:
+        default_session = access.caller.team.session
     session = _session_name(headers.get(SESSION_HEADER, default_session))
     if corpus := named_corpus(access, headers):
         return corpus

@@ -29,6 +29,8 @@ class Callers:
     ) -> Caller:
         keys = provider.credentials(headers)
         team = self._open_team if team_name is None else self._teams.get(team_name)
+        if team and team.session:  # a login that is renewed midway must not end the session
+            return Caller(team, team.session)
         if team and not team.keys:
             return Caller(team, self._signer.pseudonym("\n".join(keys)) if keys else "anonymous")
         for key in keys:

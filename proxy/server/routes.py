@@ -62,8 +62,10 @@ def address_of(method: str, path: str) -> Address:
     path = target = path.rstrip("/")
     if azure := _AZURE_PATH.fullmatch(path):
         path = f"/v1{azure[1]}"
-    for pattern, route in _PATTERNS:
-        match = pattern.fullmatch(f"{method} {path}")
-        if match and not climbs(target):
-            return Address(team, path, target, route, match.groupdict())
+    # Some SDKs take `/v1` to be part of the base URL, and so leave it out of their paths.
+    for version in ("", "/v1"):
+        for pattern, route in _PATTERNS:
+            match = pattern.fullmatch(f"{method} {version}{path}")
+            if match and not climbs(target):
+                return Address(team, version + path, version + target, route, match.groupdict())
     return Address(team, path, target, None, {})

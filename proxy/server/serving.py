@@ -83,17 +83,30 @@ def _run(worker: Worker, listener: socket.socket) -> None:
     worker.run([listener])
 
 
+def serve_for_parent(
+    config: Config,
+    attachments: AttachmentAction | None,
+    rates: Rates,
+    listener: socket.socket,
+    on_ready: Callable[[], None] = lambda: None,
+) -> None:
+    """One worker in a child process, until a signal comes or its parent is gone."""
+    logs.configure(config.log_level)
+    _raise_file_limit()
+    parent = multiprocessing.parent_process()
+    assert parent
+    policies = PolicyStore(config, attachments=attachments)
+    with open_state(config) as state:
+        runtime = Runtime(config, policies, state, rates)
+        on_ready()
+        _run(Worker(runtime, orphaned=lambda: not parent.is_alive()), listener)
+
+
 def _work(
     config: Config, attachments: AttachmentAction | None, rates: Rates, listener: socket.socket
 ) -> None:
-    logs.configure(config.log_level)
-    supervisor = multiprocessing.parent_process()
-    assert supervisor
     try:
-        policies = PolicyStore(config, attachments=attachments)
-        with open_state(config) as state:
-            runtime = Runtime(config, policies, state, rates)
-            _run(Worker(runtime, orphaned=lambda: not supervisor.is_alive()), listener)
+        serve_for_parent(config, attachments, rates, listener)
     except CoatcheckError as error:
         logs.log(logging.ERROR, "worker cannot start", problem=str(error))
         sys.exit(1)

@@ -148,6 +148,7 @@ def test_a_model_folder_is_relative_to_its_file(tmp_path, load, monkeypatch):
 
 def test_every_shipped_policy_loads_and_has_tests():
     assert shipped_names() == [
+        "agent",
         "billing",
         "clinical",
         "coding",

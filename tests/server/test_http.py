@@ -79,7 +79,7 @@ def test_nesting_up_to_the_limit_is_masked(serve, provider):
 
 
 @pytest.mark.parametrize(
-    "path", ["/v1/some-new-route", f"/v1/people/{EMAIL}", "/chat/completions", "/"]
+    "path", ["/v1/some-new-route", f"/v1/people/{EMAIL}", "/some-new-route", "/"]
 )
 def test_an_unknown_route_is_refused(serve, provider, path):
     reply = serve().post(BODY, path)

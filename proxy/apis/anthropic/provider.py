@@ -13,7 +13,7 @@ class Anthropic(Provider):
 
     name = "anthropic"
     default_url = "https://api.anthropic.com/v1"
-    variables = (("ANTHROPIC_BASE_URL", ""),)
+    variables = (("ANTHROPIC_BASE_URL", ""), ("ANTHROPIC_API_BASE", ""))  # LiteLLM prefers it
     endpoints = (
         Endpoint("POST /v1/messages", Messages),
         Endpoint("POST /v1/messages/count_tokens", Messages),

@@ -21,7 +21,7 @@ class OpenAi(Provider):
 
     name = "openai"
     default_url = "https://api.openai.com/v1"
-    variables = (("OPENAI_BASE_URL", "/v1"),)
+    variables = (("OPENAI_BASE_URL", "/v1"), ("OPENAI_API_BASE", "/v1"))  # LlamaIndex's
     endpoints = (
         Endpoint("POST /v1/chat/completions", Chat),
         Endpoint("POST /v1/moderations", Moderations),

@@ -37,6 +37,7 @@ async def _read(
     await context.read_body()
     state = await state_of(context, addressed(context))
     call = ChainCall(context, api)
+    call.asks_for_stream = ("stream", "true") in parse_qsl(context.client.query)
     api.origin.note = state.note
     if state.name or state.held:  # a background response's items are first seen here
         call.linker.link_items_to(state, stored=True)
