@@ -10,8 +10,9 @@ from proxy.apis.openai.provider import OpenAi
 from proxy.apis.provider import Headers, Provider
 
 OPENAI: Final = OpenAi()
+ANTHROPIC: Final = Anthropic()
 PROVIDERS: Final[dict[str, Provider]] = {
-    provider.name: provider for provider in (OPENAI, Anthropic(), Gemini(), Bedrock())
+    provider.name: provider for provider in (OPENAI, ANTHROPIC, Gemini(), Bedrock())
 }
 
 

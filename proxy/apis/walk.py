@@ -52,6 +52,10 @@ def keep(prompt: Prompt, holder: Any, key: Any) -> None:
         anything(prompt, holder, key)
 
 
+def read_apart(prompt: Prompt, holder: Any, key: Any) -> None:
+    """A member that is checked or read by other code."""
+
+
 def credential(prompt: Prompt, holder: Any, key: Any) -> None:
     """A key that the provider needs to call a service for the client. It goes whole, unread."""
 

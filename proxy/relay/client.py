@@ -33,6 +33,7 @@ class ClientConnection:
     ) -> None:
         """`patience` is how many seconds the client may pause while it sends its body."""
         self.method: str = scope["method"]
+        self.scheme: str = scope["scheme"]
         self.path: str = scope["raw_path"].decode("latin-1")
         self.query: str = scope["query_string"].decode("latin-1")
         self.header_lines = [
@@ -81,12 +82,12 @@ class ClientConnection:
             raise ClientGoneError
         return message
 
-    async def body(self, limit: int) -> bytes:
+    async def body(self, limit: int, limit_key: str = "body_size") -> bytes:
         declared = self._declared_size()
         if declared <= limit:  # a larger one is refused for its own size, below
             self._bodies.check(self, self.team, declared)
         chunks, weight = [], 0
-        async for chunk in self.chunks(limit):
+        async for chunk in self.chunks(limit, limit_key):
             chunks.append(chunk)
             weight += weight_of(chunk)
             self.weigh(weight)

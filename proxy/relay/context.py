@@ -95,9 +95,10 @@ class RequestContext:
         """Run a blocking call to the vault."""
         return await self.services.scheduler.stored(work)
 
-    async def read_body(self) -> bytes:
+    async def read_body(self, *, is_upload: bool = False) -> bytes:
         """As it was sent, perhaps compressed."""
-        body = await self.client.body(self.limits.body_size)
+        limit_key = "upload_size" if is_upload else "body_size"
+        body = await self.client.body(getattr(self.limits, limit_key), limit_key)
         if self._aws:
             await self._aws.admit(body)
         self.recorder.body_arrived()

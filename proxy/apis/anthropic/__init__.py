@@ -16,12 +16,12 @@ class Messages(Api):
     most_unions = 16
 
     def __init__(self) -> None:
-        self._documents: list[Shifts] = []
+        self.documents: list[Shifts] = []
 
     def read(self, body: JsonObject) -> Prompt:
         prompt = CitedPrompt(body)
         REQUEST(prompt, [body], 0)
-        self._documents = prompt.documents
+        self.documents = prompt.documents
         thinks = member(body, "thinking", "type") not in (None, "disabled")
         prompt.agentic = bool(thinks or body.get("tools") or body.get("mcp_servers"))
         prompt.json_output = bool(
@@ -46,10 +46,10 @@ class Messages(Api):
                 _append_to_turn(messages[position], legend)
 
     def restore(self, reply: JsonObject, restorer: Restorer) -> None:
-        restore_message(reply, restorer, self._documents)
+        restore_message(reply, restorer, self.documents)
 
     def stream(self, body: JsonObject, restorer: Restorer, held_limit: int) -> Stream:
-        return MessageStream(restorer, held_limit, self._documents)
+        return MessageStream(restorer, held_limit, self.documents)
 
 
 def _append_to_turn(turn: JsonObject, text: str) -> None:

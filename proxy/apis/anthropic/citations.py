@@ -11,6 +11,7 @@ from proxy.apis.prompt import Prompt, Slot
 from proxy.apis.walk import Rule
 
 _Range = tuple[int, int]
+Replacement = tuple[int, int, int]  # a value's start and end, and the length of its stand-in
 # A document's number, a start and an end: as Anthropic calls them, and as Bedrock's Converse does.
 _MESSAGES_KEYS = ("document_index", "start_char_index", "end_char_index")
 _CONVERSE_KEYS = ("documentIndex", "start", "end")
@@ -19,14 +20,15 @@ _CONVERSE_KEYS = ("documentIndex", "start", "end")
 class Shifts:
     """Where each masked value of one document lies in the client's text and in the provider's."""
 
-    def __init__(self, edits: Iterable[tuple[int, int, str]]) -> None:
+    def __init__(self, replaced: Iterable[Replacement]) -> None:
+        self.replaced = tuple(replaced)
         self.client: list[_Range] = []
         self.provider: list[_Range] = []
         growth = 0
-        for start, end, stand_in in edits:
+        for start, end, length in self.replaced:
             self.client.append((start, end))
-            self.provider.append((start + growth, start + growth + len(stand_in)))
-            growth += len(stand_in) - (end - start)
+            self.provider.append((start + growth, start + growth + length))
+            growth += length - (end - start)
 
 
 def move(citation: JsonObject, documents: Sequence[Shifts], *, to_client: bool) -> None:
@@ -59,7 +61,9 @@ class CitedPrompt(Prompt):
 
     def write(self, changes: list[tuple[Slot, str]]) -> None:
         super().write(changes)
-        self.documents += (Shifts(slot.edits if slot else ()) for slot in self.sources)
+        for slot in self.sources:
+            edits = slot.edits if slot else ()
+            self.documents.append(Shifts((start, end, len(text)) for start, end, text in edits))
         for citation in self.replayed:
             move(citation, self.documents, to_client=False)
 

@@ -68,4 +68,4 @@ class InvokeModel(Messages):
         return super().read(body)
 
     def stream(self, body: JsonObject, restorer: Restorer, held_limit: int) -> Stream:
-        return _InvokeStream(restorer, held_limit, self._documents)
+        return _InvokeStream(restorer, held_limit, self.documents)

@@ -9,6 +9,7 @@ from proxy.apis.jsonio import JsonObject, member
 from proxy.apis.openai.chat import Chat
 from proxy.apis.openai.completions import Completions
 from proxy.apis.openai.embeddings import Embeddings
+from proxy.apis.openai.images import ImageGeneration
 from proxy.apis.openai.moderations import Moderations
 from proxy.apis.openai.responses import Responses
 from proxy.apis.openai.responses.reply import Origin
@@ -21,6 +22,7 @@ ENDPOINTS: Final[dict[str, Api]] = {
     "/v1/embeddings": Embeddings(),
     "/v1/completions": Completions(),
     "/v1/moderations": Moderations(),
+    "/v1/images/generations": ImageGeneration(),
 }
 
 _CREATE = walk.fields(
@@ -29,11 +31,7 @@ _CREATE = walk.fields(
 )
 
 
-def _read_apart(prompt: Prompt, holder: Any, key: Any) -> None:
-    """A member that `endpoint_of` checks, or that has a reader of its own."""
-
-
-_ENVELOPE = walk.fields(dict.fromkeys(("custom_id", "method", "url", "body"), _read_apart))
+_ENVELOPE = walk.fields(dict.fromkeys(("custom_id", "method", "url", "body"), walk.read_apart))
 
 
 class CreateBatch(Api):

@@ -3,13 +3,14 @@
 from functools import partial
 
 from proxy.apis import jsonio
+from proxy.apis.anthropic import batches as message_batches
 from proxy.apis.framing.jsonl import Line, Lines
 from proxy.apis.openai import batches
 from proxy.errors import RefusalError
 from proxy.policy.policy import Policy
 from proxy.relay import replies
 from proxy.relay.context import RequestContext
-from proxy.relay.files.maps import MapReader
+from proxy.relay.files.maps import MapReader, MapRef
 from proxy.relay.files.masker import BULK_SIZE
 from proxy.relay.files.objects import admitted
 from proxy.relay.upstream import ProviderReply
@@ -19,9 +20,12 @@ from proxy.restoring.reply import ReplyRestorer
 
 async def content(context: RequestContext) -> None:
     own = await admitted(context, "file", ask=True)
-    requests = None
-    if own and own.is_results and own.lines:
-        requests = await context.stored(partial(MapReader, context, own.lines))
+    await restored_download(context, own.lines if own and own.is_results else None)
+
+
+async def restored_download(context: RequestContext, lines: MapRef | None) -> None:
+    """`lines` is the map of the requests that these results answer, if it is the caller's."""
+    requests = await context.stored(partial(MapReader, context, lines)) if lines else None
     async with context.call_provider(None) as reply:
         if requests is None or reply.is_error:
             return await replies.relay(context, reply)
@@ -62,9 +66,13 @@ def _restored_line(raw: bytes, requests: MapReader, policy: Policy) -> tuple[byt
     if not isinstance(name, str) or (request := requests.get(name)) is None:
         return raw, []
     restorer = ReplyRestorer(request.masked, policy)
+    is_anthropics = request.endpoint == message_batches.ENDPOINT
     try:
-        batches.restore_result(result, request.endpoint, request.masked.note, restorer)
+        if is_anthropics:
+            message_batches.restore_result(result, request.documents, restorer)
+        else:
+            batches.restore_result(result, request.endpoint, request.masked.note, restorer)
     except RefusalError as refusal:
         restorer.forget_restores()
-        result = batches.refused_result(result, refusal)
+        result = (message_batches if is_anthropics else batches).refused_result(result, refusal)
     return jsonio.dumps(result), restorer.take_decisions()

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Final, NamedTuple
 from urllib.parse import unquote
 
+from proxy.apis.anthropic.citations import Replacement
 from proxy.errors import StorageError
 from proxy.masking.locating import View
 from proxy.masking.plan import MaskResult
@@ -46,6 +47,8 @@ class Kept(NamedTuple):
     name: str  # a line's `custom_id`, as the provider knows it
     endpoint: str
     masked: MaskResult
+    # Where values lie in each of its documents, for moving the offsets of citations.
+    documents: tuple[tuple[Replacement, ...], ...] = ()
 
 
 class _Map:
@@ -75,11 +78,11 @@ class MapWriter(_Map):
         entries: list[Entry] = []
         settings: dict[tuple[Any, ...], int] = {}
         ranges = {}
-        for name, endpoint, masked in requests:
+        for name, endpoint, masked, documents in requests:
             start = self._end.position + len(entries)
             entries += _entries(masked, with_values=self.ref.corpus is None)
             tool = masked.forced_tool if isinstance(masked.forced_tool, str) else None
-            setting = (endpoint, masked.json_output, tool, masked.note)
+            setting = (endpoint, masked.json_output, tool, masked.note, *documents)
             end = self._end.position + len(entries)
             ranges[self._hash(name)] = (start, end, settings.setdefault(setting, len(settings)))
         if entries:
@@ -113,7 +116,7 @@ class MapReader(_Map):
     def get(self, name: str) -> Kept | None:
         if (found := self._index.get(self._hash(name))) is None:
             return None
-        start, end, (endpoint, json_output, forced_tool, note) = found
+        start, end, (endpoint, json_output, forced_tool, note, *documents) = found
         masked = MaskResult(json_output=json_output, forced_tool=forced_tool, note=note)
         for entry in self._range(start, end):
             if entry.token:
@@ -126,7 +129,7 @@ class MapReader(_Map):
             corpus = ScopeId(self._team, "corpus", self.ref.corpus)
             held = self._vault.lookup(corpus, {entry.id for entry in masked.shown.values()})
             masked.shown = {entry.token: entry for entry in held if entry.token in masked.shown}
-        return Kept(name, endpoint, masked)
+        return Kept(name, endpoint, masked, tuple(documents))
 
     def _range(self, start: int, end: int) -> list[Entry]:
         while start < end and (epoch := self._epoch()):

@@ -1,6 +1,7 @@
 """The provider's descriptions of files and batches: creating, listing, retrieving, deleting."""
 
 from contextlib import suppress
+from urllib.parse import quote
 
 from proxy.apis import jsonio
 from proxy.apis.jsonio import JsonObject
@@ -61,7 +62,7 @@ async def list_all(kind: Kind, context: RequestContext) -> None:
         async with context.call_provider(None, query=query) as reply:
             if reply.is_error:
                 return await replies.relay(context, reply)
-            page = await _parsed(context, reply)
+            page = await parsed(context, reply)
         listed = jsonio.objects(page.get("data"))
         page["data"] = shown = await _visible(context, kind, listed)
         # SDKs go on from the last item of a page, and so stop at one that has been emptied.
@@ -74,7 +75,7 @@ async def list_all(kind: Kind, context: RequestContext) -> None:
     for key, at in (("first_id", 0), ("last_id", -1)):
         if key in page:
             page[key] = shown[at].get("id") if shown else None
-    return await _respond(context, reply, page)
+    return await respond(context, reply, page)
 
 
 async def admitted(context: RequestContext, kind: Kind, *, ask: bool) -> Holding | None:
@@ -100,7 +101,7 @@ async def _describe(context: RequestContext) -> JsonObject | None:
             problem = f"The provider answered {reply.status} when asked whose this file is."
             raise RefusalError("upstream_failed", problem)
         with suppress(RefusalError):
-            return await _parsed(context, reply)
+            return await parsed(context, reply)
     return None
 
 
@@ -109,12 +110,12 @@ async def answer(
 ) -> None:
     if reply.is_error:
         return await replies.relay(context, reply)
-    described, owners = await _parsed(context, reply), Owners(context)
+    described, owners = await parsed(context, reply), Owners(context)
     if created:
         await context.stored(lambda: owners.put(kind, described.get("id"), created))
     if not await _visible(context, kind, [described]):
         raise owners.refusal(kind)
-    return await _respond(context, reply, described)
+    return await respond(context, reply, described)
 
 
 async def _visible(
@@ -128,6 +129,7 @@ async def _visible(
         holding = owners.learn(kind, described)
         if owners.is_foreign(holding):
             return False
+        point_results_here(context, described)
         own = owners.admit(kind, holding)
         if own and own.labels and (kept := MapReader(context, own.labels).get(LABELS)):
             restorer = ReplyRestorer(kept.masked, context.policy)
@@ -140,10 +142,24 @@ async def _visible(
     return visible
 
 
-async def _parsed(context: RequestContext, reply: ProviderReply) -> JsonObject:
+def point_results_here(context: RequestContext, described: JsonObject) -> None:
+    """Anthropic's SDKs follow a batch's `results_url`, whatever their base URL is."""
+    if not described.get("results_url"):
+        return
+    client = context.client
+    # A load balancer may know the proxy by another name. Only this client sees the result.
+    scheme = client.headers.get("x-forwarded-proto", client.scheme).partition(",")[0].strip()
+    host = client.headers.get("x-forwarded-host", client.headers.get("host", ""))
+    team_prefix = "/".join(client.path.split("/")[:3]) if client.path.startswith("/teams/") else ""
+    base_url = f"{scheme}://{host.partition(',')[0].strip()}{team_prefix}"
+    name = quote(str(described.get("id")), safe="")
+    described["results_url"] = f"{base_url}/v1/messages/batches/{name}/results"
+
+
+async def parsed(context: RequestContext, reply: ProviderReply) -> JsonObject:
     raw = await reply.read_whole(context.limits.body_size)
     return await context.compute(lambda: jsonio.parse_reply(raw), len(raw), Effort.PARSE)
 
 
-async def _respond(context: RequestContext, reply: ProviderReply, body: JsonObject) -> None:
+async def respond(context: RequestContext, reply: ProviderReply, body: JsonObject) -> None:
     await context.client.respond(reply.status, reply.headers_for_client, jsonio.dumps(body))
