@@ -6,7 +6,6 @@ A path names an object's `type` or `role` in brackets, as in `messages[user].con
 
 import collections.abc
 import importlib
-import re
 import types
 import typing
 from functools import cache
@@ -41,12 +40,6 @@ def plantings(request_type, value):
     """Every arm of every union is visited, and a type is not entered again from inside itself."""
     for path, body in _planted(request_type, value, ()):
         yield Planting(path.removeprefix("."), body)
-
-
-def matches(path, pattern):
-    """Whether a path fits a pattern, where `…` is any run and `(a|b)` is a choice."""
-    escaped = re.sub(r"[.\[\]*]", r"\\\g<0>", pattern).replace("…", ".*")
-    return re.fullmatch(escaped, path) is not None
 
 
 def _planted(hint, value, inside):

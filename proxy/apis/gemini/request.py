@@ -71,7 +71,7 @@ _PART_FIELDS = fields(
         "toolCall": fields({"args": document, "toolType": _enum}, kept="id toolName"),
         "toolResponse": fields({"response": document, "toolType": _enum}, kept="id"),
     },
-    kept="thoughtSignature",
+    kept="thought thoughtSignature",
     otherwise=text,
 )
 _FILE_PART = part(_PART_FIELDS, _parts)

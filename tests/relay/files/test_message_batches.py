@@ -134,7 +134,7 @@ def test_observing_sends_the_batch_as_it_is_and_still_serves_its_results(serve, 
 
     assert batches.requests == [request("a", EMAIL)]
     assert {received.headers["x-api-key"] for received in provider.received} == {"provider-key"}
-    assert proxy.records("request")[0]["counts"] == {"email": 1}
+    assert proxy.records("request")[0]["masked"] == {"email": 1}
 
 
 def test_results_url_follows_a_load_balancers_name_for_the_proxy(serve, batches):

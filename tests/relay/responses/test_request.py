@@ -13,30 +13,9 @@ from openai.types.responses.response_create_params import ResponseCreateParamsSt
 
 from proxy.apis.openai.responses import Responses, StoredItems
 from proxy.errors import RefusalError
-from tests.support.exempt import mask
-from tests.support.planting import matches, plantings
+from tests.support.exempt import assert_only_listed_paths_leak, mask
 from tests.support.proxies import EMAIL
 
-ITEM = "(input|items)"
-TOOL = "…(tools|definition|reference|remove|tool_choice)"
-EXEMPT = (
-    "(model|previous_response_id|conversation|conversation.id|prompt.id|prompt.version)",
-    "(prompt_cache_options.comparison_response_id|storage_routing.routing_key)",
-    "…text.format[json_schema].name",
-    f"{ITEM}[…].(id|call_id|caller[program].caller_id|approval_request_id|container_id)",
-    f"{ITEM}[…].(name|namespace|server_label|encrypted_content|fingerprint)",
-    f"{ITEM}[video_…_call].(file_id|video_id)",
-    f"{ITEM}[…].(pending|acknowledged)_safety_checks[].id",
-    f"{ITEM}[file_search_call].results[].file_id",
-    f"{ITEM}[assistant].content[output_text].annotations[…].(file_id|container_id)",
-    f"{TOOL}[…].(name|namespace|server_label)",
-    f"{TOOL}[mcp].(authorization|headers.…|tunnel_id|allowed_tools[]|….tool_names[])",
-    f"{TOOL}[file_search].vector_store_ids[]",
-    f"{TOOL}[image_generation].model",
-    f"{TOOL}[code_interpreter].container",
-    "….(container|environment)[…].(container_id|file_ids[]|skills[…].(name|skill_id|version))",
-    "….network_policy[allowlist].domain_secrets[].(domain|name|value)",
-)
 REQUESTS = {
     ResponseCreateParamsStreaming: Responses,
     ResponseCompactParams: Responses,
@@ -51,23 +30,8 @@ def sent(body, api=Responses, **policy):
     return json.dumps(mask(api(), body, **policy)[0])
 
 
-def leaves(body, api):
-    try:
-        return EMAIL in sent(body, api)
-    except RefusalError:
-        return False
-
-
 def test_a_value_in_any_string_of_the_sdks_types_leaves_only_at_exempt_paths():
-    leaked = {
-        path
-        for request, api in REQUESTS.items()
-        for path, body in plantings(request, EMAIL)
-        if leaves(body, api)
-    }
-
-    assert not sorted(p for p in leaked if not any(matches(p, each) for each in EXEMPT))
-    assert not [each for each in EXEMPT if not any(matches(p, each) for p in leaked)]
+    assert_only_listed_paths_leak("Responses", lambda kind: REQUESTS[kind](), *REQUESTS)
 
 
 @pytest.mark.parametrize(
