@@ -20,16 +20,16 @@ from proxy.detect import (
     usernames,
     wallets,
 )
+from proxy.detect.columns import HeadingReader
 from proxy.detect.custom import CustomFinder, CustomType
 from proxy.detect.deadline import check_deadline
 from proxy.detect.finding import CLINICAL_TYPES, Finding
-from proxy.detect.labels import Labels
+from proxy.detect.labels import Labels, ValueReader
 from proxy.detect.native_labels import NativeLabels
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.overlap import give_way, is_weak, settle
 from proxy.detect.rule import Rule, RuleSet, ScriptRule
 from proxy.detect.spoken import SpokenNumbers
-from proxy.detect.tables import Tables
 
 # No single call into C sees much more than this, so other threads get their turn.
 WINDOW = 64 * 1024
@@ -53,7 +53,6 @@ def _built_in_rules(regions: tuple[str, ...], is_clinical: bool) -> RuleSet:
             *secrets.RULES,
             *emails.RULES,
             *payment.RULES,
-            Tables(_LABELS).rule(),
             _LABELS.rule(),
             _NATIVE_LABELS.rule(),
             *ips.RULES,
@@ -78,6 +77,11 @@ def _clinical_rules() -> list[Rule | ScriptRule]:
     return [*clinical.RULES, Labels(clinical.LABELS).rule()]
 
 
+def _readers_of_key(key: str) -> Sequence[ValueReader]:
+    name = NormalizedText(key)
+    return _LABELS.readers_of_key(name.ascii) or _NATIVE_LABELS.readers_of_key(name.text)
+
+
 class Detector:
     """Finds sensitive values. It keeps no state between calls, so threads may share it."""
 
@@ -99,6 +103,7 @@ class Detector:
             from proxy.detect.names import load_name_finder  # loads numpy and a model
 
             self._find_names = load_name_finder(names, model).find
+        self.headings = HeadingReader(_readers_of_key, types_off, finds_names=names != "off")
 
     def with_custom(self, extra: Sequence[CustomType]) -> "Detector":
         """This detector with more custom types. Only `extra` is compiled."""
@@ -114,10 +119,10 @@ class Detector:
         """
         built_in: list[Finding] = []
         custom: list[Finding] = []
-        start, header = 0, ""
+        start = 0
         while start < len(text):
             check_deadline(deadline)
-            start, header = self._scan_window(text, start, header, built_in, custom, deadline)
+            start = self._scan_window(text, start, built_in, custom, deadline)
         # RE2 lets other threads run, and a user's pattern may match a stretch of any length.
         for finder in self._custom:
             for finding in finder.match_patterns(text):
@@ -131,27 +136,18 @@ class Detector:
         self,
         text: str,
         start: int,
-        header: str,
         built_in: list[Finding],
         custom: list[Finding],
         deadline: float | None,
-    ) -> tuple[int, str]:
-        """Add the findings that touch the window at `start`, under a table's `header` if any.
-
-        Returns the same two for the next window.
-        """
-        left = start - MARGIN if start else 0
-        if header and (row := text.find("\n", left, start)) >= 0:
-            left = row
-        else:
-            header = ""
-        offset = left - len(header)
+    ) -> int:
+        """Add the findings that touch the window at `start`, and return where the next starts."""
+        offset = start - MARGIN if start else 0
         end = start + WINDOW
         reach = MARGIN
         for finder in self._custom:
             reach = max(reach, 2 * finder.longest_term)
         while True:
-            window = header + text[left : end + reach]
+            window = text[offset : end + reach]
             source = NormalizedText(window)
             found = self._rules.find(source)
             if end + reach >= len(text) or not _is_cut(source, found, end - offset):
@@ -164,7 +160,7 @@ class Detector:
             custom += _placed(source, finder.match_terms(source.text), offset, start, end)
             if source.text != window:
                 custom += _placed(source, finder.match_patterns(source.text), offset, start, end)
-        return (max(end, built_in[-1].end) if built_in else end), source.open_table
+        return max(end, built_in[-1].end) if built_in else end
 
     def _with_names(
         self, source: NormalizedText, found: list[Finding], deadline: float | None

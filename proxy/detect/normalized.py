@@ -121,7 +121,7 @@ class NormalizedText:
     made plain. `ascii` also has one ASCII character for every other, and `lower` is its lower case.
     """
 
-    __slots__ = ("_ends", "_origins", "_starts", "ascii", "lower", "open_table", "scripts", "text")
+    __slots__ = ("_ends", "_origins", "_starts", "ascii", "lower", "scripts", "text")
 
     def __init__(self, original: str) -> None:
         # For each decoded character or dropped run: its span here, and its span in the original.
@@ -143,8 +143,6 @@ class NormalizedText:
             self.ascii = _ASCII.apply(self.text)
         self.lower = self.ascii.lower()
         self.scripts = scripts_of(self.text)
-        # The header of a table that runs to the end, which the next window needs.
-        self.open_table = ""
 
     def _decoded(self, original: str, encodings: re.Pattern[str]) -> str:
         removed = 0

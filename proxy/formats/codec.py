@@ -2,11 +2,11 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from typing import Final, NamedTuple
 
-from proxy.formats.embedded import escape, unescape
+from proxy.formats.embedded import ESCAPE, escape, unescape
 
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
 _BACKSLASHED = re.compile(r"\\(['\"\\nrt])")
@@ -23,6 +23,9 @@ class Escaping(StrEnum):
     DOUBLED_APOSTROPHE = "doubled apostrophe"  # 'O''Neill' in SQL and YAML
     BACKSLASH = "backslash"  # 'O\'Neill' in MySQL and in code
     ENTITY = "entity"  # O&apos;Neill in XML and HTML
+
+    def decode(self, raw: str) -> str:
+        return _DECODERS[self](raw)
 
 
 _DECODERS: Final[dict[Escaping, Callable[[str], str]]] = {
@@ -47,7 +50,7 @@ class Codec(NamedTuple):
 
     def decode(self, raw: str) -> str:
         for layer in self.layers:
-            raw = _DECODERS[layer](raw)
+            raw = layer.decode(raw)
         return raw
 
     def encode(self, value: str) -> str:
@@ -83,3 +86,9 @@ PLAIN: Final = Codec()
 def json_codec(depth: int, *, bare: bool = False) -> Codec:
     """The codec inside `depth` JSON strings."""
     return Codec((Escaping.JSON,) * depth, bare) if depth or bare else PLAIN
+
+
+def escapes_in(raw: str, escaping: Escaping) -> Iterator[tuple[int, int]]:
+    """The ranges that each spell one character, for the two escapings that use backslashes."""
+    pattern = ESCAPE if escaping is Escaping.JSON else _BACKSLASHED
+    return map(re.Match.span, pattern.finditer(raw))

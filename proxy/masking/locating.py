@@ -1,114 +1,61 @@
-"""Finds the spans of one text: by the detectors, through any JSON escapes, and by field rules."""
+"""Finds the spans of one text, in four steps.
+
+1. Gutters, such as line numbers, come off.
+2. The detectors read the text, through any JSON escapes.
+3. The format readers yield its cells, which headings and field rules give a type.
+4. The spans go back to the offsets of the whole text, cut wherever a gutter was.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 
-from proxy.apis import jsonio
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.secrets import secret_field
 from proxy.errors import RefusalError
+from proxy.formats.cells import Cell, Path
 from proxy.formats.codec import json_codec
-from proxy.formats.embedded import JsonLexer, may_hold_strings, unescape
-from proxy.lazy import Lazy
+from proxy.formats.embedded import unescape
+from proxy.formats.excerpt import Excerpt
+from proxy.formats.gutters import without_gutters
+from proxy.formats.reading import Interest, read_cells, with_line_feeds
 from proxy.masking.fields import field_spans
-from proxy.masking.spans import WITHHELD, Span
+from proxy.masking.labelled import LabelledCells
+from proxy.masking.spans import WITHHELD, Span, SpanIndex
+from proxy.masking.view import View
+from proxy.pacing import paced
 from proxy.policy.allow import Stretches
 from proxy.policy.policy import Policy
 
-_NUMBER_CHARACTERS = "0123456789.eE+-"
-_NUMBER = re.compile(r"-?\d++(?:\.\d++)?(?:[eE][+-]?\d++)?(?=\s*[,\]}])")
-_AFTER_KEY = re.compile(r'"\s*:\s*(?:\[[\s\d,.-]*)?\Z')
+__all__ = ["View", "is_protected", "locate"]
+
 _ESCAPED_MEMBER = re.compile(r'"([\w .-]{1,64}+)"\s*+:\s*+"([^"\\\n]*+\\.(?:[^"\\\n]++|\\.)*+)"')
-_LOOK_BEHIND = 200
-_NO_STRINGS = JsonLexer()
-
-
-class View:
-    """A text with the escapes of its JSON strings decoded, and the way back to raw offsets."""
-
-    def __init__(self, raw: str) -> None:
-        self._raw = raw
-        self.text = self._lexed[1] if "\\" in raw else raw
-
-    @Lazy
-    def _lexed(self) -> tuple[JsonLexer, str]:
-        if not may_hold_strings(self._raw):
-            return _NO_STRINGS, self._raw
-        lexer = JsonLexer(is_json=self._raw.startswith('"') and self._is_json)
-        return lexer, lexer.feed(self._raw, final=True)
-
-    @Lazy
-    def _is_json(self) -> bool:
-        try:
-            jsonio.loads(self._raw.removeprefix("\ufeff"))
-        except (ValueError, RecursionError):
-            return False
-        return True
-
-    def raw_offset(self, at: int) -> int:
-        return self._lexed[0].raw_offset(at)
-
-    def spans(self, start: int, end: int, type_name: str) -> Iterator[Span]:
-        """A finding as raw spans that leave the JSON around it valid."""
-        lexer, text = self._lexed
-        if lexer is _NO_STRINGS and text[start] not in _NUMBER_CHARACTERS:
-            yield Span(start, end, type_name)
-            return
-        quotes = lexer.quotes_within(start, end)
-        for left, right in zip((start - 1, *quotes), (*quotes, end), strict=True):
-            first, last = left + 1, right
-            if quotes and not any(map(str.isalnum, text[first:last])):
-                continue
-            number = self._number_around(first, last)
-            first, last = number or (first, last)
-            raw = lexer.raw_offset(first), lexer.raw_offset(last)
-            yield Span(*raw, type_name, json_codec(lexer.depth(first), bare=number is not None))
-
-    def _number_around(self, start: int, end: int) -> tuple[int, int] | None:
-        """The JSON number that this range lies in, if it does."""
-        text = self.text
-        if text[start:end].strip(_NUMBER_CHARACTERS):
-            return None
-        before = text[max(0, start - _LOOK_BEHIND) : start]
-        lead = before.rstrip(_NUMBER_CHARACTERS)
-        number = _NUMBER.match(text, start - (len(before) - len(lead)))
-        if not number or number.end() < end or lead.rstrip()[-1:] not in (":", "[", ","):
-            return None
-        if key := _AFTER_KEY.search(lead):
-            key_end = number.start() - len(key[0])
-            if self._lexed[0].quotes_within(key_end, key_end + 1):
-                return number.span()
-        return number.span() if self._is_json and self._lexed[0].depth(start) == 0 else None
+_ARMOUR_LINE = re.compile(r"-----(?:BEGIN|END) [A-Z0-9 ]+-----")
+_LONGEST_LABEL = 64
 
 
 def locate(
     text: str, policy: Policy, *, label: str = "", records: bool, deadline: float | None = None
 ) -> tuple[Span, ...]:
     """`label` is the key that the text stands under; `records` says whether field rules apply."""
-    view = View(text)
-    spans: list[Span] = []
-    weak: list[Span] = []
-    for finding in _detect(view.text, label, policy, deadline):
-        (weak if isinstance(finding, WeakFinding) else spans).extend(view.spans(*finding))
-    if view.text != text:
-        spans += _escaped_secrets(text)
+    finder = _Finder(policy, label, records and policy.has_fields, deadline)
+    lines = with_line_feeds(text)
+    unguttered = without_gutters(lines)
+    if unguttered is None:
+        spans = finder.spans(lines)
+    else:
+        excerpt = unguttered.excerpt
+        spans = [
+            piece for span in paced(finder.spans(excerpt.text)) for piece in _cut(span, excerpt)
+        ]
+        if unguttered.is_doubtful:
+            spans += _reaching_into_gutters(finder.detected(lines), spans, excerpt)
     if label and secret_field(label, text):
         spans.append(Span(0, len(text), "secret"))
-    if records and policy.has_fields:
-        spans += field_spans(text, policy)
-    if weak:
-        spans += _unclaimed(weak, spans)
-    if spans:
-        phrases = policy.allowed_phrases(text)
-        spans = [span for span in spans if not is_protected(span, text, phrases, policy)]
-    return tuple(sorted(set(spans)))
-
-
-def _unclaimed(weak: list[Span], others: list[Span]) -> list[Span]:
-    """The weak findings that no field rule has typed. One inside a longer `text` still counts."""
-    claimed = Stretches(span[:2] for span in others if span.type != "text")
-    whole_texts = {span[:2] for span in others if span.type == "text"}
-    return [s for s in weak if not claimed.hold(s.start, s.end) and s[:2] not in whole_texts]
+    if not spans:
+        return ()
+    phrases = policy.allowed_phrases(text)
+    kept = {span for span in paced(spans) if not is_protected(span, text, phrases, policy)}
+    return tuple(sorted(kept))
 
 
 def is_protected(span: Span, text: str, phrases: Stretches, policy: Policy) -> bool:
@@ -119,23 +66,79 @@ def is_protected(span: Span, text: str, phrases: Stretches, policy: Policy) -> b
     return span.type != WITHHELD and not policy.allows_value(span.value(text))
 
 
-def _detect(text: str, label: str, policy: Policy, deadline: float | None) -> Iterable[Finding]:
-    lead = f'{{"{label[:64]}": "' if label else ""
-    try:
-        findings = policy.detector.find(f'{lead}{text}"}}' if lead else text, deadline)
-    except TimeoutError:
-        message = "Scanning took too long (limits.scan_timeout), so nothing was sent."
-        raise RefusalError("detector_failed", message) from None
-    except Exception as error:
-        message = f"A detector failed with {type(error).__name__}, so nothing was sent."
-        raise RefusalError("detector_failed", message) from None
-    if not lead:
-        return findings
-    clipped = (
-        f._replace(start=max(f.start - len(lead), 0), end=min(f.end - len(lead), len(text)))
-        for f in findings
-    )
-    return [finding for finding in clipped if finding.start < finding.end]
+class _Finder:
+    """Finds the spans of a text that has no gutters."""
+
+    def __init__(
+        self, policy: Policy, label: str, uses_fields: bool, deadline: float | None
+    ) -> None:
+        self._policy = policy
+        self._label = label[:_LONGEST_LABEL]
+        self._uses_fields = uses_fields
+        self._deadline = deadline
+
+    def spans(self, text: str) -> list[Span]:
+        spans, weak = self._by_detectors(text)
+        if cells := read_cells(text, Interest(self._is_heading, self._uses_fields)):
+            spans, weak = self._with_headings(text, cells, spans, weak)
+            if self._uses_fields:
+                spans += field_spans(text, cells, self._policy)
+        return spans + _unclaimed(weak, spans) if weak else spans
+
+    def detected(self, text: str) -> list[Span]:
+        spans, weak = self._by_detectors(text)
+        return spans + weak
+
+    def _is_heading(self, path: Path) -> bool:
+        has_rule = self._uses_fields and self._policy.field_rule(path) is not None
+        return has_rule or self._policy.detector.headings.announces_values(path[-1])
+
+    def _with_headings(
+        self, text: str, cells: list[Cell], spans: list[Span], weak: list[Span]
+    ) -> tuple[list[Span], list[Span]]:
+        labelled = LabelledCells(text, spans, self._policy.detector.headings)
+        labelled.read(cells)
+        standing = [span for span in spans if span not in labelled.overruled]
+        return standing + labelled.added, weak + labelled.weak
+
+    def _by_detectors(self, text: str) -> tuple[list[Span], list[Span]]:
+        """The spans of the findings, and apart from them those of the weak ones."""
+        view = View(text)
+        spans: list[Span] = []
+        weak: list[Span] = []
+        for finding in paced(self._findings(view.text)):
+            (weak if isinstance(finding, WeakFinding) else spans).extend(view.spans(*finding))
+        if view.text != text:
+            spans += _escaped_secrets(text)
+        return spans, weak
+
+    def _findings(self, text: str) -> list[Finding]:
+        if not self._label:
+            return self._run_detectors(text)
+        lead = f'{{"{self._label}": "'  # so that the detectors see the key
+        clipped = (
+            finding._replace(
+                start=max(finding.start - len(lead), 0), end=min(finding.end - len(lead), len(text))
+            )
+            for finding in self._run_detectors(f'{lead}{text}"}}')
+        )
+        return [finding for finding in clipped if finding.start < finding.end]
+
+    def _run_detectors(self, text: str) -> list[Finding]:
+        try:
+            return self._policy.detector.find(text, self._deadline)
+        except TimeoutError:
+            message = "Scanning took too long (limits.scan_timeout), so nothing was sent."
+        except Exception as error:
+            message = f"A detector failed with {type(error).__name__}, so nothing was sent."
+        raise RefusalError("detector_failed", message)
+
+
+def _unclaimed(weak: list[Span], others: list[Span]) -> list[Span]:
+    """The weak findings that no field rule has typed. One inside a longer `text` still counts."""
+    claimed = Stretches(span[:2] for span in others if span.type != "text")
+    whole_texts = {span[:2] for span in others if span.type == "text"}
+    return [s for s in weak if not claimed.hold(s.start, s.end) and s[:2] not in whole_texts]
 
 
 def _escaped_secrets(text: str) -> Iterator[Span]:
@@ -143,3 +146,27 @@ def _escaped_secrets(text: str) -> Iterator[Span]:
     for member in _ESCAPED_MEMBER.finditer(text):
         if secret_field(member[1], unescape(member[2])):
             yield Span(*member.span(2), "secret", json_codec(1))
+
+
+def _cut(span: Span, excerpt: Excerpt) -> Iterator[Span]:
+    """A span of the excerpt as spans of the whole text, none of which holds a gutter."""
+    pieces = excerpt.pieces(span.start, span.end)
+    if len(pieces) == 1:
+        yield span._replace(start=pieces[0][0], end=pieces[0][1])
+    elif not span.codec.bare:  # the values in a container have spans of their own
+        for start, end in pieces:
+            written = excerpt.whole[start:end]
+            if any(map(str.isalnum, written)) and not _ARMOUR_LINE.fullmatch(written):
+                yield span._replace(start=start, end=end)
+
+
+def _reaching_into_gutters(
+    detected: Iterable[Span], spans: list[Span], excerpt: Excerpt
+) -> Iterator[Span]:
+    """Findings in a path, and those whose label or beginning was taken for a gutter."""
+    known, gutters = SpanIndex(spans), Stretches(excerpt.omitted)
+    for span in paced(detected):
+        is_one_line = "\n" not in span.value(excerpt.whole)
+        needs_no_gutter = span.type == "person" and not gutters.hold(span.start, span.start + 1)
+        if is_one_line and not needs_no_gutter and not known.overlapping(span.start, span.end):
+            yield span

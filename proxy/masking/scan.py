@@ -7,10 +7,10 @@ from operator import attrgetter
 
 from proxy.apis.prompt import Prompt, Slot
 from proxy.masking.cache import SpanCache
-from proxy.masking.fields import withhold
 from proxy.masking.found import FoundValue, is_hidden, mention_of, merged
 from proxy.masking.locating import locate
 from proxy.masking.spans import WITHHELD, Span
+from proxy.masking.withholding import withhold
 from proxy.policy.policy import Policy
 from proxy.tokens.resolving import Match
 from proxy.tokens.syntax import HeldToken, held_tokens

@@ -1,6 +1,8 @@
 """A place in a text that holds a value."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 from typing import Final, NamedTuple
 
 from proxy.formats.codec import PLAIN, Codec
@@ -33,6 +35,19 @@ class Span(NamedTuple):
     def edit(self, stand_in: str) -> Edit:
         """The edit that puts a token or a mark here."""
         return self.start, self.end, self.codec.replacement(stand_in)
+
+
+class SpanIndex:
+    """Finds the spans that overlap a range."""
+
+    def __init__(self, spans: Iterable[Span]) -> None:
+        self._spans = sorted(spans)
+        self._starts = [span.start for span in self._spans]
+        self._furthest_ends = list(accumulate((span.end for span in self._spans), max))
+
+    def overlapping(self, start: int, end: int) -> list[Span]:
+        first, last = bisect_right(self._furthest_ends, start), bisect_left(self._starts, end)
+        return [span for span in self._spans[first:last] if span.end > start]
 
 
 def spliced(text: str, edits: Iterable[Edit]) -> str:

@@ -40,10 +40,6 @@ def test_nothing_is_cut_at_a_window_edge(shift):
     assert found(text) == [("secret", key), ("email", "a@x.example")]
 
 
-def test_a_header_labels_its_column_in_every_window():
-    assert len(found("name,dob\n" + "Some name,1984-03-02\n" * 7000)) == 7000
-
-
 def test_a_padded_address_is_found():
     assert found("x." * 60000 + " " + "Q" * 70 + "a@x.example") == [
         ("email", "Q" * 70 + "a@x.example")

@@ -75,7 +75,6 @@ data:⏎  password: «aHVudGVyMg==»
 <password>«hunter2»</password>
 <add key="ApiKey" value="«§»" />
 <input type="password" name="p" value="«hunter2»">
-user,password⏎admin,«hunter2»
 password: str = "«s3cret»"
 const apiKey = `«§»`;
 define('DB_PASSWORD', '«hunter2»');

@@ -205,3 +205,33 @@ def test_a_downward_record_loses_neither_a_column_rule_nor_a_second_line():
 
     assert TOKEN.sub("_", Turn(table % "gout", fields={"details": "text"}).text) == table % "_"
     assert masked(record % ("gout", "flu")) == record % ("_", "_")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('{"pin": "123", "notes": "moved af', '{"withheld_fields": ["pin"], "notes": "_'),
+        ('{"a": {"b": 1}, "pin": "12', '{"withheld_fields": ["pin"], "a": {"b": 1}'),
+        ('{"pin": 1, "a": {"b": 2}', '{"withheld_fields": ["pin"], "a": {"b": 2}'),
+        ('{"pin": "12\n{"a": 1}', '{"withheld_fields": ["pin"]\n{"a": 1}'),
+        (
+            '[{"pin": 1}, {"pin": 2, "a',
+            '[{"withheld_fields": ["pin"]}, {"withheld_fields": ["pin"], "a',
+        ),
+    ],
+)
+def test_cut_off_json_lists_its_withheld_fields_first(text, expected):
+    assert masked(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("pin: K-55\nplan: gold", "pin: [WITHHELD]\nplan: gold"),
+        ("UPDATE party SET tax_id = 'K-55'", "UPDATE party SET tax_id = '[WITHHELD]'"),
+        ("1\tpin,a,b\n2\tK-55,c,d", "1\ta,b\n2\tc,d\n\nwithheld_fields: pin"),
+        ('1→{\n2→ "pin": 7,\n3→ "a": 1\n4→}', '1→{\n2→ "a": 1, "withheld_fields": ["pin"]}'),
+    ],
+)
+def test_a_field_is_withheld_in_other_formats_and_behind_gutters(text, expected):
+    assert masked(text) == expected

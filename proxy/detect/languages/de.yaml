@@ -59,3 +59,7 @@ clinical:
 locale:
   countries: DE, AT, CH
   common_words: ich, und, nicht, meine, mein, bitte, ist, sie, unter, danke
+
+columns:
+  people: kunde, kundin, mitarbeiter, mitarbeiterin, ansprechpartner, kontoinhaber, empfänger
+  qualifiers: privat, geschäftlich

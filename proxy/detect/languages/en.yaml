@@ -182,3 +182,13 @@ clinical:
     colombia, peru, argentina, pakistan, africa, asia, europe, america
   before_age: age, aged, age of, turned, turns, turning
   after_age: year old, years old, yr old, yrs old, years of age, yo, y/o, y.o, yom, yof
+
+columns:
+  names: given names, christian name, nickname, cardholder name, card holder, account holder,
+    name on card, emergency contact, next of kin
+  people: name, names, first, last, given, family, customer, client, patient, employee, person,
+    contact, owner, author, assignee, manager, recipient, sender, student, member, guest, passenger,
+    candidate, applicant, beneficiary, payee, tenant, doctor, spouse, attendee
+  qualifiers: value, values, number, no, home, work, office, primary, secondary, main, personal,
+    raw, formatted, normalized, plain, text, full, line, e, s, n, string value, date, number long,
+    old, new, x, y

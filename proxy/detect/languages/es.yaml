@@ -68,3 +68,6 @@ clinical:
 locale:
   countries: ES, MX, AR, CO, CL, PE
   common_words: mi, por, gracias, hola, para, con, una, los, está, pero, soy, al, quiero
+
+columns:
+  people: nombre, nombres, nombre completo, cliente, paciente, titular

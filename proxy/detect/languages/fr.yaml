@@ -47,3 +47,6 @@ clinical:
 locale:
   countries: FR, BE, CH
   common_words: je, vous, mon, est, pour, merci, bonjour, avec, nous, pas, une, au, moi
+
+columns:
+  people: nom, nom complet, titulaire

@@ -43,3 +43,6 @@ clinical:
 locale:
   countries: IT
   common_words: mio, mia, grazie, sono, che, buongiorno, vorrei, della, ciao
+
+columns:
+  people: nome, nominativo

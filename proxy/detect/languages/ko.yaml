@@ -26,3 +26,6 @@ labels:
 locale:
   countries: KR
   script: hangul
+
+columns:
+  people: 이름, 성명

@@ -35,3 +35,6 @@ addresses:
 locale:
   countries: NL, BE
   common_words: ik, mijn, het, een, niet, graag, bedankt, voor, mij
+
+columns:
+  people: naam, klant

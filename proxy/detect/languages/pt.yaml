@@ -43,3 +43,6 @@ clinical:
 locale:
   countries: BR, PT
   common_words: meu, minha, não, obrigado, obrigada, olá, você, uma, com, pelo, sou
+
+columns:
+  people: nome, nome completo

@@ -45,3 +45,6 @@ addresses:
 locale:
   countries: RU, KZ, UA, BY
   script: cyrillic
+
+columns:
+  people: имя, клиент, сотрудник

@@ -1,0 +1,129 @@
+"""Values that their heading or key gives away: the cells of a column `ssn` are SSNs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from proxy.detect.columns import Heading, HeadingReader, People
+from proxy.detect.finding import Finding, WeakFinding
+from proxy.formats.cells import Cell, Content, Path
+from proxy.masking.spans import Span, SpanIndex
+from proxy.pacing import paced
+
+_NAMES = ("person", "public_figure")
+# A checksum or a format says more about a value than the heading above it.
+_SELF_EVIDENT = ("secret", "email", "card", "iban")
+_PERSONAL_NUMBERS = ("dob", "phone", "ssn", "national_id")
+_REMARK = re.compile(r" [(-]|[,;] ")  # "hunter2 (changed on Monday)"
+_NOT_ONLY_A_NAME = re.compile(r", | [a-z]{4}| (?:and|or|is|was|the) ")
+
+
+class LabelledCells:
+    """Corrects what the detectors found in a text by the headings of its cells."""
+
+    def __init__(self, text: str, detected: Iterable[Span], headings: HeadingReader) -> None:
+        self._text = text
+        self._headings = headings
+        self._detected = SpanIndex(detected)
+        self._has_personal_records = False
+        self.added: list[Span] = []
+        self.weak: list[Span] = []  # added too, unless a field rule types them
+        self.overruled: set[Span] = set()
+
+    def read(self, cells: Iterable[Cell]) -> None:
+        by_keys: dict[tuple[Path, bool], list[Cell]] = defaultdict(list)
+        for cell in paced(cells):
+            if cell.content is Content.SECRET:
+                self._add(cell, Finding(0, len(cell.value(self._text)), "secret"))
+            elif cell.content is Content.VALUE and len(cell.path) > cell.outer_keys:
+                by_keys[cell.path[cell.outer_keys :][-2:], cell.beside_key].append(cell)
+        secrets_beside_keys: list[tuple[Heading, list[Cell]]] = []
+        for (keys, beside_key), column in paced(by_keys.items()):
+            inherited = self._headings.heading_under(*keys) if len(keys) > 1 else None
+            heading = inherited or self._headings.heading(keys[-1])
+            if heading and heading.secret_key and beside_key and not inherited:
+                secrets_beside_keys.append((heading, column))
+            elif heading:
+                self._read_column(heading, column)
+        # `password = wintermute` is usually a line of code, but not among dates of birth.
+        for heading, column in secrets_beside_keys if self._has_personal_records else ():
+            plain = [cell for cell in column if not _REMARK.search(self._text, *cell[:2])]
+            self._read_column(heading, plain)
+
+    def _read_column(self, heading: Heading, cells: list[Cell]) -> None:
+        if heading.people is People.NEVER:
+            self._drop_single_names([cell for cell in cells if not cell.beside_key])
+            return
+        values = [cell.value(self._text) for cell in cells]
+        named = sum(self._holds(cell, _NAMES) for cell in cells) if heading.people else 0
+        findings = self._headings.find(heading, values, named)
+        for cell, finding in paced(zip(cells, findings, strict=True)):
+            if finding is None:
+                continue
+            self._has_personal_records |= finding.type in _PERSONAL_NUMBERS
+            if not (cell.beside_key and self._is_left_to_detectors(cell, heading)):
+                self._add(cell, finding)
+
+    def _is_left_to_detectors(self, cell: Cell, heading: Heading) -> bool:
+        """They saw this label too. Only a name or a password may go on beyond what they found."""
+        if not self._detected.overlapping(cell.start, cell.end):
+            return False
+        if heading.people is People.ALWAYS:
+            return _NOT_ONLY_A_NAME.search(self._text, cell.start, cell.end) is not None
+        return not heading.secret_key
+
+    def _holds(self, cell: Cell, types: tuple[str, ...]) -> bool:
+        return any(span.type in types for span in self._detected.overlapping(cell.start, cell.end))
+
+    def _drop_single_names(self, cells: list[Cell]) -> None:
+        """Such as "Florence" and "Gold". A full name that has strayed here is still one."""
+        for cell in paced(cells):
+            if " " not in self._text[cell.start : cell.end]:
+                spans = self._detected.overlapping(cell.start, cell.end)
+                self.overruled.update(s for s in spans if s.type == "person" and s[:2] == cell[:2])
+
+    def _add(self, cell: Cell, finding: Finding) -> None:
+        span = self._span(cell, finding)
+        rivals = self._detected.overlapping(span.start, span.end)
+        if any(_outranks(rival, span) for rival in rivals) or self._is_named_already(span, rivals):
+            return
+        if isinstance(finding, WeakFinding):
+            self.weak.append(span)
+            return
+        self.added.append(span)
+        self.overruled.update(rival for rival in rivals if _is_overruled(rival, span))
+
+    def _span(self, cell: Cell, finding: Finding) -> Span:
+        """The finding's place in the text, or the whole cell where escapes leave that unclear."""
+        start, end = cell.start, cell.end
+        if not cell.codec.bare:
+            value = cell.value(self._text)
+            before, after = map(cell.codec.encode, (value[: finding.start], value[finding.end :]))
+            start += len(before) if self._text.startswith(before, start) else 0
+            end -= len(after) if self._text.endswith(after, start, end) else 0
+        return Span(start, end, finding.type, cell.codec)
+
+    def _is_named_already(self, span: Span, rivals: list[Span]) -> bool:
+        """Whether the name finder has every letter of a name, perhaps in several parts."""
+        if span.type != "person" or span.codec.layers:
+            return False
+        rest, at = "", span.start
+        for rival in rivals:
+            rest, at = rest + self._text[at : rival.start], max(at, rival.end)
+        return not any(map(str.isalpha, rest + self._text[at : span.end]))
+
+
+def _outranks(rival: Span, span: Span) -> bool:
+    """Whether the detectors' finding stands, and the heading adds nothing."""
+    if not (rival.start <= span.start and span.end <= rival.end):
+        return False
+    if rival.type == span.type or rival.type == "public_figure":
+        return rival[:2] != span[:2] or rival.type != span.type or not span.codec.layers
+    return rival.type in _SELF_EVIDENT and span.type != "secret"
+
+
+def _is_overruled(rival: Span, span: Span) -> bool:
+    """Whether a finding is only a misreading of what the heading explains."""
+    lies_inside = span.start <= rival.start and rival.end <= span.end
+    is_guess = rival.type not in _SELF_EVIDENT and not rival.type.startswith("custom:")
+    return lies_inside and (is_guess or rival.type == span.type)
