@@ -113,10 +113,11 @@ class HeadingReader:
         """The last words of a heading say what it holds: "Customer phone no."."""
         words = [word.lower() for word in _WORD.findall(key)] if key.isascii() else key.split()
         endings = [_squeezed("".join(words[first:])) for first in range(len(words))]
+        readers, people = self._readers_of_key(key), self._people(endings)
         heading = Heading(
-            self._readers_of_key(key),
+            readers,
             key if len(words) < 5 and kind_of(to_ascii(key)) else "",
-            self._people(endings),
+            None if readers and people is People.NEVER else people,
             not _STREET_HEADINGS.isdisjoint(endings),
         )
         return heading if any(heading) else None

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import Literal
 
 from proxy.detect import (
@@ -74,12 +74,20 @@ def _built_in_rules(regions: tuple[str, ...], is_clinical: bool) -> RuleSet:
 def _clinical_rules() -> list[Rule | ScriptRule]:
     from proxy.detect import clinical  # most policies never need these patterns compiled
 
-    return [*clinical.RULES, Labels(clinical.LABELS).rule()]
+    return [*clinical.RULES, _clinical_labels().rule()]
 
 
-def _readers_of_key(key: str) -> Sequence[ValueReader]:
+@cache
+def _clinical_labels() -> Labels:
+    from proxy.detect import clinical
+
+    return Labels(clinical.LABELS)
+
+
+def _readers_of_key(key: str, *, is_clinical: bool) -> Sequence[ValueReader]:
     name = NormalizedText(key)
-    return _LABELS.readers_of_key(name.ascii) or _NATIVE_LABELS.readers_of_key(name.text)
+    readers = _LABELS.readers_of_key(name.ascii) or _NATIVE_LABELS.readers_of_key(name.text)
+    return _clinical_labels().readers_of_key(name.ascii) if is_clinical and not readers else readers
 
 
 class Detector:
@@ -103,7 +111,8 @@ class Detector:
             from proxy.detect.names import load_name_finder  # loads numpy and a model
 
             self._find_names = load_name_finder(names, model).find
-        self.headings = HeadingReader(_readers_of_key, types_off, finds_names=names != "off")
+        readers_of_key = partial(_readers_of_key, is_clinical=is_clinical)
+        self.headings = HeadingReader(readers_of_key, types_off, finds_names=names != "off")
 
     def with_custom(self, extra: Sequence[CustomType]) -> "Detector":
         """This detector with more custom types. Only `extra` is compiled."""

@@ -1,5 +1,6 @@
 """Applies a policy's `fields` rules to the cells of a text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -10,6 +11,14 @@ from proxy.masking.spans import WITHHELD, Span
 from proxy.pacing import paced
 from proxy.policy.fields import WITHHOLD
 from proxy.policy.policy import Policy
+
+# In "MRN: 00482913, takes metformin" and "Name: Ann Lee, wants a refund", a sentence goes on.
+_AFTER_A_NUMBER = re.compile(
+    r"[^\s,;]*\d[\w-]*+(?: \d[\w-]*+)*+(?=[,;.]? [^\W\d_]{2}| [(|-]|  |[,.]$)"
+)
+_AFTER_WORDS = re.compile(r"[,;.] (?:[a-z]|[\w ]{1,30}+:)| [(|] ?| - |  ")
+_FREE_TEXT = ("text", "address", "secret", WITHHELD)
+_LONGEST_NUMBER = 100
 
 
 class _Rule(NamedTuple):
@@ -30,7 +39,21 @@ def field_spans(text: str, cells: Iterable[Cell], policy: Policy) -> Iterator[Sp
     for cell in paced(cells):
         rule = rule_for(cell.path, cell.outer_keys)
         if rule and (type_name := _type_to_mask(text, cell, rule.type)):
-            yield Span(cell.start, cell.end, type_name, cell.codec, rule.key)
+            yield Span(
+                cell.start, _value_end(text, cell, type_name), type_name, cell.codec, rule.key
+            )
+
+
+def _value_end(text: str, cell: Cell, type_name: str) -> int:
+    """An unquoted value runs to the end of its line, but a name or a number may end sooner."""
+    is_unquoted = cell.beside_key and not cell.codec.bare and text[cell.start - 1] in " \t"
+    if not is_unquoted or type_name in _FREE_TEXT:
+        return cell.end
+    number = _AFTER_A_NUMBER.match(text, cell.start, min(cell.end, cell.start + _LONGEST_NUMBER))
+    if number and type_name != "dob":
+        return number.end()
+    rest = _AFTER_WORDS.search(text, cell.start, cell.end)
+    return rest.start() if rest else cell.end
 
 
 def _type_to_mask(text: str, cell: Cell, rule_type: str) -> str | None:

@@ -67,7 +67,7 @@ def test_source_code_and_docs_stay_as_they_are(code):
         "id,name,plan\n1,«Odo Brenn»,Gold\n2,«Will Stone»,Gold\n3,«Maria Gonzalez»,Basic\n",
         "| Customer name | Plan |\n|---|---|\n| «Summer Day» | Gold |\n| «Odo Brenn» | Basic |",
         "sku,name,price\n1,Desk Lamp,12\n2,Office Chair,80\n3,Standing Desk,300\n",
-        "| Name | «Maria Gonzalez» |\n|---|---|\n| Plan | Gold |\n| Date of birth | «3 March 1984» |",
+        "| Name | «Maria Gonzalez» |\n|---|---|\n| Plan | Gold |\n| Birth date | «3 March 1984» |",
         "INSERT INTO c (id, full_name) VALUES (1, '«Patrick O''Neill»')",
         "name:\n  first: «hope»\n  last: «stone»",
     ],

@@ -235,3 +235,16 @@ def test_cut_off_json_lists_its_withheld_fields_first(text, expected):
 )
 def test_a_field_is_withheld_in_other_formats_and_behind_gutters(text, expected):
     assert masked(text) == expected
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "First name: <Zy Qo>, wants a refund",
+        "first_name: <K-55 21> is what it says",
+        "first_name: <Qo, Zy>",
+        "Notes: <late, and says so. Twice>",
+    ],
+)
+def test_a_sentence_that_goes_on_after_a_name_stays(case):
+    assert masked(re.sub("<(.*?)>", r"\1", case)) == re.sub("<(.*?)>", "_", case)
