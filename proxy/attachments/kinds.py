@@ -59,6 +59,12 @@ TYPE_BY_SUFFIX: Final = mimetypes.MimeTypes().types_map[True] | {
     ".md": "text/markdown",
     ".webp": "image/webp",
 }
+_SUFFIX_BY_TYPE: Final = {
+    "application/pdf": ".pdf",
+    "image/jpeg": ".jpg",
+    "image/png": ".png",
+    "text/plain": ".txt",
+}
 
 
 def claimed_kind(media_type: str, filename: str) -> Kind | None:
@@ -77,7 +83,7 @@ def _kind_of_type(media_type: str) -> Kind | None:
 
 def identify(data: bytes, media_type: str, filename: str) -> Kind:
     """Raises UnreadableError for a file that is not what its type or name says."""
-    claimed, actual = claimed_kind(media_type, filename), _sniff(data[:_SNIFFED])
+    claimed, actual = claimed_kind(media_type, filename), sniff(data)
     if claimed is None or claimed is actual:
         return actual
     if claimed is Kind.UNKNOWN:
@@ -93,8 +99,16 @@ def identify(data: bytes, media_type: str, filename: str) -> Kind:
     raise UnreadableError(f"it is labelled as {claimed.value}, but its content is {actual.value}")
 
 
-def _sniff(start: bytes) -> Kind:
+def sniff(data: bytes) -> Kind:
+    """What its first bytes say that it is."""
+    start = data[:_SNIFFED]
     for signature, kind in _SIGNATURES:
         if signature.match(start):
             return kind
     return Kind.UNKNOWN if _BINARY.search(start) else Kind.TEXT
+
+
+def named_for(name: str, media_type: str) -> str:
+    """The name, with a suffix added if its own is that of another type. Providers go by it."""
+    fits = TYPE_BY_SUFFIX.get(PurePosixPath(name).suffix.lower()) == media_type
+    return name if fits else name + _SUFFIX_BY_TYPE[media_type]

@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 from proxy.attachments.content import Box, Run
 from proxy.attachments.limits import check_limit
+from proxy.attachments.proofreading import proofread
 
 Pixels = NDArray[Any]  # rows, columns, RGB
 
@@ -31,6 +32,8 @@ _TILE, _TILE_OVERLAP = 1280, 64  # bounds the first model's memory
 _IS_TEXT: Final = 0.25
 _LINE_HEIGHT: Final = 48  # what the second model takes
 _SQUEEZE: Final = 0.8  # it reads narrowed text as well, in less time
+# In small print the model is apt to drop a dot or a space, so doubt is settled in their favour.
+_BLANK_WEIGHT: Final = 0.1
 _CONFIDENT: Final = 0.8
 _SURE: Final = 0.93
 _COLUMN_GAP: Final = 1.25  # line heights between two characters that belong to different cells
@@ -101,7 +104,7 @@ def _locate(pixels: Pixels) -> Iterator[Box]:
         if max(long, short) < 3 * min(long, short) and abs(degrees) < 10:
             degrees = 0  # too short to tell its slant
         # The model marks a line's core, shrunk by this much on each side.
-        margin = 0.8 * long * short / (long + short) + 0.5
+        margin = 0.8 * long * short / (long + short) + 1
         centre = Box(x / scale, y / scale, 0, 0, math.radians(degrees))
         yield centre.grown((long / 2 + margin) / scale, (short / 2 + margin) / scale)
 
@@ -171,6 +174,7 @@ def _read(pixels: Pixels, box: Box) -> _Line:
         borderMode=cv2.BORDER_REPLICATE,
     )
     steps = _infer("rec", strip)
+    steps[:, 0] *= _BLANK_WEIGHT
     likeliest = steps.argmax(axis=1)
     is_new = (likeliest != 0) & (np.diff(likeliest, prepend=0) != 0)
     places = np.flatnonzero(is_new)
@@ -180,7 +184,8 @@ def _read(pixels: Pixels, box: Box) -> _Line:
     # A script that the model lacks comes out as a few confident characters in a long line.
     is_sparse = len(text) < 0.4 * box.width / box.height
     confidence = 0.0 if is_sparse or len(certainty) == 0 else float(np.mean(certainty))
-    return _Line(box, text, ((places + 0.5) * box.width / len(steps)).tolist(), confidence)
+    centres = ((places + 0.5) * box.width / len(steps)).tolist()
+    return _Line(box, *proofread(text, centres), confidence)
 
 
 def _runs(line: _Line) -> Iterator[Run]:

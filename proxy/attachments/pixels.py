@@ -37,7 +37,7 @@ def barcode_patches(image: Image.Image) -> list[Patch]:
         left, right = _extent([corner.x for corner in corners], grey.shape[1])
         top, bottom = _extent([corner.y for corner in corners], grey.shape[0])
         # Of a linear code, only the rows that were scanned are reported.
-        if code.orientation % 180 == 0:
+        if code.rotation % 180 == 0:
             top, bottom = _along_bars(grey[:, left : right + 1], top, bottom)
         else:
             left, right = _along_bars(grey[top : bottom + 1].T, left, right)

@@ -60,6 +60,7 @@ def _mail_parts(part: EmailMessage, pictures: list[bytes]) -> Iterator[str]:
     elif part.get_content_maintype() == "text" and kind != "text/rtf":
         text = part.get_content() if part.get_content_charset() else read_text(content).text
         yield _plain(part.get_filename() or "")
-        yield _plain(rendered(text).text if kind == "text/html" else text).replace("\r\n", "\n")
+        text = rendered(text).text if kind == "text/html" else text
+        yield _plain(text).replace("\r\n", "\n").strip()
     else:
         yield _plain(f"[Attached file left out: {part.get_filename() or kind}]")

@@ -41,14 +41,22 @@ def name_of(path: Path) -> str:
 
 
 def read_text(path: Path) -> str:
+    return decoded(read_bytes(path), path)
+
+
+def read_bytes(path: Path) -> bytes:
     if path == STANDARD_INPUT and sys.stdin.isatty():
         typer.echo("Reading standard input; end with Ctrl-D.", err=True)
     try:
-        data = sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
-        return data.decode("utf-8-sig")
+        return sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()
     except OSError as error:
         hint = " Name a file, or pipe a text in." * isinstance(error, FileNotFoundError)
         raise CoatcheckError(f"Cannot read {name_of(path)}: {error.strerror}.{hint}") from None
+
+
+def decoded(data: bytes, path: Path) -> str:
+    try:
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         problem = "not UTF-8 text; save it as UTF-8."

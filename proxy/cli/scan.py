@@ -3,16 +3,22 @@
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from proxy.cli.inputs import STANDARD_INPUT, chosen_policy, name_of, read_text
-from proxy.cli.options import ConfigOption, PolicyOption, TeamOption
+from proxy.cli.inputs import STANDARD_INPUT, chosen_policy, decoded, name_of, read_bytes, read_text
+from proxy.cli.options import AttachmentsOption, ConfigOption, PolicyOption, TeamOption
+from proxy.cli.printing import printable
 from proxy.errors import CoatcheckError
 
 if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from proxy.cli.scan_files import FileScanner
     from proxy.policy.policy import Policy
 
 
@@ -24,49 +30,101 @@ def scan(
     jsonl: Annotated[
         bool, typer.Option("--jsonl", help='Print {"spans": [...]} for each line {"text": ...}.')
     ] = False,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Mask each FILE as an attachment, and write it here."),
+    ] = None,
+    attachments: AttachmentsOption = None,
 ) -> None:
-    """Show text as the model would get it. Nothing is sent or stored.
+    """Show text or a file as the model would get it. Nothing is sent or stored.
 
-    It reads each FILE, which is UTF-8, or else standard input.
+    It reads each FILE, or else standard input. Text must be UTF-8. A PDF or an image needs --out.
 
     \b
     echo 'Write to mira.holt@larkfield.example' | coatcheck scan
     coatcheck scan ticket.txt --policy strict
     coatcheck scan --jsonl texts.jsonl
+    coatcheck scan contract.pdf screenshot.png --attachments mask --out masked
     """
     from rich.console import Console
     from rich.progress import Progress
 
+    if out and jsonl:
+        raise typer.BadParameter("give --out or --jsonl, not both")
     rules = chosen_policy(policy, team, config)
+    if attachments:
+        rules = rules.with_attachments(attachments)
     if rules.observing and not jsonl:
         typer.echo("This policy only observes. Enforcing it would send this:", err=True)
     paths = files or [STANDARD_INPUT]
     console = Console(stderr=True)
-    quiet = not console.is_terminal or sys.stdout.isatty()  # there, the output is the progress
-    failed = False
-    with Progress(
-        console=console, transient=True, disable=quiet, redirect_stdout=False
-    ) as progress:
+    output_shows_progress = sys.stdout.isatty() and not out
+    quiet = not console.is_terminal or output_shows_progress
+    progress = Progress(console=console, transient=True, disable=quiet, redirect_stdout=False)
+    with progress, _Scan(rules, progress, paths) as run:
         for path in progress.track(paths, description="Files") if paths[1:] else paths:
-            name = name_of(path)
-            try:
-                text = read_text(path)
-            except CoatcheckError as error:
-                typer.echo(str(error), err=True)
-                failed = True
-                continue
-            pieces = text.split("\n") if jsonl else [text]
-            task = progress.add_task("Scanning", total=len(pieces) if jsonl else None)
-            for number, piece in enumerate(pieces, 1):
-                try:
-                    result = _spans_line(piece, rules) if jsonl else _masked(piece, rules)
-                    _write(_titled(name, result) if paths[1:] and not jsonl else result)
-                except CoatcheckError as error:
-                    typer.echo(f"{name}{f', line {number}' * jsonl}: {error}", err=True)
-                    failed = True
-                progress.advance(task)
-            progress.remove_task(task)
-    raise typer.Exit(1 if failed else 0)
+            with run.reporting_errors():
+                if jsonl:
+                    run.print_spans(path)
+                elif out:
+                    run.write_file(path, out)
+                else:
+                    run.print_masked(path)
+    raise typer.Exit(1 if run.failed else 0)
+
+
+class _Scan(ExitStack):
+    """One run over the inputs. A failure is reported, and the run goes on."""
+
+    def __init__(self, policy: "Policy", progress: "Progress", paths: list[Path]) -> None:
+        super().__init__()
+        self.failed = False
+        self._policy = policy
+        self._progress = progress
+        self._paths = paths
+
+    @contextmanager
+    def reporting_errors(self, place: str = "") -> Iterator[None]:
+        try:
+            yield
+        except CoatcheckError as error:
+            typer.echo(f"{place}: {error}" if place else str(error), err=True)
+            self.failed = True
+
+    def print_spans(self, path: Path) -> None:
+        lines = read_text(path).split("\n")
+        task = self._progress.add_task("Scanning", total=len(lines))
+        for number, line in enumerate(lines, 1):
+            with self.reporting_errors(f"{name_of(path)}, line {number}"):
+                _write(_spans_line(line, self._policy))
+            self._progress.advance(task)
+        self._progress.remove_task(task)
+
+    def print_masked(self, path: Path) -> None:
+        from proxy.attachments.kinds import Kind, sniff
+
+        data = read_bytes(path)
+        is_text = sniff(data) not in (Kind.PDF, Kind.OFFICE, Kind.IMAGE)
+        text = decoded(data, path) if is_text else ""
+        with self.reporting_errors(name_of(path)):
+            masked = (
+                _masked(text, self._policy) if is_text else self._files.as_text(path.name, data)
+            )
+            _write(_titled(name_of(path), masked) if self._paths[1:] else masked)
+
+    def write_file(self, path: Path, folder: Path) -> None:
+        data, name = read_bytes(path), "input" if path == STANDARD_INPUT else path.name
+        with self.reporting_errors(name_of(path)):
+            written = self._files.write(name, data, folder)
+            self._progress.stop()  # or the line would run into the bar
+            typer.echo(f"{name_of(path)} -> {printable(written)}")
+            self._progress.start()
+
+    @cached_property
+    def _files(self) -> "FileScanner":
+        from proxy.cli.scan_files import FileScanner
+
+        return self.enter_context(FileScanner(self._policy, self._progress, self._paths))
 
 
 def _write(text: str) -> None:

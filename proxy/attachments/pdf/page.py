@@ -33,9 +33,9 @@ class Drawn(NamedTuple):
     bounds: Bounds
 
 
-def address(handle: Any) -> int:
+def address(handle: Any) -> bytes:
     """Tells two of PDFium's objects apart."""
-    return ctypes.addressof(handle.contents) if handle else 0
+    return bytes(handle)
 
 
 def fill_colour(handle: Any) -> tuple[int, ...]:

@@ -5,7 +5,7 @@ from typing import Final
 import numpy as np
 import pypdfium2.raw as raw
 
-from proxy.attachments.pdf.page import Page, Pixels, address, fill_colour, window
+from proxy.attachments.pdf.page import Page, Pixels, address, window
 from proxy.attachments.pdf.words import Word
 
 _LEGIBLE_CONTRAST: Final = 20  # of 255
@@ -26,11 +26,9 @@ def visible(words: list[Word], page: Page, whole: Pixels, bare: Pixels) -> list[
         alone = page.render_without(text for text in texts if address(text.handle) not in covered)
     shown = []
     for word in words:
-        handle = word.style.handle
-        is_covered = address(handle) in covered
+        mode, is_covered = word.style.mode, word.style.owner in covered
         area = window(word.bounds)
         inked, behind = (alone if is_covered else whole)[area], bare[area]
-        mode = raw.FPDFTextObj_GetTextRenderMode(handle)
         if mode in _NOT_DRAWN or inked.tobytes() == behind.tobytes():
             continue
         shown.append(word)
@@ -42,7 +40,7 @@ def visible(words: list[Word], page: Page, whole: Pixels, bare: Pixels) -> list[
     return shown
 
 
-def _maybe_covered(page: Page) -> set[int]:
+def _maybe_covered(page: Page) -> set[bytes]:
     """The text objects that a later shape or picture reaches into."""
     is_text = np.array([drawn.kind == raw.FPDF_PAGEOBJ_TEXT for drawn in page.drawn], bool)
     if not is_text.any():
@@ -60,10 +58,10 @@ def _maybe_covered(page: Page) -> set[int]:
 
 
 def _blends_in(word: Word, behind: Pixels) -> bool:
-    *colour, opacity = fill_colour(word.style.handle)
+    red, green, blue, opacity = word.style.colour
 
     def contrast(pixel: list[int]) -> float:
-        return max(abs(a - b) for a, b in zip(colour, pixel, strict=True)) * opacity / 255
+        return max(abs(red - pixel[0]), abs(green - pixel[1]), abs(blue - pixel[2])) * opacity / 255
 
     if contrast(behind[0, 0].tolist()) >= _LEGIBLE_CONTRAST:
         return False

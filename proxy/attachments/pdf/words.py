@@ -13,7 +13,7 @@ import numpy as np
 import pypdfium2.raw as raw
 
 from proxy.attachments.limits import MOST_PAGE_OBJECTS, check_limit
-from proxy.attachments.pdf.page import Bounds, Page, address
+from proxy.attachments.pdf.page import Bounds, Page, address, fill_colour
 
 _UNKNOWN: Final = "\ufffd"
 _LINE_END_HYPHEN: Final = 2  # PDFium's code for one
@@ -26,8 +26,10 @@ _OF_A_VALUE = re.compile(r"[\d@]")
 class Style:
     """What the characters of one text object share."""
 
-    handle: Any
-    font: int
+    owner: bytes  # the object's address
+    font: bytes
+    colour: tuple[int, ...]
+    mode: int  # filled, outlined, invisible and so on
     angle: float
     size: float  # in pixels
     baseline: float  # its distance from the page's corner, across the direction of writing
@@ -53,7 +55,7 @@ def read_words(page: Page) -> list[Word]:
     words: list[Word] = []
     boxes = []
     left, right, bottom, top = (ctypes.c_double() for _ in range(4))
-    styles: dict[int, Style] = {}
+    styles: dict[bytes, Style] = {}
     handle, after_space = layer.raw, True
     for index in range(count):
         character = _character(handle, index)
@@ -98,7 +100,9 @@ def _style(page: Page, layer: Any, index: int, owner: Any) -> Style:
     x, y = to_pixels.on_point(origin[0].value, origin[1].value)
     pixels = abs(size) * math.hypot(own.c, own.d) * page.scale
     font = address(raw.FPDFTextObj_GetFont(owner))
-    return Style(owner, font, angle, pixels, y * math.cos(angle) - x * math.sin(angle))
+    baseline = y * math.cos(angle) - x * math.sin(angle)
+    mode = raw.FPDFTextObj_GetTextRenderMode(owner)
+    return Style(address(owner), font, fill_colour(owner), mode, angle, pixels, baseline)
 
 
 def _place(words: list[Word], boxes: np.ndarray, page: Page) -> None:
@@ -127,7 +131,7 @@ def extent(bounds: Bounds, angle: float) -> Bounds:
 
 def garbled(words: list[Word]) -> Iterator[Word]:
     """The words whose characters in the text layer are not the ones drawn."""
-    by_font: dict[int, list[Word]] = defaultdict(list)
+    by_font: dict[bytes, list[Word]] = defaultdict(list)
     for word in words:
         by_font[word.style.font].append(word)
     for members in by_font.values():

@@ -122,7 +122,7 @@ class Attachments:
         medium, upload = attachment.medium, attachment.upload
         group = upload.group if upload else _claimed_group(medium)
         source, kind = None, Kind.UNKNOWN
-        if medium.is_inline and self._needs_a_look(group):
+        if _may_be_a_file(medium) and self._needs_a_look(group):
             source = await self._jobs.compute(partial(_load, medium), medium.size, Effort.PARSE)
             kind = identify(source.data, medium.media_type, medium.filename)
             group = kind.group
@@ -209,9 +209,13 @@ class Attachments:
         self._prompt.legends.setdefault(message, []).append(legend)
 
 
+def _may_be_a_file(medium: Media) -> bool:
+    return medium.is_inline and medium.kind in ("image", "document", "file")
+
+
 def _claimed_group(medium: Media) -> AttachmentGroup | None:
     """None if only its bytes can tell."""
-    if not medium.is_inline or medium.kind not in ("image", "document", "file"):
+    if not _may_be_a_file(medium):
         return "other"
     claimed = claimed_kind(medium.media_type, medium.filename)
     return claimed.group if claimed else None

@@ -1,23 +1,14 @@
 """An uploaded document or picture, which is masked as an attachment once all of it has come."""
 
-from pathlib import PurePosixPath
-
 from proxy.apis.framing.multipart import Part
 from proxy.apis.media import File
-from proxy.attachments.kinds import TYPE_BY_SUFFIX, Kind
+from proxy.attachments.kinds import Kind, named_for
 from proxy.relay.attachments.lone import LoneFile
 from proxy.relay.files.contents import Buffered
 from proxy.relay.files.maps import CONTENT, Kept
 from proxy.relay.files.masker import UploadMasker
 from proxy.relay.files.owners import MaskedContent
 from proxy.scopes.files import upload_scope
-
-_SUFFIX_BY_TYPE = {
-    "application/pdf": ".pdf",
-    "image/jpeg": ".jpg",
-    "image/png": ".png",
-    "text/plain": ".txt",
-}
 
 
 class WholeFile(Buffered):
@@ -44,7 +35,5 @@ class WholeFile(Buffered):
             if self._kind in (Kind.TEXT, Kind.HTML):
                 return new.encode(errors="replace")
             new = File(new.encode(errors="replace"), "text/plain")
-        if TYPE_BY_SUFFIX.get(PurePosixPath(name).suffix.lower()) != new.media_type:
-            name += _SUFFIX_BY_TYPE[new.media_type]  # providers go by the name
-        self.part = Part("file", name, new.media_type)
+        self.part = Part("file", named_for(name, new.media_type), new.media_type)
         return new.data

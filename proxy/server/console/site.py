@@ -16,12 +16,12 @@ from proxy.apis.openai.errors import error_body
 from proxy.errors import RefusalError, StorageError
 from proxy.runtime.logs import log
 from proxy.server import admin
-from proxy.server.console import playground, trail
+from proxy.server.console import dropped_file, playground, trail
 from proxy.server.runtime import Runtime
 
 _HEADERS: Final = {
     "content-security-policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
         "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
         "require-trusted-types-for 'script'"
     ),
@@ -62,6 +62,7 @@ class Console:
             Route("/console/api/overview", self._guarded(self._overview)),
             Route("/console/api/records", self._guarded(self._records)),
             Route("/console/api/explain", self._guarded(self._explain), methods=["POST"]),
+            Route("/console/api/file", self._guarded(self._dropped_file), methods=["POST"]),
         ]
 
     def _guarded(self, endpoint: Endpoint) -> Endpoint:
@@ -102,6 +103,9 @@ class Console:
 
     async def _explain(self, request: Request) -> Response:
         return await self._off_loop(await playground.job_of(request, self._runtime))
+
+    async def _dropped_file(self, request: Request) -> Response:
+        return _json(await dropped_file.compare(request, self._runtime))
 
     async def _off_loop(self, work: Callable[[], object]) -> Response:
         if self._waiting >= _MOST_WAITING:

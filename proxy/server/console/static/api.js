@@ -23,3 +23,8 @@ export function post(name, body) {
   const headers = { "content-type": "application/json" };
   return call(name, { method: "POST", headers, body: JSON.stringify(body) });
 }
+
+export function postFile(name, fields, file) {
+  const headers = { "content-type": "application/octet-stream", "x-name": encodeURIComponent(file.name) };
+  return call(`${name}?${queryOf(fields)}`, { method: "POST", headers, body: file });
+}

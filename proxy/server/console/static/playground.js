@@ -2,6 +2,7 @@
 
 import { post } from "./api.js";
 import { el, fill } from "./dom.js";
+import { fileChooser } from "./dropped-file.js";
 import { badge, card, counted, empty, field, heading, number, region, select, worded } from "./parts.js";
 
 const MOST_FINDINGS = 100;
@@ -28,6 +29,7 @@ export function playground(query, teams) {
       el("button", { type: "button", click: useExample }, "Use an example"),
       el("span.quiet", "Ctrl+Enter also explains.")));
   const { team, kind } = form.elements;
+  form.querySelector(".actions .quiet").before(...fileChooser(form, show));
 
   function adjust(event) {
     tool.required = kind.value === "call";
@@ -49,7 +51,7 @@ export function playground(query, teams) {
   }
 
   adjust();
-  fill(results, empty("See what each side would get", "Paste a message, a JSON record or a tool call above."));
+  fill(results, empty("See what each side would get", "Paste a message, a JSON record or a tool call above, or drop a file there."));
   const lead = "Try a team's policy. What you type is not stored, logged or sent to a provider.";
   return [heading("Playground", lead), form, results];
 }
