@@ -13,8 +13,9 @@ from proxy.errors import RefusalError
 from proxy.masking.plan import MaskResult
 from proxy.pacing import paced
 from proxy.policy.policy import Policy
-from proxy.relay.request_facts import DeclaredKeys, end_user_of, model_holds_value
+from proxy.relay.request_facts import UNDECLARED, DeclaredKeys, end_user_of, model_holds_value
 from proxy.relay.services import Services
+from proxy.restoring.advice import TO_ALLOW, how_to_allow
 from proxy.restoring.decisions import Decision
 from proxy.tokens.syntax import family
 
@@ -141,13 +142,17 @@ class AuditRecorder:
         return record
 
     def _without_undeclared_keys(self, decision: Decision) -> tuple[str, str]:
-        """The decision's destination and its advice, which quotes the argument as a YAML key."""
+        """The decision's destination and its advice, each of which can quote an argument."""
         tool, destination = decision.tool, decision.destination
         if tool is None or not destination.startswith(f"{tool}."):
             return destination, decision.advice
-        argument = destination.removeprefix(f"{tool}.")
-        declared = self._declared.only_declared(tool, argument)
-        return f"{tool}.{declared}", decision.advice.replace(f"{{{argument}:", f"{{{declared}:")
+        keys = self._declared.only_declared(tool, destination.removeprefix(f"{tool}.")).split(".")
+        advice = decision.advice
+        if UNDECLARED in keys and TO_ALLOW in advice and decision.entry:
+            nearest = tuple(keys[: keys.index(UNDECLARED)])
+            grants = {tool: {nearest: set(decision.entry.types)}}
+            advice = f"{advice.partition(TO_ALLOW)[0]}{how_to_allow(self._policy, grants)}."
+        return ".".join((tool, *keys)), advice
 
     def _record(self, kind: str) -> Record:
         return Record(kind, *self._common, mode=self._mode, policy_name=self._policy.name)

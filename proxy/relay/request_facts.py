@@ -26,6 +26,11 @@ _VERSION: Final = r"[a-z]?\d{1,3}[a-z]?|202\d(?:[01]\d[0-3]\d)?"
 _PRODUCT_PART: Final = rf"(?:{_PRODUCT_WORDS.replace(' ', '|')}|{_VERSION})"
 _PRODUCT_NAME: Final = re.compile(rf"{_PRODUCT_PART}(?:[-./:@]{_PRODUCT_PART})*")
 _GROUPED_NUMBER: Final = re.compile(r"(?<!\d)\d{3}\D\d{2,3}\D\d|(?:\d\D?){13}")  # such as a phone
+# Those of a free-text tool, and of the shells and editors whose schemas only the provider has.
+_PROVIDERS_KEYS: Final = (
+    *("input", "action", "command", "commands", "operation", "diff", "path"),
+    *("file_text", "insert_text", "old_str", "new_str"),
+)
 _TOOL_LISTS: Final = ("tools", "functions", "toolConfig")  # in each API's spelling
 
 
@@ -79,7 +84,8 @@ class DeclaredKeys:
     def only_declared(self, tool: str, argument: str) -> str:
         """The dotted path, with a question mark for each key that is not declared."""
         if tool not in self._by_tool:
-            names = (*self._in_policy(tool), *self._in_schema(tool))
+            in_schema = list(self._in_schema(tool)) or _PROVIDERS_KEYS
+            names = (*self._in_policy(tool), *in_schema)
             self._by_tool[tool] = {key for name in names for key in name.split(".")}
         declared = self._by_tool[tool]
         return ".".join(key if key in declared else UNDECLARED for key in argument.split("."))

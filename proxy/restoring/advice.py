@@ -12,6 +12,7 @@ from proxy.policy.tools import Argument
 
 Grants = dict[Argument, set[str]]  # the types that each argument would need
 
+TO_ALLOW = "To allow it"  # only what follows these words in a refusal may quote an argument's key
 _PLAIN_NAME = re.compile(r"[A-Za-z_][\w.-]{0,127}", re.ASCII)
 _LONG_NUMBER = re.compile(r"\d{6}")
 _DEEPEST_ARGUMENT = 8
@@ -30,13 +31,13 @@ def destination_name(tool: str, argument: Argument) -> str:
 def how_to_allow(policy: Policy, grants_by_tool: Mapping[str, Grants]) -> str:
     """A whole policy that extends this one. An edit could not be spelt out for every file."""
     if "?" in map(printable, grants_by_tool):
-        return "To allow it, list that type under `restore` in a rule for the tool"
+        return f"{TO_ALLOW}, list that type under `restore` in a rule for the tool"
     tools = {
         tool: policy.tool(tool).widened(tool, _nameable(policy, grants))
         for tool, grants in grants_by_tool.items()
     }
     return (
-        "To allow it, use this policy, saved under a new name beside the present one: "
+        f"{TO_ALLOW}, use this policy, saved under a new name beside the present one: "
         f"`{_one_line({'extends': policy.name, 'tools': tools})}`"
     )
 

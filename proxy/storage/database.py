@@ -20,6 +20,7 @@ PATIENCE: Final = 5  # seconds to wait for a lock or a connection; then a 503 is
 # moment calls hardly wait at all, and a queue of any length fails together.
 STALL_SECONDS: Final = 1.0
 STALLED_PATIENCE: Final = 0.01
+FULL_SECONDS: Final = 2.0  # for which a disk counts as full after a write has found it so
 MAX_CONNECTIONS: Final = 8  # several workers must fit PostgreSQL's default limit of 100
 ITEMS_PER_STATEMENT: Final = 512
 QUICK_TO_REWRITE: Final = 64 * 1024 * 1024  # bytes; it holds up writes for about a second
@@ -82,6 +83,7 @@ class Database(ABC):
             self._permits.put(None)
         self._closed = False
         self._stalled_until = 0.0
+        self._full_until = 0.0
 
     @abstractmethod
     def _connect(self) -> Connection: ...
@@ -91,8 +93,8 @@ class Database(ABC):
         """Why the driver failed, without the data or credentials that its message may quote."""
 
     @abstractmethod
-    def _note_timeout(self, error: Exception) -> None:
-        """If the driver gave up waiting, keeps the next calls from waiting as long again."""
+    def _note_failure(self, error: Exception) -> None:
+        """Remembers a timeout or a full disk, which bear on the next calls."""
 
     @abstractmethod
     def size(self, tables: Iterable[str]) -> int:
@@ -113,6 +115,10 @@ class Database(ABC):
     @property
     def is_stalled(self) -> bool:
         return time.monotonic() < self._stalled_until
+
+    @property
+    def is_full(self) -> bool:
+        return time.monotonic() < self._full_until
 
     @contextmanager
     def connection(self, patience: float | None = None) -> Iterator[Connection]:
@@ -136,7 +142,7 @@ class Database(ABC):
             yield connection
             connection.run("COMMIT")
         except BaseException as error:
-            self._drop(connection, error, may_stall=patience is None)
+            self._drop(connection, error, is_telling=patience is None)
             raise
         self._stalled_until = 0.0
         self._give_back(connection)
@@ -182,6 +188,9 @@ class Database(ABC):
     def _stall(self) -> None:
         self._stalled_until = time.monotonic() + STALL_SECONDS
 
+    def _found_full(self) -> None:
+        self._full_until = time.monotonic() + FULL_SECONDS
+
     def _pop_idle(self) -> Connection | None:
         try:
             return self._idle.pop()
@@ -195,12 +204,13 @@ class Database(ABC):
             self.close()
 
     def _drop(
-        self, connection: Connection | None, error: BaseException, may_stall: bool = True
+        self, connection: Connection | None, error: BaseException, is_telling: bool = True
     ) -> None:
+        """A failure under a caller's own, shorter patience is not telling of the database."""
         self._permits.put(None)
         if connection:
             connection.close()  # which rolls back
         if isinstance(error, self.driver_errors):
-            if may_stall:
-                self._note_timeout(error)
+            if is_telling:
+                self._note_failure(error)
             raise self.failure(self._cause(error)) from None

@@ -194,9 +194,11 @@ class Postgres(Database):
             raise self.failure(_CONNECTION_CAUSES[_NO_ANSWER])
         return PostgresConnection(self._settings)
 
-    def _note_timeout(self, error: Exception) -> None:
+    def _note_failure(self, error: Exception) -> None:
         if isinstance(error, psycopg.errors.LockNotAvailable):
             self._stall()
+        elif isinstance(error, psycopg.errors.DiskFull):
+            self._found_full()
         elif not getattr(error, "sqlstate", None) and _NO_ANSWER in str(error):
             self._silent_until = time.monotonic() + STALL_SECONDS
 

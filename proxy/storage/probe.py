@@ -12,6 +12,8 @@ PROBE_PATIENCE: Final = 0.6  # seconds; an orchestrator's probe gives up after o
 
 def probe(database: Database, lock: str, tables: Iterable[str], shared: str | None = None) -> None:
     """Raises StorageError if not. Only a real write meets a full disk or a read-only server."""
+    if database.is_full:  # a write as small as this one can still fit
+        raise database.failure("its disk is full")
     with database.transaction(lock, shared, PROBE_PATIENCE) as connection:
         for table in tables:  # this adds no row, but needs the table's lock and privileges
             connection.run(f"INSERT INTO {table} SELECT * FROM {table} LIMIT 0")

@@ -134,9 +134,12 @@ class Sqlite(Database):
             raise
         return connection
 
-    def _note_timeout(self, error: Exception) -> None:
-        if "BUSY" in getattr(error, "sqlite_errorname", ""):
+    def _note_failure(self, error: Exception) -> None:
+        name = getattr(error, "sqlite_errorname", "")
+        if "BUSY" in name:
             self._stall()
+        elif name == "SQLITE_FULL":
+            self._found_full()
 
     def _cause(self, error: Exception) -> str:
         if getattr(error, "sqlite_errorname", None):

@@ -32,10 +32,13 @@ def sums(proxy):
     return report(proxy.state.trail, Filter())["teams"]["default"]
 
 
-@pytest.mark.parametrize(("value", "kind"), [(EMAIL, "restore"), (CARD, "denial")])
-def test_a_key_that_nobody_declared_is_not_recorded(serve, provider, stream, value, kind):
+@pytest.mark.parametrize(
+    ("value", "kind", "last_key"),
+    [(EMAIL, "restore", "contact"), (CARD, "denial", "contact"), (CARD, "denial", "?")],
+)
+def test_a_key_that_nobody_declared_is_not_recorded(serve, provider, stream, value, kind, last_key):
     def answer(received):
-        arguments = {"payers": {"Brennwald": {"contact": received.tokens[0]}}}
+        arguments = {"payers": {"Brennwald": {last_key: received.tokens[0]}}}
         return chat.reply(received, calls=[chat.call("split_bill", arguments)])
 
     provider.answer, proxy = answer, serve()
@@ -43,9 +46,9 @@ def test_a_key_that_nobody_declared_is_not_recorded(serve, provider, stream, val
     proxy.post(request(value, tools=tools, stream=stream))
 
     (record,) = proxy.records(kind)
-    assert record["destination"] == "split_bill.payers.?.contact"
+    assert record["destination"] == f"split_bill.payers.?.{last_key}"
     assert "Brennwald" not in json.dumps(proxy.records())
-    assert ("To allow it" in record.get("detail", "")) == (kind == "denial")
+    assert ("arguments: {payers: [card]}" in record.get("detail", "")) == (kind == "denial")
 
 
 @pytest.mark.parametrize(
@@ -62,6 +65,10 @@ def test_each_api_declares_keys_for_one_tool_only(body):
     declared = DeclaredKeys(load_policy("billing"), body)
     assert declared.only_declared("split_bill", "payers.Holt.contact") == "payers.?.contact"
     assert declared.only_declared("other", "payers") == "?"
+    assert [declared.only_declared(tool, "input") for tool in ("split_bill", "exec")] == [
+        "?",
+        "input",
+    ]
 
 
 @pytest.mark.parametrize("mode", ["enforce", "observe"])

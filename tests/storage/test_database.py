@@ -44,12 +44,15 @@ def test_a_failure_rolls_back_quotes_nothing_and_leaks_no_connection(database):
 
 
 @only_sqlite
-def test_a_full_disk_is_refused_and_service_resumes(site):
+def test_a_full_disk_is_refused_and_service_resumes(site, monkeypatch):
+    monkeypatch.setattr(database_module, "FULL_SECONDS", 60)
     vault = site.open().vault
     vault.database.rows("PRAGMA max_page_count = 1")  # lasts as long as this connection
     entries = [entry(str(n)) for n in range(200)]
     with pytest.raises(StorageError, match="full"):
         vault.intern(KB, entries)
+    with pytest.raises(StorageError, match="full"):
+        vault.ping()
     assert vault.intern(KB, entries) == entries
 
 
