@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 from typing import Final
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from proxy.apis.jsonio import JsonObject
 from proxy.audit.record import Record
@@ -100,10 +100,11 @@ class AuditRecorder:
     async def decisions(self, decisions: Iterable[Decision]) -> None:
         await self._trail.write([self._decision(decision) for decision in decisions])
 
-    def _model_name(self, masked: MaskResult) -> str | None:
-        if self.model and model_holds_value(self.model, self._policy, masked):
-            return f"hash:{self._trail.fingerprint(self._team, self.model)}"
-        return self.model
+    def _model_name(self, masked: MaskResult) -> str:
+        model = unquote(self.model or "")  # some APIs name it in the path
+        if model and model_holds_value(model, self._policy, masked):
+            return f"hash:{self._trail.fingerprint(self._team, model)}"
+        return model
 
     def _add_tokens(self, record: Record, masked: MaskResult) -> None:
         for entry in paced(masked.shown.values()):

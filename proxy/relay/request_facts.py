@@ -17,10 +17,10 @@ UNDECLARED: Final = "?"
 _LONGEST_MODEL: Final = 200
 # A name made of these alone is a product's, even in a request about someone called Claude.
 _PRODUCT_WORDS: Final = (
-    "ada amazon anthropic audio chat chatgpt claude codex command deepseek embed embedding eu "
-    "flash gemini gemma global google gpt grok haiku instruct large latest lite llama max "
-    "medium meta micro mini mistral models moderation nano nova omni openai opus oss preview "
-    "pro qwen small sonnet text titan turbo us"
+    "ada amazon anthropic audio chat chatgpt claude coder codex command deepseek embed "
+    "embedding eu flash gemini gemma global google gpt grok haiku hermes instruct kimi large "
+    "latest lite llama max medium meta micro mini mistral models moderation moonshotai nano "
+    "nousresearch nova omni openai opus oss preview pro qwen small sonnet text titan turbo us"
 )
 _VERSION: Final = r"[a-z]?\d{1,3}[a-z]?|202\d(?:[01]\d[0-3]\d)?"
 _PRODUCT_PART: Final = rf"(?:{_PRODUCT_WORDS.replace(' ', '|')}|{_VERSION})"
@@ -57,7 +57,7 @@ def model_holds_value(model: str, policy: Policy, masked: MaskResult) -> bool:
 
 
 def _is_product_name(model: str) -> bool:
-    return _PRODUCT_NAME.fullmatch(model) is not None and not _GROUPED_NUMBER.search(model)
+    return bool(_PRODUCT_NAME.fullmatch(model.lower())) and not _GROUPED_NUMBER.search(model)
 
 
 class _HoldsFindingError(Exception):

@@ -11,6 +11,7 @@ from proxy.cli.main import app
 from tests.support import chat
 from tests.support.provider import TOKEN
 from tests.support.proxies import CARD, EMAIL, OTHER_EMAIL, PASSWORD, keyed_teams
+from tests.support.storage import change
 
 SESSION = {"x-coatcheck-session": "chat-1"}
 CORPUS = {"x-coatcheck-corpus": "kb-main"}
@@ -58,6 +59,20 @@ def test_two_replicas_serve_alternate_turns_of_a_session(start, say):
     assert restored == EMAIL and ":e_002:" in other
     assert seen == f"{other} forgot {password}, says {mail}"
     assert echoed == f"{OTHER_EMAIL} forgot {PASSWORD}, says {EMAIL}"
+
+
+def test_a_replica_notices_that_a_failover_lost_its_last_commit(start, say):
+    one, two = start(), start()
+    say(one, OTHER_EMAIL, SESSION)
+    say(one, EMAIL, SESSION)
+    change(one.state.vault.database, "DELETE FROM vault_entries WHERE slot > ?", [(1).to_bytes(8)])
+    change(one.state.vault.database, "UPDATE vault_scopes SET length = 1")
+
+    secret, _ = say(two, f"DB_PASSWORD={PASSWORD}", SESSION)
+    seen, echoed = say(one, f"I forgot {PASSWORD}", SESSION)
+
+    assert seen == f"I forgot {TOKEN.findall(secret)[0]}"
+    assert echoed == f"I forgot {PASSWORD}"
 
 
 def test_a_session_resolves_only_its_own_exact_tokens(start, say):
