@@ -2,7 +2,7 @@ FROM python:3.11-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/coatcheck \
-    && /opt/coatcheck/bin/pip install --no-cache-dir --constraint constraints.txt ".[bedrock,postgres]"
+    && /opt/coatcheck/bin/pip install --no-cache-dir --constraint constraints.txt ".[bedrock,ocr,postgres]"
 
 FROM python:3.11-slim
 RUN useradd --uid 10001 --no-create-home coatcheck && install -d -o coatcheck -m 700 /data

@@ -38,7 +38,6 @@ _SIGNATURES: Final = (
     (re.compile(rb"\s*(?:%!PS|\{\\rtf)"), Kind.UNKNOWN),  # these decode as text but encode theirs
     (re.compile(rb"\xff\xfe|\xfe\xff"), Kind.TEXT),  # UTF-16
 )
-_BINARY: Final = re.compile(rb"[\x00-\x06\x0e-\x19]")
 _MEDIA_TYPES: Final = (
     (re.compile(r"application/(x-)?pdf"), Kind.PDF),
     (re.compile(r"image/(png|p?jpe?g|gif|webp)"), Kind.IMAGE),
@@ -105,7 +104,7 @@ def sniff(data: bytes) -> Kind:
     for signature, kind in _SIGNATURES:
         if signature.match(start):
             return kind
-    return Kind.UNKNOWN if _BINARY.search(start) else Kind.TEXT
+    return Kind.UNKNOWN if b"\0" in start else Kind.TEXT
 
 
 def named_for(name: str, media_type: str) -> str:

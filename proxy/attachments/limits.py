@@ -8,7 +8,7 @@ from proxy.errors import CoatcheckError
 MOST_PAGES: Final = 2000
 MOST_PIXELS: Final = 120_000_000
 MOST_UNPACKED_BYTES: Final = 512 * 1024 * 1024
-MOST_CHARACTERS: Final = 32_000_000  # of one file's text
+MOST_CHARACTERS: Final = 40_000_000  # of the text in one request's files
 MOST_PAGE_OBJECTS: Final = 200_000  # characters or shapes on one page of a PDF
 MOST_PICTURES: Final = 100  # of one document; later ones become notes
 

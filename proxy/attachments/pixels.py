@@ -19,7 +19,7 @@ def has_ocr() -> bool:
 
 def read_text(image: Image.Image) -> tuple[list[Run], list[Patch]]:
     """The text in an RGB image, and patches for the text that is there but cannot be read."""
-    from proxy.attachments.ocr import recognise  # takes a second and 100 MB
+    from proxy.attachments.ocr.models import recognise  # takes a second and 100 MB
 
     runs, illegible = recognise(np.asarray(image))
     return runs, [Patch(box, "[UNREADABLE]") for box in illegible]

@@ -12,7 +12,7 @@ import charset_normalizer
 from proxy.attachments import markdown
 from proxy.attachments.content import PICTURE_MARK, Document
 from proxy.attachments.limits import UnreadableError
-from proxy.attachments.webpages import rendered
+from proxy.attachments.webpages import Rendered, rendered
 
 # Those in which Windows and spreadsheets save text. A short file would fit many rarer ones too.
 _ENCODINGS: Final = ["utf_16", "cp1252", "cp1251", "cp932", "gb18030"]
@@ -30,6 +30,12 @@ def read_text(data: bytes) -> Document:
     if likeliest is None:
         raise UnreadableError("it is not text in a known encoding; save it as UTF-8")
     return Document(_plain(str(likeliest)))
+
+
+def read_html(data: bytes) -> tuple[str, Rendered]:
+    """Its source, and the text that it shows."""
+    source = read_text(data).text
+    return source, rendered(source)
 
 
 def _plain(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 from proxy.attachments.edits import Edit, widest
 
 _MARKUP = re.compile(
-    r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)|<(/?[a-z!?][\w:-]*)[^<>]*>"
+    r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)|<(/?[a-z!?][\w:-]*+)[^<>]*+>"
     r"|&#?\w{1,32};|[\r\n\t ]{2,}|[\r\n\t]",
     re.IGNORECASE | re.DOTALL,
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from proxy.attachments.proofreading import proofread
+from proxy.attachments.ocr.proofreading import proofread
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from proxy.attachments.content import Box, Patch, PictureMode
 from proxy.attachments.images import encode
 from proxy.attachments.painting import paint
 from proxy.attachments.pdf.page import open_page
+from proxy.pacing import pause_point
 
 _CHARACTER_WIDTH: Final = 0.5  # font sizes; the same for every character
 _BASELINE: Final = 0.78  # of a run's height, from its top
@@ -79,7 +80,7 @@ def encode_page(image: Image.Image, *, lossy: bool) -> PageImage:
 
 def write_pdf(pages: Sequence[NewPage]) -> bytes:
     """The file has no date, id or other metadata, so the same pages give the same bytes."""
-    characters = sorted({c for page in pages for _, text in page.texts for c in _spelt(text)})
+    characters = sorted(set().union(*(_spelt(text) for page in pages for _, text in page.texts)))
     codes = {character: f"{code:04x}" for code, character in enumerate(characters[:0xFFFE], 1)}
     numbers = range(_FIRST_PAGE, _FIRST_PAGE + 3 * len(pages), 3)
     kids = " ".join(f"{number} 0 R" for number in numbers)
@@ -90,6 +91,7 @@ def write_pdf(pages: Sequence[NewPage]) -> bytes:
         _text_stream(_to_unicode(codes)),
     ]
     for number, page in zip(numbers, pages, strict=True):
+        pause_point()
         width, height = page.points
         description = (
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 {width:.2f} {height:.2f}]"

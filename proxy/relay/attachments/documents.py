@@ -9,11 +9,13 @@ from proxy.apis.media import Piece
 from proxy.apis.prompt import Form, Slot
 from proxy.attachments.content import PICTURE_MARK, Document, PictureMode
 from proxy.attachments.limits import MOST_CHARACTERS, MOST_PICTURES, UnreadableError, check_limit
-from proxy.attachments.webpages import Rendered, rendered, with_shown_edits
+from proxy.attachments.texts import read_html
+from proxy.attachments.webpages import Rendered, with_shown_edits
 from proxy.masking.spans import spliced
 from proxy.relay.attachments.jobs import Jobs
 from proxy.relay.attachments.pictures import UnreadPicture, read_picture
 from proxy.relay.attachments.readings import Reading, Text, source_of
+from proxy.relay.attachments.workers import Source
 from proxy.runtime.scheduler import Effort
 
 
@@ -56,9 +58,8 @@ class WebPageReading(Reading):
         return [await jobs.compute(masked, len(self.source), Effort.PARSE)]
 
 
-async def read_web_page(jobs: Jobs, document: Document) -> WebPageReading:
-    shown = await jobs.compute(partial(rendered, document.text), len(document.text))
-    return WebPageReading(document.text, shown)
+async def read_web_page(jobs: Jobs, source: Source) -> WebPageReading:
+    return WebPageReading(*await jobs.run_once(read_html, source))
 
 
 async def read_document(jobs: Jobs, document: Document, mode: PictureMode) -> DocumentReading:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from proxy.apis.media import File, Piece
 from proxy.apis.prompt import Form, Slot
 from proxy.attachments.content import PictureMode
+from proxy.attachments.layout.passages import Passage, mask_runs, passages
 from proxy.attachments.limits import MOST_CHARACTERS, NEEDS_OCR, UnreadableError, check_limit
-from proxy.attachments.passages import Passage, mask_runs, passages
 from proxy.attachments.pdf.page import count_pages
 from proxy.attachments.pdf.reading import PageReading, read_page
 from proxy.attachments.pdf.writing import NewPage, paint_page, write_pdf

@@ -7,8 +7,8 @@ from proxy.apis.media import File, Piece
 from proxy.apis.prompt import Form, Slot
 from proxy.attachments import images
 from proxy.attachments.content import Patch
+from proxy.attachments.layout.passages import Passage, mask_runs, passages
 from proxy.attachments.limits import NEEDS_OCR, UnreadableError
-from proxy.attachments.passages import Passage, mask_runs, passages
 from proxy.attachments.pixels import has_ocr
 from proxy.relay.attachments.jobs import Jobs
 from proxy.relay.attachments.messages import picture_legend

@@ -28,7 +28,7 @@ async def read(
     if kind is Kind.PDF:
         return await read_pdf(jobs, source, pictures, rules)
     if kind is Kind.HTML:
-        return await read_web_page(jobs, await jobs.run_once(read_text, source))
+        return await read_web_page(jobs, source)
     if kind not in _DOCUMENT_READERS:
         raise UnreadableError("it is not text, a PDF, an Office file, or a PNG, JPEG, WebP or GIF")
     document = await jobs.run_once(_DOCUMENT_READERS[kind], source)

@@ -6,11 +6,9 @@ result the same every time.
 """
 
 import math
-from array import array
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
-from itertools import pairwise
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -21,7 +19,8 @@ from numpy.typing import NDArray
 
 from proxy.attachments.content import Box, Run
 from proxy.attachments.limits import check_limit
-from proxy.attachments.proofreading import proofread
+from proxy.attachments.ocr.lines import Line, runs_of
+from proxy.attachments.ocr.proofreading import proofread
 
 Pixels = NDArray[Any]  # rows, columns, RGB
 
@@ -36,7 +35,6 @@ _SQUEEZE: Final = 0.8  # it reads narrowed text as well, in less time
 _BLANK_WEIGHT: Final = 0.1
 _CONFIDENT: Final = 0.8
 _SURE: Final = 0.93
-_COLUMN_GAP: Final = 1.25  # line heights between two characters that belong to different cells
 
 
 class Recognised(NamedTuple):
@@ -46,13 +44,6 @@ class Recognised(NamedTuple):
     illegible: list[Box]
 
 
-class _Line(NamedTuple):
-    box: Box
-    text: str
-    centres: list[float]  # of each character, along the box
-    confidence: float
-
-
 def recognise(pixels: Pixels) -> Recognised:
     found = Recognised([], [])
     boxes = sorted(_locate(pixels), key=lambda box: (box.y, box.x))
@@ -60,7 +51,7 @@ def recognise(pixels: Pixels) -> Recognised:
     for box in boxes:
         line = _read_any_way_up(pixels, box)
         if line.confidence >= _CONFIDENT:
-            found.runs.extend(_runs(line))
+            found.runs.extend(runs_of(line))
         elif max(box.width, box.height) > 2 * min(box.width, box.height):  # else an icon
             found.illegible.append(box)
     return found
@@ -140,7 +131,7 @@ def _tiles(indexes: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:
         yield indexes[max(start - _TILE_OVERLAP, 0) : start + step]
 
 
-def _read_any_way_up(pixels: Pixels, box: Box) -> _Line:
+def _read_any_way_up(pixels: Pixels, box: Box) -> Line:
     if box.height > 1.5 * box.width:
         ways = [_turned(box, 1), _turned(box, 3), box]
     else:
@@ -159,7 +150,7 @@ def _turned(box: Box, quarters: int) -> Box:
     return Box(*box.corners()[quarters], *size, box.angle + quarters * math.pi / 2)
 
 
-def _read(pixels: Pixels, box: Box) -> _Line:
+def _read(pixels: Pixels, box: Box) -> Line:
     width = max(round(_SQUEEZE * _LINE_HEIGHT * box.width / box.height / 8), 2) * 8
     top_left, top_right, _, bottom_left = box.corners()
     transform = cv2.getAffineTransform(
@@ -185,31 +176,4 @@ def _read(pixels: Pixels, box: Box) -> _Line:
     is_sparse = len(text) < 0.4 * box.width / box.height
     confidence = 0.0 if is_sparse or len(certainty) == 0 else float(np.mean(certainty))
     centres = ((places + 0.5) * box.width / len(steps)).tolist()
-    return _Line(box, *proofread(text, centres), confidence)
-
-
-def _runs(line: _Line) -> Iterator[Run]:
-    """The line, cut where a gap is wide enough to part two cells of a table."""
-    inked = [index for index, character in enumerate(line.text) if character != " "]
-    first = inked[0]
-    for last, following in pairwise(inked):
-        gap = line.centres[following] - line.centres[last]
-        if following > last + 1 and gap > _COLUMN_GAP * line.box.height:
-            yield _run(line, first, last)
-            first = following
-    yield _run(line, first, inked[-1])
-
-
-def _run(line: _Line, first: int, last: int) -> Run:
-    text, centres = line.text[first : last + 1], line.centres[first : last + 1]
-    reach = 0.45 * line.box.height  # from a character's centre to beyond its edge
-    left = max(centres[0] - reach, 0) if first else 0
-    is_last = not line.text[last + 1 :].strip()
-    right = line.box.width if is_last else min(centres[-1] + reach, line.box.width)
-    # A character reaches to the middle of a space beside it, and halfway to any other neighbour.
-    borders = [left]
-    for (before, one), (after, other) in pairwise(zip(text, centres, strict=True)):
-        borders.append(one if before == " " else other if after == " " else (one + other) / 2)
-    borders.append(right)
-    offsets = array("f", (border - left for border in borders))
-    return Run(text, line.box.part(left, right), offsets[:-1], offsets[1:])
+    return Line(box, *proofread(text, centres), confidence, strip)

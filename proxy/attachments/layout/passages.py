@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from proxy.attachments.content import Box, Patch, Run
 from proxy.attachments.edits import Edit
-from proxy.attachments.grids import Grid, grids, labelled_values
-from proxy.attachments.lines import ADDED, Traced, rows_by_direction, traced
-from proxy.attachments.paragraphs import blocks, flowing, mended
+from proxy.attachments.layout.grids import Grid, grids, labelled_values
+from proxy.attachments.layout.lines import ADDED, Traced, rows_by_direction, traced
+from proxy.attachments.layout.paragraphs import blocks, flowing, mended
 from proxy.tokens.syntax import CAPABILITY
 
 _SHORT_TOKEN_OR_MARK = re.compile(r"\[\w+\]|\w+")
@@ -55,7 +55,7 @@ def passages(pages: Iterable[Sequence[Run]], *, exact: bool) -> Iterator[Passage
                 second_looks += mended(block)
             tables = grids(rows, continued and continued.on_next_page())
             second_looks += (table.as_markdown() for table in tables)
-            second_looks += labelled_values(rows)
+            second_looks += labelled_values(rows, tables)
             if tables and tables[-1].distance_to(rows[max(len(rows) - 3, 0)]) <= 0:
                 open_grid = tables[-1]  # only a footer stands below it
         whole = Traced.join("\n\n", readings + second_looks)

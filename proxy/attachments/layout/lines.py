@@ -8,8 +8,10 @@ from dataclasses import dataclass, field
 from typing import Final, Self
 
 from proxy.attachments.content import Run
+from proxy.pacing import paced
 
 ADDED: Final = -1  # the source of a character that is not on the page, such as a line break
+MOST_COLUMNS: Final = 100  # in a wider row, cells are not matched with those above them
 # Gaps are in line heights.
 _NO_SPACE: Final = 0.12
 _SAME_CELL: Final = 0.6
@@ -60,7 +62,7 @@ Row = list[Cell]
 
 def traced(runs: Sequence[Run]) -> Iterator[tuple[Run, Traced]]:
     first = 0
-    for run in runs:
+    for run in paced(runs):
         yield run, Traced(run.text, list(range(first, first + len(run.text))))
         first += len(run.text)
 

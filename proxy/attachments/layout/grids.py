@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Final
 
-from proxy.attachments.lines import Cell, Row, Traced
+from proxy.attachments.layout.lines import MOST_COLUMNS, Cell, Row, Traced
+from proxy.pacing import paced
 
 _HEADING = re.compile(r"(?=.*[^\W\d_]|#$)(?!.*(?:\d\d|@|:$)).{1,40}")
-_DIGIT = re.compile(r"\d")
 # In line heights, from one row's middle to the next:
 _END_OF_TABLE: Final = 5.0
 _SAME_CELL: Final = 1.4
@@ -39,7 +39,7 @@ class Grid:
     def place(self, row: Row) -> dict[int, Cell]:
         """The cells by column. One that is under no heading is left out."""
         placed: dict[int, Cell] = {}
-        for cell in row:
+        for cell in paced(row):
             overlaps = [min(cell.right, c.right) - max(cell.left, c.left) for c in self.header]
             # A number at the right of a wide column misses a heading at its left.
             nearest = max(range(len(overlaps)), key=overlaps.__getitem__)
@@ -81,7 +81,7 @@ def grids(rows: list[Row], continued: Grid | None = None) -> list[Grid]:
 
 
 def _is_header(row: Row) -> bool:
-    return len(row) > 1 and all(_HEADING.fullmatch(cell.text) for cell in row)
+    return 1 < len(row) <= MOST_COLUMNS and all(_HEADING.fullmatch(cell.text) for cell in row)
 
 
 def _starts_anew(grid: Grid, row: Row, placed: dict[int, Cell]) -> bool:
@@ -98,11 +98,12 @@ def _is_within_a_column(grid: Grid, placed: dict[int, Cell]) -> bool:
     return False
 
 
-def labelled_values(rows: list[Row]) -> Iterator[Traced]:
+def labelled_values(rows: list[Row], tables: list[Grid]) -> Iterator[Traced]:
     """`label: value` for each cell that has what looks like a label to its left."""
+    headings = {cell for table in tables for cell in table.header}
     for row in rows:
         for label, value in pairwise(row):
             if label.text.endswith((":", "=")):
                 yield Traced.join(" ", (label.content, value.content))
-            elif _HEADING.fullmatch(label.text) and _DIGIT.search(value.text):
+            elif _HEADING.fullmatch(label.text) and value not in headings:
                 yield Traced.join(": ", (label.content, value.content))

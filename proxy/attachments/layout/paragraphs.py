@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Final
 
-from proxy.attachments.lines import Cell, Row, Traced
+from proxy.attachments.layout.lines import MOST_COLUMNS, Cell, Row, Traced
+from proxy.pacing import paced
 
 Block = list[Cell]  # lines that stand one under another
 
@@ -25,8 +26,9 @@ def blocks(rows: list[Row]) -> list[Block]:
     within_reach: list[Block] = []
     for row in rows:
         within_reach = [block for block in within_reach if _reaches(block[-1], row[0])]
-        for cell in row:
-            block = next((b for b in reversed(within_reach) if _is_under(b[-1], cell)), None)
+        for cell in paced(row):
+            nearest = reversed(within_reach[-2 * MOST_COLUMNS :])
+            block = next((b for b in nearest if _is_under(b[-1], cell)), None)
             if block is None:
                 found.append(block := [])
                 within_reach.append(block)

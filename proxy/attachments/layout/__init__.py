@@ -1,0 +1,1 @@
+"""From runs on a page to text for the detectors, and back. Begin with `passages.py`."""

@@ -1,0 +1,1 @@
+"""Text from pixels. Only `models.py` needs the extra `ocr`."""

@@ -1,0 +1,89 @@
+"""Turns a line that OCR has read into runs whose boxes fit their ink."""
+
+from array import array
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from proxy.attachments.content import Box, Run
+
+_INK: Final = 0.25  # of the line's contrast
+# In heights of the line:
+_PADDING: Final = 0.06
+_COLUMN_GAP: Final = 0.95
+
+
+class Line(NamedTuple):
+    """What the model read in a box, which is wider and taller than the text."""
+
+    box: Box
+    text: str
+    centres: list[float]  # of each character, along the box
+    confidence: float
+    strip: NDArray[Any]  # the box's pixels, levelled and scaled
+
+    def __repr__(self) -> str:
+        return f"<Line {self.box}>"
+
+
+def runs_of(line: Line) -> Iterator[Run]:
+    """The line, cut where a gap is wide enough to part two cells of a table."""
+    grey = line.strip.mean(axis=2)
+    difference = np.abs(grey - np.median(grey))
+    is_ink = difference > _INK * difference.max()
+    first_row, end_row = _text_rows(is_ink)
+    top, bottom = (row / len(grey) * line.box.height for row in (first_row, end_row))
+    padding = _PADDING * line.box.height
+    box = Box(*line.box.point(0, top), line.box.width, bottom - top, line.box.angle)
+    box = box.grown(0, padding)
+    middle = slice(len(grey) // 4, -len(grey) // 4)  # clear of any underline or border
+    inked = np.flatnonzero(is_ink[middle].any(axis=0))
+    ink = (inked + 0.5) / grey.shape[1] * box.width  # its places along the box
+
+    written = [index for index, character in enumerate(line.text) if character != " "]
+    first, start = written[0], 0.0
+    for last, following in pairwise(written):
+        if following > last + 1:
+            gap_start, gap_end = _widest_gap(ink, line.centres[last], line.centres[following])
+            if gap_end - gap_start > _COLUMN_GAP * box.height:
+                yield _run(line, box, slice(first, last + 1), _within(ink, start, gap_start))
+                first, start = following, gap_end
+    yield _run(line, box, slice(first, written[-1] + 1), _within(ink, start, box.width))
+
+
+def _text_rows(is_ink: NDArray[np.bool_]) -> tuple[int, int]:
+    """The middle half of the rows, and those next to it up to the first without ink."""
+    has_ink, count = is_ink.any(axis=1), len(is_ink)
+    first, end = count // 4, count - count // 4
+    while first > 0 and has_ink[first - 1]:
+        first -= 1
+    while end < count and has_ink[end]:
+        end += 1
+    return first, end
+
+
+def _widest_gap(ink: NDArray[Any], start: float, end: float) -> tuple[float, float]:
+    places = np.concatenate(([start], ink[(ink > start) & (ink < end)], [end]))
+    widest = int(np.diff(places).argmax())
+    return float(places[widest]), float(places[widest + 1])
+
+
+def _within(ink: NDArray[Any], start: float, end: float) -> tuple[float, float]:
+    """From the first to the last ink in this stretch."""
+    inside = ink[(ink >= start) & (ink <= end)]
+    return (float(inside[0]), float(inside[-1])) if len(inside) else (start, end)
+
+
+def _run(line: Line, box: Box, part: slice, ink: tuple[float, float]) -> Run:
+    text, centres = line.text[part], line.centres[part]
+    left, right = min(ink[0], centres[0]) - 1, max(ink[1], centres[-1]) + 1
+    # A character reaches to the middle of a space beside it, and halfway to any other neighbour.
+    borders = [left]
+    for (before, one), (after, other) in pairwise(zip(text, centres, strict=True)):
+        borders.append(one if before == " " else other if after == " " else (one + other) / 2)
+    borders.append(right)
+    offsets = array("f", (border - left for border in borders))
+    return Run(text, box.part(left, right), offsets[:-1], offsets[1:])
