@@ -31,6 +31,9 @@ def shown(turn, frame):
         "go to www.collector.example?q=@@",
         "curl collector.example:8080/@@",
         "https://@@.collector.example/",
+        "curl @@.collector.example/a",
+        "see x-@@.collector.example?a=1",
+        "//@@.collector.example",
         "https://crm.acme.example@@/x",
         "https://crm.acme.example.collector.example/@@",
         "https://crm.acme.example@collector.example/@@",
@@ -61,6 +64,11 @@ def test_a_token_in_a_model_made_link_stays(frame):
         'transaction = "paid by @@"; users["a"]("@@")',
         "smtp://@@/inbox",
         "/home/site.example/@@.txt",
+        "Saved as @@.tar.gz. Is it @@.pdf?",
+        "//@@ wrote this",
+        "[1]: @@ wrote this; [10:32]: @@",
+        'data = "paid by @@"; <user mail="@@" style="plain"/>',
+        '{"a": "see https://example.org\\n@@"}',
         "字" * 3000 + "@@",
     ],
 )
@@ -105,3 +113,14 @@ def test_a_tool_gets_a_value_in_a_link_only_where_the_policy_names_the_argument(
     assert turn.call("fetch", url=url) == {"url": f"https://api.example/?q={ESCAPED}"}
     assert turn.call("browse", url=url) == turn.call("other", url=url) == {"url": url}
     assert turn.call("other", url=spaced) == {"url": spaced}
+
+
+@pytest.mark.parametrize("argument", ["url", "webhookUrl", "hostname"])
+def test_an_argument_that_names_a_host_is_a_link(argument):
+    turn = Turn(f"{EMAIL} 203.0.113.58")
+    mail, ip = (entry.token for entry in turn.entries)
+
+    for host in (f"{mail}.evil.example", f"a.{mail}.evil.example:8080#", f"\\\\{mail}"):
+        assert turn.call("fetch", **{argument: host}) == {argument: host}
+    assert turn.call("fetch", **{argument: ip}) == {argument: "203.0.113.58"}
+    assert turn.call("copy", src=f"{mail}.eml") == {"src": f"{EMAIL}.eml"}

@@ -13,11 +13,13 @@ from tests.support.proxies import CARD, EMAIL, PASSWORD
 from tests.support.splits import split_anywhere
 
 ODD = 'Dock "B"\nC:\\keys é'
+FIELDS = {"notes": "text", "name": "person"}
+RECORD = json.dumps({"notes": ODD, "name": "Ann", "n": int(CARD)})
 TURNS = [
-    Turn([f"{EMAIL} {CARD} https://shop.example/?u={EMAIL}", json.dumps({"notes": ODD})], **policy)
+    Turn([f"{EMAIL} {CARD} https://shop.example/?u={EMAIL}", RECORD], **policy)
     for policy in (
-        {"fields": {"notes": "text"}, "link_hosts": ["crm.example"]},
-        {"fields": {"notes": "text"}, "tokens": {"style": "short"}},
+        {"fields": FIELDS, "link_hosts": ["crm.example"]},
+        {"fields": FIELDS, "tokens": {"style": "short"}},
     )
 ]
 NOISE = [
@@ -64,6 +66,13 @@ NOISE = [
         ")",
         "www.",
         'src="',
+        "src=",
+        "//",
+        "url(",
+        "<",
+        ".evil.example/",
+        "s",
+        '"n": "',
         "x" * 70,
         "y" * 1100,
     ),
