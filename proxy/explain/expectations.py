@@ -13,6 +13,8 @@ from proxy.policy.schema import PolicyTest
 
 
 class Failure(NamedTuple):
+    """One way in which a policy's test did not pass."""
+
     problem: str  # it quotes no value, since it ends up in a CI log
     keys: tuple[str | int, ...] = ()  # from the test to the line that it is about
 
@@ -33,7 +35,7 @@ def _text_failures(trial: Trial, test: PolicyTest) -> Iterator[Failure]:
         return
     text = trial.page.text
     # Judged by position: half a name is no hidden name, and a token's own letters are no leak.
-    spans = (mention.span for mention in trial.hidden)
+    spans = (found.span for found in trial.hidden)
     left = spliced(text, [(s.start, s.end, "\0" * (s.end - s.start)) for s in spans])
     for index, part in enumerate(test.hidden):
         seen = [left[at.start() : at.end()] for at in re.finditer(re.escape(part), text)]

@@ -2,6 +2,7 @@
 
 import json
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -18,6 +19,7 @@ from proxy.masking.locating import locate
 from proxy.masking.scan import covering
 from proxy.masking.spans import WITHHELD
 from proxy.policy.policy import Policy
+from proxy.restoring.decisions import Decision
 from proxy.restoring.destinations import form_of
 from proxy.tokens.entry import Entry
 
@@ -26,6 +28,8 @@ _ANY = "?"  # a decision writes an unusual name this way, so its argument cannot
 
 @dataclass(repr=False)
 class Finding:
+    """One value, and its fate at each boundary."""
+
     value: str
     types: list[str]
     rulings: list[Ruling]
@@ -43,6 +47,8 @@ class Outcome:
 
 @dataclass(repr=False)
 class Explanation:
+    """The answer of `policy explain` and of the playground."""
+
     policy: str
     observing: bool  # then this is what enforcing would do
     findings: list[Finding]
@@ -58,9 +64,9 @@ def explain(policy: Policy, text: str, tool: str | None = None) -> Explanation:
     trial = Trial(policy, text, fields=tool is None)
     delivery = None if tool is None else trial.call(tool)
     findings = _Case(policy, trial, text, tool, delivery).findings()
-    if refusal := trial.refusal:
-        crossing = Outcome(None, refusal.code, refusal.message), None, None
-        return Explanation(policy.name, policy.observing, findings, *crossing)
+    if trial.refusal:
+        refused = Outcome(None, trial.refusal.code, trial.refusal.message)
+        return Explanation(policy.name, policy.observing, findings, refused, None, None)
     return Explanation(
         policy.name,
         policy.observing,
@@ -89,6 +95,8 @@ def _outcome(delivery: Delivery) -> Outcome:
 
 
 class _Case:
+    """Works out the findings of one text or call."""
+
     def __init__(
         self, policy: Policy, trial: Trial, text: str, tool: str | None, delivery: Delivery | None
     ) -> None:
@@ -103,23 +111,24 @@ class _Case:
             for node in (nodes(text, whole=True) if delivery else ())
             if node.kind != "container"
         ]
-        self._denials = {
-            (
-                decision.entry.value,
-                _ANY if "?" in decision.destination else decision.destination,
-            ): decision.code
-            for decision in (delivery.decisions if delivery else ())
-            if decision.entry and decision.kind == "denial"
-        }
+        self._decisions: dict[str, list[Decision]] = defaultdict(list)  # by value
+        self._denials: dict[tuple[str, str], str | None] = {}  # codes, by value and destination
+        for decision in delivery.decisions if delivery else ():
+            if decision.entry is None:
+                continue
+            self._decisions[decision.entry.value].append(decision)
+            if decision.kind == "denial":
+                destination = _ANY if _ANY in decision.destination else decision.destination
+                self._denials[decision.entry.value, destination] = decision.code
 
     def findings(self) -> list[Finding]:
         by_value: dict[str, list[FoundValue]] = {}
-        for mention in self._mentions():
-            by_value.setdefault(mention.value, []).append(mention)
-        hidden = {mention.value for mention in self._trial.hidden}
+        for found in self._places():
+            by_value.setdefault(found.value, []).append(found)
+        hidden = {found.value for found in self._trial.hidden}
         return [self._finding(alike, value in hidden) for value, alike in by_value.items()]
 
-    def _mentions(self) -> list[FoundValue]:
+    def _places(self) -> list[FoundValue]:
         trial, text = self._trial, self._text
         if trial.page.text != text:  # something was withheld, which moved the offsets
             spans = locate(text, self._policy, records=True)
@@ -129,13 +138,13 @@ class _Case:
             for m in trial.page.allowed
             if covering(trial.hidden, m.span.start, m.span.end) is None
         ]
-        return sorted((*trial.hidden, *merged(allowed, text)), key=lambda mention: mention.span)
+        return sorted((*trial.hidden, *merged(allowed, text)), key=lambda found: found.span)
 
-    def _finding(self, mentions: list[FoundValue], hidden: bool) -> Finding:
-        first = mentions[0]
+    def _finding(self, places: list[FoundValue], hidden: bool) -> Finding:
+        first = places[0]
         entry = self._entries.get(first.value)
-        types = entry.types if entry else first.types.union(*(m.types for m in mentions))
-        paths = list(dict.fromkeys(map(self._path, mentions)))
+        types = entry.types if entry else first.types.union(*(m.types for m in places))
+        paths = list(dict.fromkeys(map(self._path, places)))
         if WITHHELD in first.types and first.span.field and not hidden:
             steps = [replace(self._field(first), boundary="model", action="withhold")]
         elif not hidden:
@@ -145,45 +154,45 @@ class _Case:
         else:
             steps = [*self._source(first), *self._with_token(entry, paths)]
         named = sorted(types, key=lambda name: (name != first.span.type, name))
-        return Finding(first.value, named, steps, [(m.span.start, m.span.end) for m in mentions])
+        return Finding(first.value, named, steps, [(m.span.start, m.span.end) for m in places])
 
     def _denial(self, value: str, argument: str) -> str | None:
         return self._denials.get((value, argument)) or self._denials.get((value, _ANY))
 
-    def _path(self, mention: FoundValue) -> Path:
-        at = bisect_right(self._leaves, mention.span.start, key=lambda node: node.start)
+    def _path(self, found: FoundValue) -> Path:
+        at = bisect_right(self._leaves, found.span.start, key=lambda node: node.start)
         return self._leaves[at - 1].path if at else ()
 
-    def _source(self, mention: FoundValue) -> Iterator[Ruling]:
+    def _source(self, found: FoundValue) -> Iterator[Ruling]:
         """The line that made this a finding, unless a built-in detector did."""
-        name = mention.span.type
-        if mention.span.field:
-            yield self._field(mention)
+        name = found.span.type
+        if found.span.field:
+            yield self._field(found)
         elif name.startswith("custom:"):
             yield Ruling("found", "type", f"types.{name}", rulings.type_line(self._policy, name))
 
-    def _field(self, mention: FoundValue) -> Ruling:
-        policy, span = self._policy, mention.span
+    def _field(self, found: FoundValue) -> Ruling:
+        policy, span = self._policy, found.span
         action = "withhold" if span.type == WITHHELD else span.type
         names = (span.field, policy.names_hidden_field(span.field) or "")
         name = next((name for name in names if policy.field_rule((name,)) == action), span.field)
         return Ruling("found", "field", f"fields.{name}: {action}", policy.where("fields", name))
 
-    def _left_alone(self, mention: FoundValue, paths: list[Path]) -> Iterator[Ruling]:
+    def _left_alone(self, found: FoundValue, paths: list[Path]) -> Iterator[Ruling]:
         policy = self._policy
-        if policy.allows_value(mention.value, mention.types):
-            key = "allow" if policy.allows_value(mention.value) else "allow_patterns"
-            yield Ruling("model", "allow", key, policy.where(key), gets=mention.value)
+        if policy.allows_value(found.value, found.types):
+            key = "allow" if policy.allows_value(found.value) else "allow_patterns"
+            yield Ruling("model", "allow", key, policy.where(key), gets=found.value)
             return
-        yield replace(rulings.model_ruling(policy, mention.types), gets=mention.value)
+        yield replace(rulings.model_ruling(policy, found.types), gets=found.value)
         for path in paths if self._tool else ():
-            ruling = rulings.tool_ruling(policy, mention.types, self._tool or "", path)
-            if self._denial(mention.value, ruling.subject) == "scrubbed":
-                yield replace(ruling, action="redact", gets=redacted(mention.span.type))
+            ruling = rulings.tool_ruling(policy, found.types, self._tool or "", path)
+            if self._denial(found.value, ruling.subject) == "scrubbed":
+                yield replace(ruling, action="redact", gets=redacted(found.span.type))
 
-    def _without_token(self, mention: FoundValue, types: frozenset[str]) -> Iterator[Ruling]:
+    def _without_token(self, found: FoundValue, types: frozenset[str]) -> Iterator[Ruling]:
         ruling = rulings.model_ruling(self._policy, types)
-        name = mention.span.type
+        name = found.span.type
         if WITHHELD in types and ruling.action != "block":
             where = self._policy.where("fields")
             ruling = replace(ruling, rule="a withheld field holds it too", where=where)
@@ -197,7 +206,7 @@ class _Case:
         tools = (
             self._tool_rulings(entry.types)
             if self._tool is None
-            else [self._argument(entry, self._tool, path) for path in paths]
+            else list(self._arguments(entry, self._tool, paths))
         )
         model = rulings.model_ruling(policy, entry.types)
         for ruling in (model, *tools, rulings.display_ruling(policy, entry.types)):
@@ -205,9 +214,36 @@ class _Case:
             yield replace(ruling, gets=gets)
         yield replace(rulings.AUDITED, gets=entry.label)
 
-    def _argument(self, entry: Entry, tool: str, path: Path) -> Ruling:
-        ruling = rulings.tool_ruling(self._policy, entry.types, tool, path)
-        if self._denial(entry.value, ruling.subject) != "link_not_allowed":
-            return ruling
-        rule, where = "link_hosts does not list this link's host", self._policy.where("link_hosts")
-        return replace(ruling, action="token", rule=rule, where=where)
+    def _arguments(self, entry: Entry, tool: str, paths: list[Path]) -> Iterator[Ruling]:
+        policy = self._policy
+        for receiver, path in self._receivers(entry, tool, paths):
+            ruling = rulings.tool_ruling(policy, entry.types, receiver, path)
+            code = self._denial(entry.value, ruling.subject) or self._denial(entry.value, "display")
+            if code == "link_not_allowed":
+                rule, where = (
+                    "link_hosts does not list this link's host",
+                    policy.where("link_hosts"),
+                )
+                yield replace(ruling, action="token", rule=rule, where=where)
+            elif code == "inside_word":
+                rule = "a short or common value is not restored inside a word"
+                yield replace(ruling, action="token", rule=rule, where=None)
+            else:
+                yield ruling
+                if receiver == tool:
+                    yield from rulings.if_forced(policy, entry.types, tool, ruling)
+
+    def _receivers(self, entry: Entry, tool: str, paths: list[Path]) -> list[tuple[str, Path]]:
+        """The tools and arguments whose rules judged the value. A script hands it on to others."""
+        decisions = self._decisions[entry.value]
+        if (
+            all(self._policy.tool(tool).syntax(path) != "javascript" for path in paths)
+            or not decisions
+        ):
+            return [(tool, path) for path in paths]
+        receivers = {}
+        for decision in decisions:
+            receiver = decision.tool or tool
+            argument = decision.destination.removeprefix(f"{receiver}.")
+            receivers[receiver, tuple(argument.split("."))] = None
+        return list(receivers)

@@ -8,6 +8,7 @@ from typing import Final
 from proxy.formats.structure import Path
 from proxy.masking.found import model_action
 from proxy.policy.policy import Policy
+from proxy.policy.schema import FORCED
 from proxy.policy.tools import ToolRule
 
 _TOOLS_LISTED: Final = 3  # for each action; a coding policy names dozens of tools
@@ -15,6 +16,8 @@ _TOOLS_LISTED: Final = 3  # for each action; a coding policy names dozens of too
 
 @dataclass(frozen=True, repr=False)
 class Ruling:
+    """One decision about a value or a type, with the line that makes it."""
+
     boundary: str  # found, model, tool, display or audit
     action: str
     rule: str  # the setting, or the reason if there is none
@@ -46,6 +49,8 @@ def display_ruling(policy: Policy, types: frozenset[str]) -> Ruling:
 def tool_ruling(policy: Policy, types: frozenset[str], tool: str, path: Path) -> Ruling:
     rule = policy.tool(tool)
     subject = ".".join((tool, *(key[:128] for key in path[:8])))  # cut as the audit trail cuts it
+    if policy.output_entry(tool, forced=False):
+        return output_ruling(policy, types, subject)
     granted_at = _grant_depth(rule, types, path)
     action = rule.denied if granted_at is None else "full"
     if types <= rule.unlisted_types:
@@ -62,6 +67,21 @@ def tool_ruling(policy: Policy, types: frozenset[str], tool: str, path: Path) ->
     return Ruling("tool", action, ".".join(("tools", rule.key, *keys)), where, subject)
 
 
+def output_ruling(policy: Policy, types: frozenset[str], subject: str) -> Ruling:
+    """For a tool whose arguments are the answer itself."""
+    display = display_ruling(policy, types)
+    rule = f"output_tools follow {display.rule}"
+    return Ruling("tool", display.action, rule, policy.where("output_tools"), subject)
+
+
+def if_forced(policy: Policy, types: frozenset[str], tool: str, usual: Ruling) -> list[Ruling]:
+    """What the tool gets instead when a request's `tool_choice` names it, if that differs."""
+    if policy.output_entry(tool, forced=True) != FORCED:
+        return []
+    forced = output_ruling(policy, types, f"{usual.subject}, if forced")
+    return [forced] if forced.action != usual.action else []
+
+
 def _grant_depth(rule: ToolRule, types: frozenset[str], path: Path) -> int | None:
     """How many levels of the argument it takes to get the types; 0 if any argument does."""
     depths = range(len(path) + 1)
@@ -76,12 +96,22 @@ def tool_rulings(policy: Policy, types: frozenset[str]) -> list[Ruling]:
     listed: list[Ruling] = []
     for action, group in groupby(exceptions, lambda ruling: ruling.action):
         alike = list(group)
-        if (more := len(alike) - _TOOLS_LISTED) > 1:
+        more = len(alike) - _TOOLS_LISTED
+        if more > 1:
             subject = f"{more} more tools"
             others = Ruling("tool", action, "tools", policy.where("tools"), subject)
             alike[_TOOLS_LISTED:] = [others]
         listed += alike
+    listed += _outputs(policy, types, rest.action)
     return [*listed, replace(rest, subject="any other tool" if listed else "any tool")]
+
+
+def _outputs(policy: Policy, types: frozenset[str], usual: str) -> Iterator[Ruling]:
+    for entry in policy.output_tools.entries:
+        is_outranked = policy.tool("*" if entry == FORCED else entry).named
+        ruling = output_ruling(policy, types, "a forced tool" if entry == FORCED else entry)
+        if not is_outranked and ruling.action != usual:
+            yield ruling
 
 
 def _exceptions(policy: Policy, types: frozenset[str], tool: str, usual: str) -> Iterator[Ruling]:
@@ -106,6 +136,8 @@ def explain_type(policy: Policy, name: str, tool: str | None, path: Path) -> lis
         tools = [tool_ruling(policy, types, tool, path)]
     else:
         tools = list(_exceptions(policy, types, tool, usual=""))
+    if tool is not None:
+        tools += if_forced(policy, types, tool, tools[-1])
     return [model, *tools, display_ruling(policy, types), AUDITED]
 
 

@@ -1,7 +1,6 @@
 """Runs a text or a tool call through the boundaries, storing and sending nothing."""
 
 import hashlib
-from dataclasses import replace
 from typing import NamedTuple
 
 from proxy.apis.base import Call
@@ -12,7 +11,9 @@ from proxy.masking.found import FoundValue
 from proxy.masking.plan import mask_alone
 from proxy.masking.scan import PromptScan
 from proxy.policy.policy import Policy
-from proxy.restoring.decisions import Decision
+from proxy.restoring.calls import judged_arguments
+from proxy.restoring.context import ClientText, ReplyContext
+from proxy.restoring.decisions import Decision, DecisionLog
 from proxy.restoring.reply import ReplyRestorer
 from proxy.tokens.minting import Signer
 from proxy.tokens.syntax import CAP_LENGTH
@@ -31,22 +32,26 @@ class SampleSigner(Signer):
 
 
 class Delivery(NamedTuple):
+    """What reaches a reader or a tool, and each decision on the way."""
+
     text: str | None  # None if it was refused
     decisions: list[Decision]
     refusal: RefusalError | None = None
 
 
 class Trial:
+    """One text, masked as a request of its own would be."""
+
     def __init__(self, policy: Policy, text: str, *, fields: bool = True) -> None:
         """With `fields`, the text counts as a message, so field rules apply."""
         body = {"text": text}
         prompt = Prompt(body, message=0 if fields else None)
         prompt.add(text, body, "text")
-        survey = PromptScan(prompt, policy, SpanCache())
-        masking, self.masked = mask_alone(survey, SampleSigner())
-        self.page = survey.pages[0]
-        self.hidden: list[FoundValue] = masking.places[0]  # at offsets in `page.text`
-        self.refusal = masking.refusal()
+        scan = PromptScan(prompt, policy, SpanCache())
+        plan, self.masked = mask_alone(scan, SampleSigner())
+        self.page = scan.pages[0]
+        self.hidden: list[FoundValue] = plan.places[0]  # at offsets in `page.text`
+        self.refusal = plan.refusal()
         self.for_model = body["text"]
         self._policy = policy
 
@@ -58,20 +63,21 @@ class Trial:
     def call(self, tool: str) -> Delivery:
         """What a tool gets if the model calls it with the text, JSON, as its arguments."""
         # The client sent only the values. The links and tokens around them are the model's own.
-        sent = [entry.value for entry in self.masked.shown.values()]
-        restorer = ReplyRestorer(replace(self.masked, texts=sent), self._policy)
-        call = {"arguments": self.for_model}
+        shown = self.masked.shown
+        sent = ClientText([entry.value for entry in shown.values()], shown)
+        context, log = ReplyContext(self.masked, self._policy, sent), DecisionLog()
+        call = Call(tool, {"arguments": self.for_model}, "arguments")
         try:
-            restorer.calls([Call(tool, call, "arguments")])
+            [arguments] = judged_arguments([call], context, log, forced_tool=None)
         except RefusalError as refusal:
-            return Delivery(None, restorer.take_decisions(), refusal)
-        return Delivery(call["arguments"], restorer.take_decisions())
+            return Delivery(None, log.take(), refusal)
+        return Delivery(str(arguments), log.take())
 
     def outcome(self, delivery: Delivery) -> str:
         """A call's fate in a policy test's words: the strictest thing done to any of its values."""
         if self.refusal or delivery.refusal:
             return "block"
-        done = {decision.action for decision in delivery.decisions if decision.kind == "denial"}
+        done = {decision.action for decision in delivery.decisions}
         if self.masked.unnamed:
             done.add("redact")
         return next((form for form in ("redact", "token", "partial") if form in done), "allow")

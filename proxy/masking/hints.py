@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from proxy.detect.names import name_parts
 from proxy.masking.found import FoundValue
@@ -39,38 +39,62 @@ _LOOK_BEHIND = 40
 
 
 def legends(
-    pages: Iterable[tuple[ScannedText, list[FoundValue]]],
+    texts: Iterable[tuple[ScannedText, list[FoundValue]]],
     tokens: Mapping[str, str],
     wanted: Collection[str],
 ) -> dict[int, str]:
     """By message: each fact, once, where it is first stated. Later turns change no legend."""
+    people = _People(tokens)
     told: set[tuple[str, str]] = set()
-    owners: dict[str, set[str]] = defaultdict(set)
-    genders: dict[str, str] = {}
     facts: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for page, mentions in pages:
-        people = [m for m in mentions if m.span.type == "person" and tokens[m.value][0] != "["]
-        if page.slot.message is None or page.slot.by_model:
+    for scanned, places in texts:
+        message = scanned.slot.message
+        if message is None or scanned.slot.by_model:
             continue
-        for person in people:
-            for part in set(name_parts(person.value)) - {person.value}:
-                owners[part.lower()].add(tokens[person.value])
-        for span, value, _ in people:
-            stated = _stated(page.text[max(0, span.start - _LOOK_BEHIND) : span.start])
-            if gender := stated.get("gender"):
-                genders.setdefault(tokens[value], gender)
-            if len(wholes := owners.get(value.lower(), ())) == 1:
-                whole = next(iter(wholes))
-                if not gender or genders.get(whole, gender) == gender:  # else a relative
-                    stated["part_of"] = whole
-            for hint, fact in stated.items():
-                if hint in wanted and (value, hint) not in told:
-                    told.add((value, hint))
-                    facts[page.slot.message][tokens[value]].append(f"{hint}={fact}")
+        for name, hint, fact in people.facts_in(scanned.text, places):
+            if hint in wanted and (name, hint) not in told:
+                told.add((name, hint))
+                facts[message][tokens[name]].append(f"{hint}={fact}")
     return {
         message: "\n".join(f"About {token}: {', '.join(said)}" for token, said in about.items())
         for message, about in facts.items()
     }
+
+
+class _People:
+    """What the texts so far have said about the people in them."""
+
+    def __init__(self, tokens: Mapping[str, str]) -> None:
+        self._tokens = tokens
+        self._full_names: dict[str, set[str]] = defaultdict(set)  # their tokens, by each part
+        self._genders: dict[str, str] = {}  # by token
+
+    def facts_in(self, text: str, places: list[FoundValue]) -> Iterator[tuple[str, str, str]]:
+        """Each as a name, a hint and its value."""
+        people = [found for found in places if self._is_person_with_token(found)]
+        for person in people:
+            for part in set(name_parts(person.value)) - {person.value}:
+                self._full_names[part.lower()].add(self._tokens[person.value])
+        for span, name, _ in people:
+            stated = _stated(text[max(0, span.start - _LOOK_BEHIND) : span.start])
+            gender = stated.get("gender")
+            if gender:
+                self._genders.setdefault(self._tokens[name], gender)
+            if full_name := self._full_name_of(name, gender):
+                stated["part_of"] = full_name
+            yield from ((name, hint, fact) for hint, fact in stated.items())
+
+    def _is_person_with_token(self, found: FoundValue) -> bool:
+        return found.span.type == "person" and not self._tokens[found.value].startswith("[")
+
+    def _full_name_of(self, part: str, gender: str | None) -> str | None:
+        """The token of the one full name that has this part."""
+        candidates = self._full_names.get(part.lower(), set())
+        if len(candidates) != 1:
+            return None
+        [token] = candidates
+        is_relative = gender is not None and self._genders.get(token, gender) != gender
+        return None if is_relative else token
 
 
 def _stated(before: str) -> dict[str, str]:

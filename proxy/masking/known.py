@@ -19,6 +19,7 @@ _SHORT_BUT_TELLING = re.compile(
     "[\u3040-\u9fff\uac00-\ud7a3][ \u3040-\u9fff\uac00-\ud7a3]+|[\u0370-\u1dff]{3}"
 )
 _ON_EVERY_PAGE = re.compile(r"[ -~]?|\d\d")  # even in the model's turns, these are not looked for
+_QUOTED = re.compile(r"['\"\\$`\x00-\x1f]")
 _LONGEST_NAME = 100
 _GROUPED_NUMBER = re.compile(r"\+?[\d ()./-]{8,40}")
 _FEWEST_DIGITS = 9
@@ -52,6 +53,7 @@ class KnownIndex:
     def __init__(self, values: Iterable[Known]) -> None:
         self.exact: dict[str, Known] = {}  # by spelling, in its own letter case
         self.faint: dict[str, Known] = {}
+        self.has_quoted_values = False  # some value has a character that quoting escapes
         for known in paced(values):
             self._add(known)
         self._phrases = PhraseIndex(self.exact.items())
@@ -71,6 +73,7 @@ class KnownIndex:
 
     def _add(self, known: Known) -> None:
         value = known.value.strip()
+        self.has_quoted_values = self.has_quoted_values or _QUOTED.search(value) is not None
         if _is_faint(value):
             if not _ON_EVERY_PAGE.fullmatch(value) and known.type != WITHHELD:
                 for spelling in (value, *spellings_of(value), *known.spelt_as):

@@ -11,11 +11,13 @@ in the results of the tools that the model has just called with it.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from proxy.apis.prompt import Slot
-from proxy.formats.embedded import ESCAPE
+from proxy.formats.codec import json_codec
+from proxy.formats.embedded import unescape
+from proxy.formats.structure import raw_offsets
 from proxy.masking import word_edges
 from proxy.masking.found import FoundValue, explains
 from proxy.masking.known import EARLIER_REQUEST, Known, KnownIndex, Occurrence
@@ -30,6 +32,8 @@ from proxy.tokens.spellings import spellings_of
 _UNREAD_ESCAPE = re.compile(r"\\[^nt\"]")  # an index knows the others as they are written
 # Of those, the ones that can spell part of an ASCII phrase, once letter case and spaces are folded.
 _UNREAD_ASCII = re.compile(r'\\(?:[^nt"u]|u(?i:00[0-7]|00a0|0130|200[79]|202f|212a|d))')
+_DEEPEST_REREADING = 2  # a script's string inside a call's JSON
+_LONGEST_ESCAPE = 64
 
 
 class Hit(NamedTuple):
@@ -48,6 +52,7 @@ class Spreader:
         self._indexes = indexes
         self._schema_names = SchemaNames(texts)
         self._unread = _UNREAD_ASCII if all(i.is_ascii for i in indexes) else _UNREAD_ESCAPE
+        self._has_quoted_values = any(index.has_quoted_values for index in indexes)
         # Whole-word hits in another letter case. Each gets a token of its own, which a restore
         # can later write inside a word.
         self._variants: set[str] = set()
@@ -87,8 +92,8 @@ class Spreader:
             if not _is_accounted_for(scanned, view.raw_offset(start), view.raw_offset(end), known)
             for span in view.spans(start, end, known.type)
         ]
-        if is_decoded:
-            places += _lost_in_decoding(text, as_written, [span for span, _ in places])
+        if is_decoded and self._has_quoted_values:
+            places += self._lost_in_decoding(scanned, position, [span for span, _ in places])
         return [
             Hit(FoundValue(span, _value_at(scanned, span, known), known.types), known.first_text)
             for whole, known in paced(places)
@@ -96,6 +101,30 @@ class Spreader:
             if _is_news(scanned, span.start, span.end, known)
             and not self._schema_names.is_declared_name(scanned, span)
         ]
+
+    def _lost_in_decoding(
+        self, scanned: ScannedText, position: int, decoded: list[Span]
+    ) -> Iterator[tuple[Span, Known]]:
+        """Values whose own backslashes, or a shell's, the view has taken for JSON's.
+
+        The text is read again with exactly none, one and two layers of JSON's escapes taken off.
+        """
+        edges = {edge for span in decoded for edge in span[:2]}
+        text = scanned.text
+        to_raw: list[Callable[[int], int]] = []
+        for depth in range(_DEEPEST_REREADING + 1):
+            for start, end, known in self._occurrences(text, scanned.slot, position):
+                if "\\" not in text[start:end] or _cuts_an_escape(text, start, end):
+                    continue
+                for raw_offset in reversed(to_raw):
+                    start, end = raw_offset(start), raw_offset(end)
+                if edges.isdisjoint((start, end)):
+                    edges.update((start, end))
+                    yield Span(start, end, known.type, json_codec(depth)), known
+            if "\\\\" not in text:
+                return
+            to_raw.append(raw_offsets(text))
+            text = unescape(text)
 
     def _occurrences(self, text: str, slot: Slot, position: int) -> list[Occurrence]:
         found: list[Occurrence] = []
@@ -125,11 +154,10 @@ class Spreader:
         """Whether this exact spelling of a known value is that value, and no part of a word."""
         written = text[start:end]
         is_escaped = known is not None and not written.isalnum() and written != known.value.strip()
-        before = text[max(0, start - word_edges.LOOK_BEHIND) : start]
-        after = text[end : end + word_edges.LOOK_AHEAD]
+        before, after = text[start - 1 : start], text[end : end + 1]
         return (
             is_escaped
-            or word_edges.is_recognisable(before, written, after)
+            or word_edges.is_recognisable_at(text, start, end)
             or word_edges.neighbourhood(before, written, after) in self.inside_words
         )
 
@@ -160,19 +188,13 @@ def _any_news(scanned: ScannedText, occurrences: list[Occurrence]) -> bool:
     )
 
 
-def _lost_in_decoding(
-    text: str, as_written: list[Occurrence], decoded: list[Span]
-) -> Iterator[tuple[Span, Known]]:
-    """Occurrences whose backslashes were taken for JSON's, as when a tool prints `["C:\\new"]`."""
-    with_backslash = [found for found in as_written if "\\" in text[found[0] : found[1]]]
-    if not with_backslash:
-        return
-    starts, ends = {span.start for span in decoded}, {span.end for span in decoded}
-    inside_escapes = {at for unit in ESCAPE.finditer(text) for at in range(*unit.span())[1:]}
-    for start, end, known in with_backslash:
-        is_lost = start not in starts and end not in ends
-        if is_lost and start not in inside_escapes and end not in inside_escapes:
-            yield Span(start, end, known.type), known
+def _cuts_an_escape(text: str, *places: int) -> bool:
+    """Whether an odd number of backslashes ends at one of these places."""
+    for at in places:
+        before = text[max(0, at - _LONGEST_ESCAPE) : at]
+        if (len(before) - len(before.rstrip("\\"))) % 2:
+            return True
+    return False
 
 
 def _is_accounted_for(scanned: ScannedText, start: int, end: int, known: Known) -> bool:

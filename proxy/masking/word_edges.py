@@ -61,6 +61,11 @@ def is_recognisable(before: str, value: str, after: str) -> bool:
     return starts_visibly and ends_visibly
 
 
+def is_recognisable_at(text: str, start: int, end: int) -> bool:
+    before, after = text[max(0, start - LOOK_BEHIND) : start], text[end : end + LOOK_AHEAD]
+    return is_recognisable(before, text[start:end], after)
+
+
 def is_whole_word(text: str, start: int, end: int) -> bool:
     if _joins(text[end - 1], text[end : end + 1]):
         return False

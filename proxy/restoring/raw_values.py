@@ -7,27 +7,29 @@ for them only under `scan_replies`.
 import re
 from typing import Final
 
+from proxy.formats.embedded import escape
 from proxy.masking.found import FoundValue, mention_of, merged
 from proxy.masking.locating import locate
 from proxy.masking.scan import around_tokens
-from proxy.masking.spans import Edit, spliced
+from proxy.masking.spans import spliced
 from proxy.pacing import pause_point
 from proxy.restoring.destinations import Destination, form_of
-from proxy.restoring.held_text import Shifts
+from proxy.restoring.held_text import HeldText, Shifts
 from proxy.restoring.text import TextRestorer
 from proxy.tokens.entry import Entry
 
 MOST_HELD: Final = 8192  # above a private key of 8,192 bits
 
 _STEP = 100  # how much text is decided at a time
-_MARGIN = 100  # how much more is read on either side, for a value's rest and its label
+_MARGIN = 100  # how much more is read, for the rest of a value
+_BEFORE_NUMBER = re.compile(r'"\s*:\s*(?:\[[\s\d,.-]*)?\Z')
 _SPACE = re.compile(r"[\s\u2e80-\ud7ff\uff00-\uffef]")  # or a script that has none
 
 
 def without_raw_values(text: str, destination: Destination, label: str = "") -> str:
     """The text as this destination may get it. `label` is the key that it stands under."""
     found = _raw_values(text, destination, label)
-    return spliced(text, [_replacing(value, destination) for value in found])
+    return spliced(text, [value.span.edit(_form(value, destination)) for value in found])
 
 
 def _raw_values(text: str, destination: Destination, label: str = "") -> list[FoundValue]:
@@ -42,27 +44,26 @@ def _raw_values(text: str, destination: Destination, label: str = "") -> list[Fo
     return [found for found in values if not context.policy.allows_value(found.value, found.types)]
 
 
-def _replacing(found: FoundValue, destination: Destination) -> Edit:
+def _form(found: FoundValue, destination: Destination) -> str:
+    """What takes the value's place. The decision is noted."""
     entry = Entry(found.value, found.span.type, "raw", "", "", found.types)
     action = destination.raw_action(found.types)
     destination.note(entry, action, "scrubbed")
-    return found.span.edit(form_of(entry, action))
+    return form_of(entry, action)
 
 
 class ScannedChannel:
     """A run of reply text that loses its raw values before its tokens are restored.
 
-    It is decided in steps whose ends depend on the text alone, so every split of a stream gives
-    the same result. A step is scanned with a margin on either side. If a value runs past the
-    step's end, the step is doubled until the value fits, up to `MOST_HELD` characters.
+    It is decided in steps whose ends depend on the text alone, so every split of a stream gives the
+    same result. A step is scanned with what came just before it, and a margin after it. If a value
+    runs past its end, the step is doubled until the value fits, up to `MOST_HELD` characters.
     """
 
     def __init__(self, restorer: TextRestorer, destination: Destination) -> None:
         self._restorer = restorer
         self._destination = destination
-        self._text = ""  # `_start` characters that have been sent, and then what is held
-        self._start = 0
-        self._base = 0  # how much came before `_text`
+        self._held = HeldText(is_json=False)
         self._step = _STEP
         self._shifts = Shifts()
 
@@ -77,50 +78,52 @@ class ScannedChannel:
         return self._restorer.offset(self._shifts.moved(at))
 
     def _decided(self, text: str, *, final: bool) -> str:
-        self._text += text
         decided = []
-        while self._start < len(self._text):
-            pause_point()
-            window_end = self._window_end(final=final)
-            if window_end is None:
-                break
-            decided.append(self._next_step(window_end))
-        cut = max(0, self._start - _MARGIN)
-        self._text, self._start, self._base = self._text[cut:], self._start - cut, self._base + cut
+        for at in range(0, len(text) + 1, MOST_HELD):  # in parts, since each step copies the rest
+            is_last = final and at + MOST_HELD > len(text)
+            self._held.add(text[at : at + MOST_HELD], final=is_last)
+            while window := self._window(final=is_last):
+                pause_point()
+                decided.append(self._next_step(window))
         return "".join(decided)
 
-    def _window_end(self, *, final: bool) -> int | None:
-        """Where scanning stops: at a space past the margin. None if that has not arrived."""
-        limit = self._start + MOST_HELD
-        space = _SPACE.search(self._text, self._start + self._step + _MARGIN, limit)
+    def _window(self, *, final: bool) -> str:
+        """The text to scan, up to a space past the margin. Empty if that has not arrived."""
+        view, start = self._held.view, self._held.start
+        limit = start + MOST_HELD
+        space = _SPACE.search(view, start + self._step + _MARGIN, limit)
         if space:
-            return space.start()
-        if len(self._text) >= limit:
-            return limit
-        return len(self._text) if final else None
+            return view[: space.start()]
+        is_all_there = len(view) >= limit or (final and len(view) > start)
+        return view[:limit] if is_all_there else ""
 
-    def _next_step(self, window_end: int) -> str:
-        origin = max(0, self._start - _MARGIN)
-        window = self._text[origin:window_end]
-        start = self._start - origin
+    def _next_step(self, window: str) -> str:
+        start = self._held.start
         is_last = len(window) < start + self._step + _MARGIN
         end = len(window) if is_last else len(window) - _MARGIN
-        found = [
-            f
-            for f in _raw_values(window, self._destination)
-            if start < f.span.end and f.span.start < end
+        in_window = _raw_values(window, self._destination)
+        in_step = [
+            found for found in in_window if start < found.span.end and found.span.start < end
         ]
-        if found and found[-1].span.end > end:
+        if in_step and in_step[-1].span.end > end:
             if len(window) - start < MOST_HELD:
                 self._step = min(2 * (end - start), MOST_HELD - _MARGIN)
                 return ""
-            end = found[-1].span.end
+            end = in_step[-1].span.end
+        self._step = _STEP
+        return self._release(end, in_step)
 
+    def _release(self, end: int, values: list[FoundValue]) -> str:
+        held = self._held
         edits = []
-        for value in found:
-            left, right, form = _replacing(value, self._destination)
-            left = max(left, start)
-            edits.append((left - start, right - start, form))
-            self._shifts.add(self._base + origin + right, len(form) - (right - left))
-        self._start, self._step = origin + end, _STEP
-        return spliced(window[start:end], edits)
+        for found in values:
+            start = max(found.span.start, held.start)
+            form = _form(found, self._destination)
+            is_json_number = found.value.isdigit() and _BEFORE_NUMBER.search(held.view, 0, start)
+            form = escape(f'"{form}"' if is_json_number else form, held.depth(start))
+            left, right = held.raw_offset(start), held.raw_offset(found.span.end)
+            edits.append((left, right, form))
+            self._shifts.add(held.raw_sent + right, len(form) - (right - left))
+        text = spliced(held.raw[: held.raw_offset(end)], edits)
+        held.release(end)
+        return text

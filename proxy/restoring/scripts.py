@@ -13,7 +13,7 @@ from proxy.restoring.javascript import Literal, Script
 from proxy.restoring.quoting import UnknownCode
 from proxy.restoring.text import Piece, joined
 from proxy.restoring.tools import ToolJudge
-from proxy.tokens.spellings import JAVASCRIPT_QUOTES, Speller
+from proxy.tokens.spellings import JAVASCRIPT_QUOTES, LONGEST_FOR_ANY_SCRIPT, Speller, in_json
 
 _FREE_TEXT = ("input",)  # a policy's name for the argument of a tool that takes one string
 _ESCAPE = re.compile(
@@ -69,7 +69,16 @@ def _restored_literal(
         argument
     ):  # one part of a command that the script builds
         pieces = receiver.quoted_as(UnknownCode, pieces, argument)
+    if any(_is_too_long(piece, spell) for piece in pieces):
+        raise runner.unsafe(script_path, "a string of JavaScript without double quotes")
     return _spliced(raw, pieces, shifts, spell)
+
+
+def _is_too_long(piece: Piece, spell: Speller) -> bool:
+    """Whether the masker would not know this spelling when it comes back."""
+    if isinstance(piece, str) or len(piece.text) <= LONGEST_FOR_ANY_SCRIPT:
+        return False
+    return spell(piece.text) != in_json(piece.text)
 
 
 def _decoded(raw: str) -> tuple[str, Shifts]:

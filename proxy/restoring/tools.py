@@ -165,9 +165,12 @@ class ToolJudge:
         try:
             return quoted(pieces, language)
         except UnsafeValueError as place:
-            line = _rule_line(self.context.policy, self.name, "syntax")
-            problem = f"a value cannot be safely quoted in {place} ({line})."
-            raise self.refusal("unsafe_value", path, problem) from None
+            raise self.unsafe(path, str(place)) from None
+
+    def unsafe(self, path: Argument, place: str) -> RefusalError:
+        line = _rule_line(self.context.policy, self.name, "syntax")
+        problem = f"a value cannot be safely quoted in {place} ({line})."
+        return self.refusal("unsafe_value", path, problem)
 
     def refusal(self, code: str, path: Argument, problem: str) -> RefusalError:
         message = _withheld(self.name, problem)

@@ -72,7 +72,7 @@ JAVASCRIPT_QUOTES: Final[dict[str, Speller]] = {
     "`": in_javascript_template,
 }
 
-# A restore applies at most one speller of each layer, innermost first.
+# A restore applies at most one speller of each layer, innermost first, and then a script's.
 _LAYERS: Final[tuple[tuple[Speller, ...], ...]] = (
     (in_json, in_ascii_json),
     (
@@ -82,15 +82,20 @@ _LAYERS: Final[tuple[tuple[Speller, ...], ...]] = (
         in_sql_string,
         in_sql_identifier,
     ),
-    tuple(JAVASCRIPT_QUOTES.values()),
 )
+# A longer value would have too many spellings, so it is written only into those of a script's
+# strings that escape it as JSON does.
+LONGEST_FOR_ANY_SCRIPT: Final = 256
 
 
 def spellings_of(value: str) -> set[str]:
     """The value's other spellings, less any JSON strings around them, which the masker decodes."""
     spellings = {value}
     if _NEEDS_ESCAPING.search(value):
-        for layer in _LAYERS:
+        in_script = (
+            JAVASCRIPT_QUOTES.values() if len(value) <= LONGEST_FOR_ANY_SCRIPT else [in_json]
+        )
+        for layer in (*_LAYERS, in_script):
             spellings |= {spell(text) for text in spellings for spell in layer}
         spellings |= _as_markup(value)
     url = in_url(value)

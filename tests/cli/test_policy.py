@@ -139,10 +139,14 @@ def test_a_run_without_tests_is_no_success(write):
 def test_a_text_is_explained_by_the_lines_that_decide():
     (card,) = explained("--policy", "billing", input=f"\ufeffRefund {CARD}\r\n")["findings"]
     assert card["places"] == [[7, 26]]
-    model, dispute, others, display, audit = card["rulings"]
+    model, dispute, forced, final, others, display, audit = card["rulings"]
     assert line_of(model) == line_of(display) == "card: {model: token, display: partial}"
     assert line_of(dispute) == "arguments: {card: [card]}"
     assert (dispute["subject"], dispute["gets"]) == ("open_dispute.card", CARD)
+    assert [(r["subject"], r["gets"]) for r in (forced, final)] == [
+        ("a forced tool", "**** 1111"),
+        ("final_result*", "**** 1111"),
+    ]
     assert (others["action"], others["where"]) == ("block", None)
     assert (display["gets"], audit["gets"]) == ("**** 1111", "card:cc_001")
 

@@ -162,6 +162,26 @@ def test_settings_and_property_names_are_not_people():
     assert {name: turn.body[name] for name in settings} == settings
 
 
+def test_spreading_renames_no_property_of_a_schema():
+    schema = {
+        "properties": {
+            "jenkins": {"$ref": "#/$defs/Jenkins"},
+            "jenkins_url": {"enum": ["Jenkins"]},
+        },
+        "required": ["jenkins"],
+        "$defs": {"Jenkins": {"description": "Ask Jenkins"}},
+    }
+    call = chat.call("build", {"jenkins": "Jenkins"})
+    messages = [chat.user('{"name": "Odo Jenkins"}'), assistant(tool_calls=[call])]
+    turn = Turn({"tools": [{"function": {"parameters": schema}}], "messages": messages}, **PEOPLE)
+
+    surname = turn.token("Jenkins")
+    schema["properties"]["jenkins_url"]["enum"] = [surname]
+    schema["$defs"]["Jenkins"]["description"] = f"Ask {surname}"
+    assert turn.body["tools"][0]["function"]["parameters"] == schema
+    assert turn.body["messages"][1]["tool_calls"] == [chat.call("build", {"jenkins": surname})]
+
+
 def test_field_rules_reach_a_prediction():
     turn = Turn({"prediction": {"content": '{"name": "Zy"}'}}, **PEOPLE)
 

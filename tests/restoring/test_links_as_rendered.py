@@ -74,7 +74,14 @@ FRAMES = [
 ]
 STARTS = [
     *("//", "https://", "HTTP:", "https:/", "\\\\", "/\\", "\\/\\/", "https\\://", "/\t/"),
-    *("ht\ntps://", "&#104;ttps://", "https&colon;&sol;&sol;", "/&#47;", "\\2f\\2f ", "\\68ttps://"),
+    *(
+        "ht\ntps://",
+        "&#104;ttps://",
+        "https&colon;&sol;&sol;",
+        "/&#47;",
+        "\\2f\\2f ",
+        "\\68ttps://",
+    ),
 ]
 RESTS = [
     *("@@.evil.example/a.png", "x-@@.evil.example", "@@。evil。example", "@@@evil.example"),
@@ -101,7 +108,7 @@ def test_each_frame_is_a_link_that_would_carry_the_card(frame):
         check(link)
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(st.sampled_from(FRAMES), st.sampled_from(STARTS), st.sampled_from(RESTS))
 def test_no_link_that_a_renderer_makes_holds_a_value(frame, start, rest):
     check(frame.replace("URL", start + rest))

@@ -189,6 +189,23 @@ def test_ordinary_commands_are_not_refused():
     )
 
 
+@pytest.mark.parametrize(
+    ("rule", "argument", "is_quoted"),
+    [
+        ({"syntax": {"steps": "shell"}}, "steps", True),
+        ({"syntax": {"args": "shell"}, "command_lists": []}, "args", False),
+        ({"syntax": {"batch": "shell"}, "command_lists": ["batch"]}, "batch", True),
+    ],
+)
+def test_the_policy_says_which_lists_hold_whole_commands(rule, argument, is_quoted):
+    tools = {"run": {"restore": ["text"], **rule}}
+    turn = Turn('{"notes": "a; id"}', fields={"notes": "text"}, tools=tools)
+
+    restored = turn.call("run", **{argument: ["grep", turn.token("a; id")]})
+
+    assert restored[argument] == ["grep", "'a; id'" if is_quoted else "a; id"]
+
+
 def test_a_number_in_a_json_file_is_written_back_as_a_number():
     file = f'{{"card": {CARD}, "n": 1}}'
     turn = Turn(file, tools={"write": {"restore": ["card"]}})
