@@ -241,7 +241,7 @@ class _Case:
             or not decisions
         ):
             return [(tool, path) for path in paths]
-        receivers = {}
+        receivers: dict[tuple[str, Path], None] = {}
         for decision in decisions:
             receiver = decision.tool or tool
             argument = decision.destination.removeprefix(f"{receiver}.")

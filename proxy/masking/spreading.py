@@ -11,13 +11,12 @@ in the results of the tools that the model has just called with it.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from proxy.apis.prompt import Slot
 from proxy.formats.codec import json_codec
-from proxy.formats.embedded import unescape
-from proxy.formats.structure import raw_offsets
+from proxy.formats.strings import InnerText
 from proxy.masking import word_edges
 from proxy.masking.found import FoundValue, explains
 from proxy.masking.known import EARLIER_REQUEST, Known, KnownIndex, Occurrence
@@ -111,20 +110,20 @@ class Spreader:
         """
         edges = {edge for span in decoded for edge in span[:2]}
         text = scanned.text
-        to_raw: list[Callable[[int], int]] = []
+        layers: list[InnerText] = []
         for depth in range(_DEEPEST_REREADING + 1):
             for start, end, known in self._occurrences(text, scanned.slot, position):
                 if "\\" not in text[start:end] or _cuts_an_escape(text, start, end):
                     continue
-                for raw_offset in reversed(to_raw):
-                    start, end = raw_offset(start), raw_offset(end)
+                for layer in reversed(layers):
+                    start, end = layer.outer_offset(start), layer.outer_offset(end)
                 if edges.isdisjoint((start, end)):
                     edges.update((start, end))
                     yield Span(start, end, known.type, json_codec(depth)), known
             if "\\\\" not in text:
                 return
-            to_raw.append(raw_offsets(text))
-            text = unescape(text)
+            layers.append(InnerText(text, (0, len(text))))
+            text = layers[-1].text
 
     def _occurrences(self, text: str, slot: Slot, position: int) -> list[Occurrence]:
         found: list[Occurrence] = []
