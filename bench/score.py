@@ -1,8 +1,14 @@
-"""Scores detection on labelled text: `python -m bench.score FOLDER`.
+"""Scores detection on labelled text: `python -m bench.score PATH...`.
 
-FOLDER holds `.jsonl` files with one `{"text", "spans": [{"start", "end", "type"}]}` a line.
-Recall is the share of a type's spans whose every letter and digit lies in some finding.
-Precision is the share of findings that overlap a labelled span of any type.
+Each PATH is a `.jsonl` file or a folder of them. A file's lines have one of two forms.
+
+`{"text", "spans": [{"start", "end", "type"}]}`
+  Recall is the share of a type's spans whose every letter and digit lies in some finding.
+  Precision is the share of findings that overlap a labelled span of any type.
+
+`{"text", "kind", "hide": [...], "keep": [...]}`
+  A string to hide is hidden if the provider would not get it, and wholly hidden if it would get
+  none of its letters and digits. A text is undamaged if every string to keep would arrive.
 """
 
 import argparse
@@ -14,12 +20,15 @@ import subprocess
 import sys
 import sysconfig
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from bench import documents
+from bench.documents import Document
+from proxy.cli.inputs import chosen_policy
 from proxy.detect.detector import WINDOW, Detector
 from proxy.detect.finding import Finding
 from proxy.detect.names import load_name_finder
@@ -51,15 +60,22 @@ def _spans(record: dict[str, list[dict[str, Any]]]) -> list[Finding]:
     return [Finding(span["start"], span["end"], span["type"]) for span in record["spans"]]
 
 
-def read_labelled(path: Path) -> list[Labelled]:
+def _example(record: dict[str, Any]) -> Labelled | Document:
+    if "hide" in record or "keep" in record:
+        hide, keep = record.get("hide", []), record.get("keep", [])
+        return Document(record["text"], record.get("kind", "text"), hide, keep)
+    return Labelled(record["text"], _spans(record))
+
+
+def read_examples(path: Path) -> list[Labelled | Document]:
     examples = []
     for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n"), start=1):
         try:
             if line.strip():
-                record = json.loads(line)
-                examples.append(Labelled(record["text"], _spans(record)))
+                examples.append(_example(json.loads(line)))
         except (ValueError, KeyError, TypeError):
-            sys.exit(f'{path}, line {number}: expected a JSON object with "text" and "spans"')
+            expected = 'a JSON object with "text" and either "spans" or "hide" and "keep"'
+            sys.exit(f"{path}, line {number}: expected {expected}")
     return examples
 
 
@@ -179,21 +195,55 @@ def report_code(folders: list[Path]) -> None:
     print_table(["Files", "KB", *per_100_kb, "Names, ms per KB", "All, ms per KB", "Found"], rows)
 
 
-def main() -> None:
+def report_documents(name: str, examples: list[Document], policy: str, *, faults: bool) -> None:
+    rules = chosen_policy(policy, None, None)
+    outcomes = [documents.judge(document, rules) for document in examples]
+    by_kind = defaultdict(list)
+    for outcome in outcomes:
+        by_kind[outcome.document.kind].append(outcome)
+    groups = [*by_kind.items(), (f"All of {name}", outcomes)]
+    print_table(documents.HEADER, (documents.summary(*group) for group in groups))
+    if faults:
+        rows = (
+            [outcome.document.kind, *map(repr, (outcome.leaked, outcome.cut, outcome.damaged))]
+            for outcome in outcomes
+            if outcome.leaked or outcome.cut or outcome.damaged
+        )
+        print_table(["Kind", "Leaked", "Partly hidden", "Damaged"], rows)
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("folder", type=Path, metavar="FOLDER")
+    parser.add_argument("paths", type=Path, metavar="PATH", nargs="+")
     parser.add_argument("--policy", default="default", help="the policy that `scan` uses")
     parser.add_argument("--no-presidio", action="store_true", help="skip it even if installed")
+    parser.add_argument("--no-cpu", action="store_true", help="do not time the detectors")
+    parser.add_argument("--faults", action="store_true", help="list what leaked or was damaged")
     parser.add_argument("--code", type=Path, nargs="+", help="folders of source code and logs")
+    return parser
+
+
+def main() -> None:
+    parser = _parser()
     arguments = parser.parse_args()
-    sets = {path.stem: read_labelled(path) for path in sorted(arguments.folder.glob("*.jsonl"))}
-    if not sets:
-        parser.error(f"{arguments.folder} holds no .jsonl files")
-    presidio = None if arguments.no_presidio else load_presidio()
-    report_quality(sets, arguments.policy, presidio)
-    report_cpu(sets, presidio)
+    sets: dict[str, list[Labelled]] = {}
+    for path in arguments.paths:
+        files = [path] if path.is_file() else sorted(path.glob("*.jsonl"))
+        if not files:
+            parser.error(f"{path} is not a file, and holds no .jsonl files")
+        for file in files:
+            examples = read_examples(file)
+            if labelled := [example for example in examples if isinstance(example, Labelled)]:
+                sets[file.stem] = labelled
+            if listed := [example for example in examples if isinstance(example, Document)]:
+                report_documents(file.stem, listed, arguments.policy, faults=arguments.faults)
+    if sets:
+        presidio = None if arguments.no_presidio else load_presidio()
+        report_quality(sets, arguments.policy, presidio)
+        if not arguments.no_cpu:
+            report_cpu(sets, presidio)
     if arguments.code:
         report_code(arguments.code)
 
