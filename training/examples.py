@@ -7,6 +7,7 @@ from typing import NamedTuple
 from proxy.detect.names.tagger import LABELS
 
 IGNORED = "ignored"
+_LANGUAGES = ("da", "de", "en", "pt")
 
 
 class Stretch(NamedTuple):
@@ -33,11 +34,11 @@ def _example(line: str) -> Example:
     return [*example, Stretch(text[at:])]
 
 
+def read_examples(path: Path) -> list[Example]:
+    return [_example(line) for line in path.read_text("utf-8-sig").split("\n") if line.strip()]
+
+
 def read_labelled(folder: Path) -> dict[str, list[Example]]:
-    """Examples by file name, which starts with the language: `de-news.jsonl`."""
-    return {
-        path.stem: [
-            _example(line) for line in path.read_text("utf-8-sig").split("\n") if line.strip()
-        ]
-        for path in sorted(folder.glob("*.jsonl"))
-    }
+    """The general tagger's examples by file name, which starts with the language."""
+    paths = sorted(folder.glob("*.jsonl"))
+    return {path.stem: read_examples(path) for path in paths if path.name[:2] in _LANGUAGES}

@@ -10,6 +10,7 @@ from torch.nn import functional
 
 from proxy.detect.names.split import AFFIX_BITS, AFFIXES, MIXED, NAME_KINDS, SHAPES
 from proxy.detect.names.tagger import DILATIONS, LABELS
+from training.layers import dropout, shift
 from training.lexicon import NAME_LIST_COLUMNS, VECTOR_COLUMNS, Lexicon
 
 WIDTH = 64
@@ -28,15 +29,6 @@ class Batch(NamedTuple):
     affixes: Tensor
     present: Tensor
     labels: Tensor
-
-
-def _shift(values: Tensor, step: int) -> Tensor:
-    return functional.pad(values, (0, 0, step, -step))
-
-
-def _dropout(values: Tensor, share: float) -> Tensor:
-    # Several times faster than nn.Dropout on a CPU.
-    return values * ((torch.rand(values.shape) >= share) / (1 - share))
 
 
 class Network(nn.Module):
@@ -68,7 +60,7 @@ class Network(nn.Module):
         # Most real names are in no list, and many have no vector.
         features[:, NAME_LIST_COLUMNS] *= torch.rand(len(distinct), 1) > 0.3
         features[:, VECTOR_COLUMNS] *= torch.rand(len(distinct), 1) > 0.1
-        vectors: Tensor = self.word(_dropout(features, 0.1))
+        vectors: Tensor = self.word(dropout(features, 0.1))
         rounding = (torch.rand(vectors.shape) - 0.5) / LEVELS
         return functional.embedding(inverse, vectors + rounding)
 
@@ -78,16 +70,16 @@ class Network(nn.Module):
         vectors = self._word_vectors(batch.rows)
         votes = (self.gate(vectors) + self.gate_shapes(batch.shapes)) * present
         gate = votes.gather(1, batch.kinds.clamp(max=MIXED)[:, None])[:, 0]
-        gate = gate + _shift(votes, 1)[:, NAME_KINDS] + _shift(votes, -1)[:, NAME_KINDS + 1]
+        gate = gate + shift(votes, 1)[:, NAME_KINDS] + shift(votes, -1)[:, NAME_KINDS + 1]
 
         affixes = self.affixes(batch.affixes + (torch.arange(AFFIXES) << AFFIX_BITS))
         spelling = (affixes * (torch.rand(len(affixes), AFFIXES, 1) > 0.3)).sum(1) / 0.7
         states = (self.project(vectors) + self.shapes(batch.shapes) + self.spell(spelling)).relu()
-        states = _dropout(states, 0.1) * present
+        states = dropout(states, 0.1) * present
         for step, layer in zip(DILATIONS, self.convolutions, strict=True):
-            window = torch.cat([_shift(states, step), states, _shift(states, -step)], dim=1)
+            window = torch.cat([shift(states, step), states, shift(states, -step)], dim=1)
             states = states + layer(window).relu() * present
-        return self.output(self.hidden(_dropout(states, 0.1)).relu()), gate
+        return self.output(self.hidden(dropout(states, 0.1)).relu()), gate
 
     @torch.no_grad()
     def export(self) -> dict[str, NDArray[Any]]:

@@ -2,6 +2,7 @@
 
 import gzip
 import importlib
+import itertools
 import json
 import pkgutil
 from collections import defaultdict
@@ -77,10 +78,15 @@ def _written_lists() -> Iterator[tuple[str, bool, Iterable[str]]]:
         yield region, False, family.split("|")
 
 
+def name_lists() -> Iterator[tuple[str, bool, Iterable[str]]]:
+    """Each list's language, whether its names are given names, and the names."""
+    return itertools.chain(_faker_lists(), _mimesis_lists(), _written_lists())
+
+
 @cache
 def names_by_language() -> dict[str, Names]:
     found: dict[str, Names] = defaultdict(lambda: Names([], []))
-    for language, is_given, names in (*_faker_lists(), *_mimesis_lists(), *_written_lists()):
+    for language, is_given, names in name_lists():
         found[language][0 if is_given else 1].extend(names)
     tidy = {key: Names(_tidy(given), _tidy(family)) for key, (given, family) in found.items()}
     return {key: tidy[key] for key in sorted(tidy) if min(map(len, tidy[key])) >= 20}

@@ -1,9 +1,9 @@
 """Runs the rules, the name finder and the custom types over a text, window by window."""
 
 import copy
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache, partial
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from proxy.detect import (
     addresses,
@@ -30,6 +30,9 @@ from proxy.detect.normalized import NormalizedText
 from proxy.detect.overlap import give_way, is_weak, settle
 from proxy.detect.rule import Rule, RuleSet, ScriptRule
 from proxy.detect.spoken import SpokenNumbers
+
+if TYPE_CHECKING:
+    from proxy.detect.names import NameFinder
 
 # No single call into C sees much more than this, so other threads get their turn.
 WINDOW = 64 * 1024
@@ -106,11 +109,11 @@ class Detector:
         is_clinical = not types_off.issuperset(CLINICAL_TYPES)
         self._rules = _built_in_rules(tuple(region.upper() for region in regions), is_clinical)
         self._custom: tuple[CustomFinder, ...] = (CustomFinder(custom),) if custom else ()
-        self._find_names: Callable[[str, float | None], list[Finding]] | None = None
+        self._names: NameFinder | None = None
         if names != "off":
             from proxy.detect.names import load_name_finder  # loads numpy and a model
 
-            self._find_names = load_name_finder(names, model).find
+            self._names = load_name_finder(names, model)
         readers_of_key = partial(_readers_of_key, is_clinical=is_clinical)
         self.headings = HeadingReader(readers_of_key, types_off, finds_names=names != "off")
 
@@ -175,7 +178,10 @@ class Detector:
         self, source: NormalizedText, found: list[Finding], deadline: float | None
     ) -> list[Finding]:
         """The findings of the rules and of the name finder, the strongest claim first."""
-        names = self._find_names(source.text, deadline) if self._find_names else []
+        names = []
+        if self._names:
+            found = self._names.without_landmarks(source.text, found)
+            names = self._names.find(source.text, deadline, found)
         names = [name for name in names if not _LABELS.is_label(source, name.start, name.end)]
         found = usernames.with_whole_logins(source, found, names)
         claims = (*sorted(found, key=is_weak), *names)

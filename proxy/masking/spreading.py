@@ -15,6 +15,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from proxy.apis.prompt import Slot
+from proxy.detect.names import is_in_term
 from proxy.formats.codec import json_codec
 from proxy.formats.strings import InnerText
 from proxy.masking import word_edges
@@ -140,6 +141,8 @@ class Spreader:
 
     def _in_any_text(self, index: KnownIndex, text: str) -> Iterator[Occurrence]:
         for start, end, known in paced(index.find(text)):
+            if known.type == "person" and is_in_term(text, start, end):
+                continue  # Mr Barrett does not make "Barrett's oesophagus" private
             written = text[start:end]
             exact = index.exact.get(written)
             if word_edges.is_whole_word(text, start, end):

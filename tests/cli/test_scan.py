@@ -107,7 +107,7 @@ def test_an_observing_policy_says_that_it_would_hide_nothing(write):
 
 
 def test_spans_count_code_points_and_include_allowed_types():
-    text = f"😀\ud800\u2028 Who was Marie Curie? Ask {EMAIL}"
+    text = f"😀\ud800\u2028 Who was Marie Curie?{' ' * 300}Ask {EMAIL}"
     assert found(text) == [("Marie Curie", "public_figure"), (EMAIL, "email")]
 
 

@@ -1,7 +1,12 @@
 # Arabic. README.md in this folder says what each list is for.
 
 names:
-  particles: al, ben, bin, binti, bint, el, ibn
+  particles: al, ben, bin, binti, bint, el, ibn, بن, بنت, ابن, أبو, ابو, آل, عبد, الله, الدين
+  introductions: اسمي, إسمي
+  labels: الاسم, الإسم, الاسم الكامل
+  never_start_names: غير, ليس, مكتوب, في, على, خطأ, لا, لم, هو
+  personal_before: اسمي, الاسم, العميل, العميلة, المريض, المريضة, الموظف, السيد, السيدة, عزيزي,
+    عزيزتي, زوجتي, زوجي, ابني, زميلي
 
 labels:
   birth_date: الميلاد, ميلاد, مواليد, ولدت, الولادة, مولود

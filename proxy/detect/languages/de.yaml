@@ -8,6 +8,11 @@ names:
   honorifics: herr, herrn, frau, hr, fr, doktor
   particles: der, vom, von, zu, zur
   other_columns: ort, stadt, land
+  personal_before: name ist, ich bin, ich heiße, kunde, kundin, patientin, mitarbeiter,
+    mitarbeiterin, kollege, kollegin, mein sohn, meine tochter, mein mann, mein chef
+  spelling: buchstabiert, buchstabiere
+  spelling_links: wie
+  medical_nouns_after: syndrom, krankheit, katheter, lymphom
 
 labels:
   address: adresse, anschrift, lieferadresse, rechnungsadresse, straße, strasse, wohnhaft, wohne,

@@ -11,6 +11,34 @@ names:
   roles: sales, staff, service, friend, friends, guest, client, manager, reader, all
   other_columns: city, town, state, county, country, region, location, plan, tier, status, type,
     category, product, color, colour, department, role
+  personal_before: name is, name's, i am, i'm, i’m, dear, regards, sincerely, customer, patient,
+    client, employee, colleague, coworker, tenant, applicant, claimant, policyholder, cardholder,
+    account holder, passenger, caller, attendees, assignee, assigned to, attn, new hire, intern,
+    nurse, my son, my daughter, my wife, my husband, my friend, my boss, my mother, my father,
+    my mum, my mom, my dad, my brother, my sister, my partner, my girlfriend, my boyfriend,
+    my fiancé, my fiancée, my ex, my neighbour, my neighbor, my landlord, my manager, my co-worker,
+    my cousin, my aunt, my uncle, my niece, my nephew, my grandson, my granddaughter, my roommate,
+    my flatmate, my student, my teacher, my therapist, my lawyer, my accountant, my assistant,
+    our son, our daughter, our candidate, insured, supervisor, signed by, booked under,
+    booking under, reserved for
+  personal_after: from accounting, from accounts, from finance, from hr, from legal, from marketing,
+    from payroll, from sales, from support, in accounting, in accounts, in hr, in payroll,
+    my colleague, my boss, my manager, our customer, our client, our new, dob, no relation, is my,
+    is our, was my, was our
+  topic_keys: query, q, search, topic, title, subject, term, keyword, question, prompt, input, text,
+    content, book, novel, film, movie, song, recipe, dish, brand, algorithm, example, hint
+  own_address: i live, we live, i work, i am at, i'm at, my, our, ship, deliver, send, moved, moving
+  medical_nouns_after: disease, syndrome, palsy, lymphoma, sarcoma, carcinoma, tumour, tumor,
+    ataxia, aphasia, dystrophy, thyroiditis, encephalopathy, neuroma, diverticulum, contracture,
+    malformation, catheter, cannula, forceps, retractor, manoeuvre, maneuver, fundoplication,
+    anastomosis, osteotomy, incision, reflex, triad
+  spelling: spell, spelled, spelt, spelling, that's, that is, surname, last name, first name,
+    my name
+  spelling_links: as in, for, like
+  topic_before: wrote about, book about, book by, novel by, poem by, song by, essay on, essay about,
+    paper on, film about, documentary about, documentary on, biography of, named after, quote by,
+    quote from, quoting, in the style of, fan of, inspired by, statue of, portrait of, works of,
+    to paraphrase
 
 labels:
   address: address, addr, address line, street, street line, lives at, live at, living at, lives on,

@@ -7,6 +7,18 @@ names:
   labels: apellido, apellidos
   honorifics: señor, señora, señorita, sra, srta, doña, dra
   particles: del, dela, las, los
+  personal_before: cliente, clienta, paciente, empleado, empleada, soy, sr, mi hijo, mi hija,
+    mi esposa, mi marido, mi jefe
+  form_labels: nombre, médico, paciente, titular
+  spelling: se escribe, deletreo
+  spelling_links: de
+  medical_nouns_before: enfermedad, síndrome, sindrome, signo, maniobra, técnica, tinción, test,
+    prueba, escala, clasificación, índice, criterio, grado, estadio, tumor, linfoma, sarcoma,
+    carcinoma, quiste, célula, cuerpo, membrana, cápsula, conducto, glándula, ligamento, fascia,
+    espacio, ángulo, hiato, ampolla, esfínter, divertículo, esófago, úlcera, fractura, parálisis,
+    tiroiditis, granulomatosis, púrpura, fenómeno, tríada, tetralogía, sonda, catéter, drenaje,
+    incisión, posición, método, reacción, solución, gangrena, virus, bacilo, anemia, distrofia,
+    angina, cirugía, operación, intervención
 
 labels:
   address: dirección, domicilio, vivo en, vive en

@@ -7,6 +7,11 @@ names:
   labels: prénom, prenom, nom de famille
   honorifics: monsieur, madame, mademoiselle, mme, mlle
   particles: de, des, du, la, le
+  personal_before: cliente, patiente, collègue, je suis, mon fils, ma fille, mon mari, ma femme
+  form_labels: nom
+  spelling: s'écrit, épelle
+  spelling_links: comme
+  medical_nouns_before: maladie, syndrome, signe, manœuvre, lymphome, sonde
 
 labels:
   postcode: code postal

@@ -1,6 +1,11 @@
 # Hindi. README.md in this folder says what each list is for.
 
 names:
+  introductions: मेरा नाम
+  labels: नाम
+  never_start_names: क्या, गलत, ग़लत, सूची, लिस्ट, नहीं, बदल, भी, इस
+  after_name: है
+  personal_before: मेरा नाम, श्रीमती, ग्राहक, मरीज, मरीज़, कर्मचारी, प्रिय
 
 labels:
   birth_date: जन्म, जन्मतिथि, डेट ऑफ बर्थ, पैदा

@@ -7,6 +7,8 @@ names:
   labels: cognome
   honorifics: signor, signore, signora, sig, dott, dottor, dottoressa
   particles: dal, degli, dei, della, di
+  personal_before: paziente, mio figlio, mia figlia
+  medical_nouns_before: malattia, morbo, segno, manovra
 
 labels:
   address: indirizzo

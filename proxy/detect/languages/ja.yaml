@@ -1,6 +1,12 @@
 # Japanese. README.md in this folder says what each list is for.
 
 names:
+  introductions: 私の名前は
+  labels: 氏名, 名前, フリガナ, 口座名義
+  never_start_names: 何, まだ
+  after_name: です, と申します, といいます
+  personal_before: 氏名, 名前は, 担当の, 担当者, 患者, お客様の
+  personal_after: 様, さま, さん, くん, ちゃん, 部長, 課長, と申します
 
 labels:
   birth_date: 生年月日, 誕生日, 生まれ

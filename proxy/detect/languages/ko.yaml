@@ -1,6 +1,12 @@
 # Korean. README.md in this folder says what each list is for.
 
 names:
+  introductions: 제 이름은, 내 이름은
+  labels: 이름, 성명, 성함, 예금주
+  never_start_names: 무엇, 뭐
+  after_name: 입니다, 이에요, 예요, 이고, 이라고, 라고
+  personal_before: 이름은, 성명, 저는, 고객, 환자, 담당자, 직원
+  personal_after: 님, 씨, 고객님, 과장, 대리, 팀장, 부장
 
 labels:
   postcode: 우편번호

@@ -5,6 +5,9 @@ names:
   labels: sobrenome
   honorifics: senhor, senhora
   particles: da, das, do, dos
+  personal_before: funcionário, funcionária, meu filho, minha filha
+  form_labels: nome
+  medical_nouns_before: doença, sinal, manobra
 
 labels:
   address: endereço, morada

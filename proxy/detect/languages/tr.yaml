@@ -1,6 +1,13 @@
 # Turkish. README.md in this folder says what each list is for.
 
 names:
+  telltale_words: ve, bir, bu, ile, için, çok, daha, olarak, olan, gibi, sonra, önce, göre, ise,
+    veya, kadar, üzere, benim, merhaba, lütfen, dün, bugün, yok, oldu, eder, etti, edildi, istiyorum
+  introductions: benim adım, ismim
+  labels: ad soyad, adı soyadı, soyadı, soyad
+  personal_before: adım, ismim, sayın, müşteri, müşterimiz, hasta, eşim, oğlum, kızım
+  personal_after: bey, hanım
+  honorifics: bey, hanım
 
 labels:
   address: adresim, adresi, adresimiz, adresiniz, adresine, adresime, ikametgah

@@ -1,6 +1,11 @@
 # Chinese. README.md in this folder says what each list is for.
 
 names:
+  introductions: 我叫, 我的名字是, 我的名字叫
+  labels: 姓名, 名字, 户名, 戶名, 联系人, 聯絡人, 收件人
+  never_start_names: 了, 他, 她, 你, 我, 的, 什, 不, 外卖, 车
+  personal_before: 我叫, 我是, 姓名, 客户, 客戶, 用户, 患者, 员工, 同事, 联系人, 负责人, 收件人, 尊敬的, 我儿子, 我女儿
+  personal_after: 女士, 小姐, 经理, 同学, 您好
 
 labels:
   postcode: 邮编, 邮政编码, 郵遞區號

@@ -1,12 +1,13 @@
 """Names that their label gives away, whatever they look like: `first_name`, "my name is"."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import takewhile
 from typing import Final
 
 from proxy.detect import languages
-from proxy.detect.names.columns import Column, read_table
+from proxy.detect.names.spelled import spelled_after_cue
 from proxy.detect.names.words import (
     HONORIFICS,
     NAME_LABEL,
@@ -14,11 +15,13 @@ from proxy.detect.names.words import (
     VALUE,
     WORD,
     Span,
+    caseless_words,
     common_words,
     could_be_name,
     is_common_word,
 )
 from proxy.detect.phrases import PhraseIndex, fold
+from proxy.pacing import paced
 
 _NAME_OF_THING: Final = re.compile(
     r"(?:service|package|repo|repository|class|type|file|product|company|test|module|host|table)"
@@ -54,6 +57,13 @@ def _assigned(text: str, at: int) -> Iterator[Span]:
             yield match.span(group)
 
 
+def _filled_in(text: str, at: int) -> Iterator[Span]:
+    """A form's "Nombre:" may name a thing too, so its value must be no ordinary word."""
+    match = _ASSIGNED.match(text, at)
+    if match and match[2] and match[2].istitle() and not is_common_word(match[2].split()[0]):
+        yield match.span(2)
+
+
 def _introduced(text: str, at: int) -> Iterator[Span]:
     if not (gap := _AFTER_INTRODUCTION.match(text, at)):
         return
@@ -72,20 +82,13 @@ def _introduced(text: str, at: int) -> Iterator[Span]:
         yield start, end
 
 
-def labelled(text: str) -> tuple[list[Span], list[Column]]:
-    """The values of name keys, and the columns of tables that have a name in their header."""
-    folded, read_for_tables = fold(text), 0
-    names: list[Span] = []
-    columns: list[Column] = []
-    for label in _NAME.finditer(folded):
-        at = label.end()
-        key = folded[max(at - _LONGEST_LABEL, 0) : at]
+def _under_name_keys(text: str) -> Iterator[Span]:
+    """The values of keys that end in "name", such as `firstName`."""
+    folded = fold(text)
+    for label in paced(_NAME.finditer(folded)):
+        key = folded[max(label.end() - _LONGEST_LABEL, 0) : label.end()]
         if NAME_LABEL.search(key) and not _NAME_OF_THING.search(key):
-            names += _assigned(text, at)
-        if at > read_for_tables:
-            more, read_for_tables = read_table(text, at)
-            columns += more
-    return names, columns
+            yield from _assigned(text, label.end())
 
 
 def _is_name_word(word: str) -> bool:
@@ -112,18 +115,32 @@ def _signed(text: str, at: int) -> Iterator[Span]:
         yield match.span(1)
 
 
-_CUES: Final[dict[Callable[[str, int], Iterator[Span]], str]] = {
+_Reader = Callable[[str, int], Iterator[Span]]
+_CUES: Final[dict[_Reader, str]] = {
     _introduced: "names.introductions",
     _saluted: "names.salutations",
     _signed: "names.sign_offs",
     _assigned: "names.labels",
+    _filled_in: "names.form_labels",
+    spelled_after_cue: "names.spelling",
 }
-_CUE_INDEX: Final = PhraseIndex(
-    (cue, read) for read, listed in _CUES.items() for cue in languages.words(listed)
-)
+
+
+def _readers_by_cue() -> dict[str, list[_Reader]]:
+    """scripts/cues.py reads the cues of scripts without letter case."""
+    readers = defaultdict(list)
+    for read, listed in _CUES.items():
+        for cue in set(languages.words(listed)) - set(caseless_words(listed)):
+            readers[cue].append(read)
+    return readers
+
+
+_CUE_INDEX: Final = PhraseIndex(_readers_by_cue().items())
 
 
 def cued_names(text: str) -> Iterator[Span]:
-    """Names after an introduction, a title, a sign-off or a label that is a whole word."""
-    for _, end, read in _CUE_INDEX.find(text):
-        yield from read(text, end)
+    """Names after an introduction, a title, a sign-off, a label or a key."""
+    yield from _under_name_keys(text)
+    for _, end, readers in paced(_CUE_INDEX.find(text)):
+        for read in readers:
+            yield from read(text, end)

@@ -1,4 +1,4 @@
-"""Puts the tagger, the cues and the optional transformer together."""
+"""Finds names by their cues and with the models, then says whose they are."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -8,10 +8,14 @@ from typing import Final, Literal
 from threadpoolctl import threadpool_limits
 
 from proxy.detect.finding import Finding
-from proxy.detect.names.columns import with_columns
-from proxy.detect.names.cues import cued_names, labelled
-from proxy.detect.names.figures import classify
+from proxy.detect.names.cues import cued_names
+from proxy.detect.names.file_names import names_in_file_names, names_in_parameters
+from proxy.detect.names.knowledge.classify import classify
+from proxy.detect.names.knowledge.landmarks import without_landmarks
+from proxy.detect.names.scripts.finder import find_in_passages
+from proxy.detect.names.scripts.passages import CYRILLIC, passages_by_model
 from proxy.detect.names.spans import join_names
+from proxy.detect.names.spelled import spelled_with_dashes
 from proxy.detect.names.split import split
 from proxy.detect.names.tagger import Tagger
 from proxy.detect.names.words import Span, common_words, is_common_word
@@ -26,6 +30,11 @@ _SHORT_TEXT: Final = 160
 _WHOLE_WORD: Final = re.compile(r"\b[^\W\d_]{2,}+\b")
 # Markdown's underscores, which would make identifiers of the words that they touch.
 _EMPHASIS: Final = re.compile(r"_(?<!\w_)_?[^\W\d_]++[ ,.'’-][^_\n]{1,200}+__?(?!\w)")
+_CYRILLIC_WORDS: Final = re.compile(f"[{CYRILLIC}]++(?: [{CYRILLIC}]++)*+")
+_CASED_WORD: Final = re.compile("[A-Za-z\u00c0-\u0587\u1e00-\u1fff]{2}")
+_UNREAD: Final = "\u4e00"  # a letter without case, which the general tagger passes over
+_LIKELY: Final = 0.5
+_SURE: Final = 0.9
 
 
 def _is_plainly_nameless(text: str) -> bool:
@@ -60,18 +69,50 @@ class NameFinder:
         self._tagger = tagger
         self._transformer = transformer
 
-    def find(self, text: str, deadline: float | None = None) -> list[Finding]:
-        """`person` and `public_figure` findings, in order and without overlaps."""
+    def find(
+        self, text: str, deadline: float | None = None, details: Iterable[Finding] = ()
+    ) -> list[Finding]:
+        """`person` and `public_figure` findings, in order and without overlaps.
+
+        `details` are what the rules found here. A famous name near them is a private person's.
+        """
         text = _EMPHASIS.sub(lambda found: found[0].replace("_", "*"), text)
-        spans, columns = labelled(text)
-        spans += cued_names(text)
+        cued = [*cued_names(text), *names_in_file_names(text), *names_in_parameters(text)]
+        passages = passages_by_model(text)
+        tagged = find_in_passages(text, passages)
         if not _is_plainly_nameless(text):
-            pieces = split(text)
-            spans += join_names(text, pieces, self._tagger.person_scores(pieces))
+            tagged += self._tag(text, passages)
             if self._transformer:
-                spans += self._transformer(text, deadline)
-        names = with_columns(text, spans, columns) if columns else spans
-        return classify(text, _merge(names)) if names else []
+                tagged += self._transformer(text, deadline)
+        cued += spelled_with_dashes(text, cued + tagged)
+        names = _merge(cued + tagged)
+        return classify(text, names, cued, details) if names else []
+
+    @staticmethod
+    def without_landmarks(text: str, findings: list[Finding]) -> list[Finding]:
+        """The findings, less the addresses that are general knowledge."""
+        return without_landmarks(text, findings)
+
+    def find_places(self, text: str) -> list[Finding]:
+        """Capitalised words that the general tagger takes for a town, region or country."""
+        pieces = split(text)
+        is_place = self._tagger.place_scores(pieces) > _LIKELY
+        words = zip(pieces.starts[is_place].tolist(), pieces.ends[is_place].tolist(), strict=True)
+        joined = _merge((start, end + text.startswith((" ", "-"), end)) for start, end in words)
+        return [Finding(start, end - (text[end - 1] in " -"), "place") for start, end in joined]
+
+    def _tag(self, text: str, passages: dict[str, list[Span]]) -> Iterable[Span]:
+        """What the general tagger finds, apart from the text that another model knows better."""
+        if "ru" in passages:
+            text = _CYRILLIC_WORDS.sub(lambda words: _UNREAD * len(words[0]), text)
+        if passages and not _CASED_WORD.search(text):
+            return ()
+        pieces = split(text)
+        scores = self._tagger.person_scores(pieces)
+        for passage in passages.get("tr", ()):
+            turkish = scores[slice(*pieces.starts.searchsorted(passage))]
+            turkish[turkish < _SURE] = 0
+        return join_names(text, pieces, scores)
 
 
 @cache
@@ -90,7 +131,7 @@ def _load_tagger() -> Tagger:
 def load_name_finder(level: Literal["fast", "thorough"], model: str | None = None) -> NameFinder:
     """The finder for a policy's `detect.names` and `detect.model`, ready for its first text."""
     finder = NameFinder(_load_tagger(), _load_transformer(model) if level == "thorough" else None)
-    finder.find("Load every table now, Mira Holt.")
+    finder.find("Load every table now, Mira Holt and Einstein.")
     return finder
 
 

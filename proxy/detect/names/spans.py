@@ -16,6 +16,7 @@ from proxy.detect.names.words import (
     is_common_word,
     word_set,
 )
+from proxy.pacing import paced
 
 # The least score for a word to start a name. It rises with the share of code around the word.
 _STARTS: Final = 0.1
@@ -207,7 +208,7 @@ def with_suffix(text: str, end: int) -> int:
 
 def join_names(text: str, pieces: Pieces, scores: Floats) -> Iterator[Span]:
     words, last = _Words(text, pieces, scores), -1
-    for at in np.flatnonzero(scores >= _STARTS).tolist():
+    for at in paced(np.flatnonzero(scores >= _STARTS).tolist()):
         if at > last and words.starts_name(at):
             first = words.grow(at, -1, last)
             last = words.grow(at, 1, last)

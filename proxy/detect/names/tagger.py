@@ -18,6 +18,7 @@ Floats = NDArray[np.float32]
 MODEL_FILE: Final = DATA / "tagger.npz"
 LABELS: Final = ("none", "person", "location", "org", "other")
 PERSON: Final = LABELS.index("person")
+_PLACE: Final = LABELS.index("location")
 DILATIONS: Final = (1, 2, 3)
 _CONTEXT: Final = np.arange(-sum(DILATIONS), sum(DILATIONS) + 1)
 _TAPS: Final = [np.array([-step, 0, step]) for step in DILATIONS]
@@ -51,6 +52,8 @@ def _around(centres: Indices, offsets: Indices, size: int) -> Indices:
 
 
 class Tagger:
+    """The general tagger, for words in Latin and Greek letters."""
+
     def __init__(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         self._index = KeyIndex(arrays["key_steps"].cumsum(dtype=np.uint32))
         self._vectors = arrays["vectors"]
@@ -67,16 +70,24 @@ class Tagger:
 
     def person_scores(self, pieces: Pieces) -> Floats:
         """For each piece, the probability that it is part of a person's name."""
+        vectors = self._word_vectors(pieces)
+        return self._scores(pieces, vectors, self._pass_gate(pieces, vectors), PERSON)
+
+    def place_scores(self, pieces: Pieces) -> Floats:
+        """For each capitalised word, the probability that it is part of a place's name."""
+        capitalised = (pieces.kinds == TITLE).nonzero()[0]
+        return self._scores(pieces, self._word_vectors(pieces), capitalised, _PLACE)
+
+    def _word_vectors(self, pieces: Pieces) -> Floats:
+        return self._vectors.take(self._index.rows(pieces.keys), axis=0).astype(np.float32)
+
+    def _scores(self, pieces: Pieces, vectors: Floats, candidates: Indices, label: int) -> Floats:
         scores = np.zeros(len(pieces.keys), dtype=np.float32)
-        vectors = self._vectors.take(self._index.rows(pieces.keys), axis=0)
-        vectors = vectors.astype(np.float32)
-        candidates = self._pass_gate(pieces, vectors)
         if len(candidates):
             kept = _around(candidates, _CONTEXT, len(scores))
             states = self._embed(pieces, vectors, kept)
-            scores[candidates] = self._classify(
-                self._convolve(states, kept.searchsorted(candidates))
-            )
+            final_states = self._convolve(states, kept.searchsorted(candidates))
+            scores[candidates] = self._classify(final_states, label)
         return scores
 
     def _pass_gate(self, pieces: Pieces, vectors: Floats) -> Indices:
@@ -121,9 +132,9 @@ class Tagger:
             states[rows] = mixed
         return states.take(wanted, axis=0)
 
-    def _classify(self, states: Floats) -> Floats:
+    def _classify(self, states: Floats, label: int) -> Floats:
         hidden = np.maximum(states @ self._weights["hidden"] + self._weights["hidden_bias"], 0)
         logits = hidden @ self._weights["output"] + self._weights["output_bias"]
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        scores: Floats = odds[:, PERSON] / odds.sum(axis=1)
+        scores: Floats = odds[:, label] / odds.sum(axis=1)
         return scores

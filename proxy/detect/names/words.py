@@ -28,8 +28,6 @@ _PLACEHOLDERS: Final = frozenset(["name", "none", "null", "string", "test", "unk
 
 WORD: Final = r"[^\W\d_]{1,40}+(?:(?:-|['’](?!s\b))[^\W\d_]{1,40}+){0,2}"
 VALUE: Final = rf"{WORD}(?:\.? {WORD}){{0,4}}"
-_LETTER: Final = r"(?:[^\W\d_][\u0300-\u036f]*)"
-_PART: Final = re.compile(rf"{_LETTER}+(?:['’]{_LETTER}{{2,}})?")
 
 
 class _CommonWords(NamedTuple):
@@ -56,13 +54,6 @@ def could_be_name(value: str) -> bool:
     return not common_words().never_names.issuperset(words) and _PLACEHOLDERS.isdisjoint(words)
 
 
-def name_parts(name: str) -> list[str]:
-    """The words of a full name that identify its bearer alone. A one-word name has none."""
-    parts: dict[str, None] = {}
-    for position, part in enumerate(_PART.findall(name)):
-        folded = part.lower()
-        # "Ben" and "Al" are given names when they come first.
-        is_particle = folded in PARTICLES and not (position == 0 and folded in ("ben", "al"))
-        if not (len(part) == 1 or is_particle or folded in SUFFIXES or folded in HONORIFICS):
-            parts[part] = None
-    return [part for part in parts if part != name]
+def caseless_words(listed: str) -> tuple[str, ...]:
+    """A language list's words in scripts without letter case."""
+    return tuple(word for word in languages.words(listed) if word.upper() == word)

@@ -13,6 +13,13 @@ cognome: «Tharsk»
 {"achternaam": "«Quenby»"}
 Please ask _«Mira Holt»_ about it.
 Please call «Jean d'Arcy» today.
+Nombre:  «Valezka».
+It's «Gloria Pemberton», that's «P-E-M-B-E-R-T-O-N».
+How do you spell your surname?⏎Caller: «M U R T A G H».
+It is spelled «K as in kilo, O as in orange, double N, Y».
+«Odo Brenn» here, «b-r-e-n-n».
+See CV_«Kevin_Murtagh»_2024.pdf and «maria-gonzalez»-payslip.xlsx.
+GET /search?last=«Haddad»&page=2
 """
 NOT_CUED = r"""
 Dear Staff,⏎the invoice is wrong.
@@ -20,6 +27,12 @@ It took 20 ms Total
 {"repo_full_name": "Acme Tools"}
 You are Aria, a support agent.
 I use Claude Code at work.
+{"name": "Bash", "description": "Prefer Grep and Glob. Claude Code runs it in Zsh."}
+Use Claude Code with Codex, or ask Aider to call Bash.
+I'm going to run it using Bash. FleetView's default applies.
+That's easy as A-B-C. Spell it S-T-O-P.
+Open Annual_Report_2024.pdf and mark_down_notes.docx.
+GET /items?first=10&last=None
 """
 
 

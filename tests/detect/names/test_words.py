@@ -23,6 +23,13 @@ def test_names_are_not_common(word):
         ("Holt, Anna-Lena", ["Holt", "Anna", "Lena"]),
         ("Jose\u0301 Nun\u0303ez", ["Jose\u0301", "Nun\u0303ez"]),
         ("Maria", []),
+        ("王建军", ["王建", "建军"]),
+        ("佐藤美咲", ["佐藤", "美咲"]),
+        ("김민준", ["민준"]),
+        ("김수정", []),  # 수정 is also "correction"
+        ("राजेश कुमार शर्मा", ["राजेश", "कुमार", "शर्मा"]),
+        ("أحمد بن خالد العتيبي", ["أحمد", "خالد", "العتيبي"]),
+        ("Ayşe Yılmaz'ın", ["Ayşe", "Yılmaz"]),
     ],
 )
 def test_name_parts(name, parts):

@@ -1,0 +1,1 @@
+"""Tells the names that the model needs to see from those of private people."""

@@ -1,0 +1,79 @@
+"""Names that are part of a term: "Barrett's oesophagus", "eggs Benedict", "Roe v. Wade"."""
+
+import re
+from typing import Final
+
+from proxy.detect import languages
+from proxy.detect.names.knowledge.context import Context
+from proxy.detect.names.knowledge.evidence import cue_before
+from proxy.detect.names.knowledge.lists import Listed, key_words, known_names
+
+_REACH: Final = 40
+_MOST_WORDS_BESIDE: Final = 3
+# A term does not run across punctuation, but for the dots of "v." and "St.".
+_ENDS_PHRASE: Final = re.compile(r"""[,;:!?()\[\]"\n\t|/]|(?<!\bv)(?<!\bvs)(?<!\bSt)\.""")
+
+_NOUN_AFTER: Final = re.compile(
+    rf"[ -]{languages.any_of(languages.words('names.medical_nouns_after'))}s?\b", re.IGNORECASE
+)
+_NOUNS_BEFORE: Final = languages.any_of(languages.words("names.medical_nouns_before"))
+_NOUN_BEFORE: Final = re.compile(rf"\b{_NOUNS_BEFORE}s? (?:d[eiu] |d'|tipo )\Z", re.IGNORECASE)
+_OPENS_WITH_NOUN: Final = re.compile(rf"{_NOUNS_BEFORE} d[eiu] ", re.IGNORECASE)
+_POSSESSIVE: Final = re.compile("['’]s\\b")
+_CONTEXT_REACH: Final = 300
+
+
+def listed_term_around(text: str, start: int, end: int, words: list[str]) -> Listed | None:
+    """The list of a term that is longer than the name here and holds it. `words` are the name's."""
+    known = known_names()
+    if known.term_words.isdisjoint(words):
+        return None
+    before = key_words(_ENDS_PHRASE.split(text[max(start - _REACH, 0) : start])[-1])
+    after = key_words("x" + _ENDS_PHRASE.split(text[end : end + _REACH], 1)[0])[1:]
+    found = None
+    for left in range(min(len(before), _MOST_WORDS_BESIDE) + 1):
+        phrase = " ".join(before[len(before) - left :] + words)
+        for word in ("", *after[:_MOST_WORDS_BESIDE]):
+            phrase = f"{phrase} {word}" if word else phrase
+            listed = known.listed.get(phrase) if left or word else None
+            if listed is Listed.MEDICAL:
+                return listed
+            if listed in (Listed.TERM, Listed.DISTINCTIVE):
+                found = Listed.TERM
+    return found
+
+
+def looks_medical(text: str, start: int, end: int, words: list[str]) -> bool:
+    """Whether the name is a medical one by itself, or by the noun beside it."""
+    known = known_names()
+    key = " ".join(words)
+    is_possessive = _POSSESSIVE.match(text, end) is not None
+    if f"{key}'s" in known.medical_alone if is_possessive else key in known.medical_alone:
+        return True
+    # "Maria's syndrome" and "la enfermedad de María" may well speak of a patient.
+    is_eponym = key in known.medical_eponyms or words[0] not in known.given_names
+    if is_eponym and _NOUN_AFTER.match(text, end):
+        return True
+    is_eponym = key in known.medical_eponyms or not all(map(known.is_usual_name, words))
+    if _OPENS_WITH_NOUN.match(text, start):
+        return True
+    return is_eponym and _NOUN_BEFORE.search(text, max(start - _REACH, 0), start) is not None
+
+
+def is_in_term(text: str, start: int, end: int) -> bool:
+    """Whether a private person's name, met again here, is part of a term and not that person."""
+    words = key_words(text[start:end])
+    if known_names().term_words.isdisjoint(words):
+        return False
+    listed = listed_term_around(text, start, end, words)
+    is_eponym = " ".join(words) in known_names().medical_eponyms
+    if is_eponym and _NOUN_BEFORE.search(text, max(start - _REACH, 0), start):
+        return True
+    if listed is None or cue_before(text, start):
+        return False
+    if listed is Listed.MEDICAL:
+        return True
+    # "Sophie's choice" is a novel only where the talk is of novels.
+    offset = max(start - _CONTEXT_REACH, 0)
+    context = Context(text[offset : end + _CONTEXT_REACH])
+    return context.worldliness(start - offset, end - offset) > 0

@@ -1,0 +1,109 @@
+"""Runs a script's model over its passages and joins the units that it marks into names."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from proxy.detect.names.scripts.cues import cued_names
+from proxy.detect.names.scripts.model import MODELS, ScriptModel
+from proxy.detect.names.scripts.passages import ARABIC, CYRILLIC, DEVANAGARI, HAN, HANGUL, KANA
+from proxy.detect.names.words import Span
+from proxy.pacing import paced
+
+
+class _Script(NamedTuple):
+    """How to read one model's scores."""
+
+    starts: float  # a name needs one unit with this score
+    continues: float  # and takes in its neighbours down to this one
+    letters: str
+    joints: str  # what may stand between the letters of one name
+
+
+SCRIPTS: Final = {
+    "zh": _Script(0.45, 0.2, HAN, " ·•・‧.-"),
+    "ja": _Script(0.3, 0.1, HAN + KANA, " ·・=＝A-Z.-"),
+    "ko": _Script(0.55, 0.12, HANGUL, " ·.-"),
+    "hi": _Script(0.25, 0.1, DEVANAGARI, " .-"),
+    "ar": _Script(0.5, 0.2, ARABIC, " .-"),
+    "ru": _Script(0.38, 0.15, CYRILLIC + "\u0301IVX", " .'’-"),
+    "tr": _Script(0.35, 0.15, "A-Za-z\u00c0-\u024f", " .'’-"),
+}
+# A name ends before a Turkish title, and before the Arabic "and" that is glued to the next one.
+_NO_TITLE: Final = r"(?!(?:Bey|Hanım)\b)(?!(?<=[A-Za-zı'])[a-zı])"
+_NAME: Final = {
+    model: re.compile(
+        f"{_NO_TITLE}[{letters}]++(?:[{joints}]{{1,3}}+{_NO_TITLE}(?!و)[{letters}]++)*+"
+    )
+    for model, (_, _, letters, joints) in SCRIPTS.items()
+}
+# Characters of other text that the model sees on each side of a passage, such as a JSON key.
+_MARGIN: Final = 24
+# Hidden with the name, since its vowels tell how the name ends: "Ayşe'ye", "Burak'a".
+_TURKISH_ENDING: Final = re.compile("['’][a-zçğıöşü]+")
+_WITH_CASE: Final = ("ru", "tr")
+_SURE: Final = 0.97
+
+
+@cache
+def _load(model: str) -> ScriptModel:
+    with np.load(MODELS / f"{model}.npz", allow_pickle=False) as arrays:
+        return ScriptModel(arrays)
+
+
+def _windows(passages: list[Span]) -> list[Span]:
+    windows: list[Span] = []
+    for start, end in passages:
+        if windows and start - _MARGIN <= windows[-1][1]:
+            windows[-1] = windows[-1][0], end + _MARGIN
+        else:
+            windows.append((max(start - _MARGIN, 0), end + _MARGIN))
+    return windows
+
+
+def _is_plain_word(text: str, name: re.Match[str]) -> bool:
+    """Whether a name is in lower case, though its writer uses capitals."""
+    return name[0].islower() and not text[max(name.start() - 80, 0) : name.end() + 80].islower()
+
+
+def _marked(model: str, text: str) -> Iterator[Span]:
+    script, loaded = SCRIPTS[model], _load(model)
+    units = loaded.splitter.split(text)
+    scores = loaded.person_scores(units)
+    is_marked = np.concatenate(([False], scores >= script.continues, [False]))
+    edges = np.flatnonzero(is_marked[1:] != is_marked[:-1]).reshape(-1, 2)
+    for first, after in paced(edges.tolist()):
+        best = scores[first:after].max()
+        if best >= script.starts:
+            for name in _NAME[model].finditer(text, units.starts[first], units.ends[after - 1]):
+                if best >= _SURE or not _is_plain_word(text, name):
+                    ending = _TURKISH_ENDING.match(text, name.end()) if model == "tr" else None
+                    yield name.start(), (ending or name).end()
+
+
+def _find_with(model: str, text: str, passages: list[Span]) -> Iterator[Span]:
+    """The names that touch these passages. The model is loaded on its first use."""
+    windows = _windows(passages)
+    pieces = [text[start:end] + "\n" for start, end in windows]
+    offsets = [0, *accumulate(map(len, pieces))]
+    passage_ends = [end for _, end in passages]
+    for start, end in _marked(model, "".join(pieces)):
+        window = bisect_right(offsets, start) - 1
+        shift = windows[window][0] - offsets[window]
+        # A margin may hold text that is another model's to judge.
+        passage = bisect_right(passage_ends, start + shift)
+        if passage < len(passages) and passages[passage][0] < end + shift:
+            yield start + shift, end + shift
+
+
+def find_in_passages(text: str, passages: dict[str, list[Span]]) -> list[Span]:
+    """The names in each model's passages."""
+    names = [name for model in passages for name in _find_with(model, text, passages[model])]
+    if passages.keys() - _WITH_CASE:
+        names += cued_names(text, names)
+    return names
