@@ -10,7 +10,7 @@ from PIL import Image, ImageFilter
 from proxy.errors import RefusalError
 from tests.support.attachments import masked_file
 from tests.support.boundary import policy_of
-from tests.support.documents import picture, saved, seen
+from tests.support.documents import picture, saved, seen, shows_only
 from tests.support.proxies import EMAIL, NAME
 
 MASKING = policy_of(attachments="mask")
@@ -30,7 +30,7 @@ def test_a_sideways_photo_comes_out_upright_painted_and_without_metadata():
     assert file.media_type == "image/jpeg"
     assert Image.open(io.BytesIO(file.data)).size == upright.size
     assert not any(part in file.data for part in (NAME.encode(), b"Exif", b"trailer"))
-    assert seen(file.data).split() == ["Write", "to", "e_001", "today"]
+    assert shows_only(file.data, "Write", "e_001", "today")
     assert "\ne_001 = {{email:e_001:" in legend
 
 

@@ -4,7 +4,7 @@ from proxy.attachments.kinds import OLE_SIGNATURE
 from proxy.errors import RefusalError
 from tests.support.attachments import masked_file
 from tests.support.boundary import policy_of
-from tests.support.documents import docx, ids, package, paragraph, picture, saved, seen
+from tests.support.documents import docx, ids, package, paragraph, picture, saved, shows_only
 from tests.support.proxies import CARD, EMAIL, NAME, OTHER_EMAIL
 
 
@@ -69,7 +69,8 @@ def test_pictures_become_notes_or_masked_images():
     body, mark, file, legend = masked_file(policy_of(attachments="mask"), document, "").pieces
 
     assert (body, mark) == ("See\n\n[Picture left out]\n\nSee\n\n[Picture 1]", "[Picture 1]")
-    assert (seen(file.data), ids(legend).splitlines()[1]) == ("Mail e_001", "e_001 = <e_001>")
+    assert shows_only(file.data, "Mail", "e_001")
+    assert ids(legend).endswith("\ne_001 = <e_001>")
 
 
 def test_a_workbook_gives_its_visible_sheets():

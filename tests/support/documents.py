@@ -120,6 +120,12 @@ def seen(image):
     return " ".join(re.findall(r"[\w@.-]+", " ".join(run.text for run in runs)))
 
 
+def shows_only(image, *words):
+    """Whether OCR finds these words in it, and no part of the planted email."""
+    text = seen(image)
+    return all(word in text for word in words) and not re.search("mira|holt|lark|example", text)
+
+
 def ids(text):
     """With each token cut down to its id."""
     return re.sub(r"\{\{[\w:]+:(\w+):[0-9a-f]{12}\}\}", r"<\1>", text)

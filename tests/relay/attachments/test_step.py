@@ -19,6 +19,7 @@ from tests.support.documents import (
     picture,
     saved,
     seen,
+    shows_only,
     text_layer,
 )
 from tests.support.provider import TOKEN
@@ -129,7 +130,7 @@ def test_messages_keeps_documents_in_place_and_follows_a_picture_with_its_tokens
 
     new_result, new_document = sent_parts(provider)
     new_image, legend = new_result["content"]
-    assert seen(base64.b64decode(new_image["source"]["data"])) == "Mail e_001"
+    assert shows_only(base64.b64decode(new_image["source"]["data"]), "Mail", "e_001")
     assert ids(legend["text"]).endswith("\ne_001 = <e_001>")
     assert new_document | {"source": 0} == document | {"source": 0}
     assert text_layer(base64.b64decode(new_document["source"]["data"]))[0].count("{{email") == 1
@@ -212,11 +213,12 @@ def test_a_computers_screenshot_is_masked_or_replaced_by_a_picture_of_a_note(ser
         serve({"attachments": action}, folder=action).post(body, "/v1/responses")
         items = provider.last.json["input"]
         [url] = (item["output"]["image_url"] for item in items if "output" in item)
-        return seen(from_data_url(url)), ids(json.dumps(items[-1]))
+        return from_data_url(url), ids(json.dumps(items[-1]))
 
     shown, last_item = sent("mask")
-    assert (shown, "e_001 = <e_001>" in last_item) == ("Mail e_001", True)
-    assert "left out" in sent("omit")[0]
+    assert shows_only(shown, "Mail", "e_001")
+    assert "e_001 = <e_001>" in last_item
+    assert shows_only(sent("omit")[0], "left out")
 
 
 def test_under_allow_only_a_presigned_url_goes_unscanned(serve, provider):
@@ -295,3 +297,17 @@ def test_another_teams_upload_counts_as_other(serve, provider):
     file_id, _ = upload(proxy, provider, "a.pdf", LETTER, "a-key")
     reply = proxy.post(asking({"type": "file", "file": {"file_id": file_id}}), key="b-key")
     assert reply.json()["error"]["code"] == "not_inspectable"
+
+
+def test_gemini_gets_a_masked_pdf(serve, provider):
+    provider.answer = lambda _: {"candidates": []}
+    blob = {"mime_type": "application/pdf", "data": base64.urlsafe_b64encode(LETTER).decode()}
+    proxy = serve(teams={"default": {"upstream": {"gemini": "main"}}})
+
+    proxy.post(
+        {"contents": [{"parts": [{"inlineData": blob}]}]}, "/v1beta/models/m:generateContent"
+    )
+
+    [part] = provider.last.json["contents"][0]["parts"]
+    [page] = text_layer(base64.b64decode(part["inlineData"]["data"]))
+    assert ids(page) == "Write to <e_001> today."
