@@ -17,8 +17,7 @@ def paint(image: Image.Image, patches: Iterable[Patch], notes: Iterable[Patch] =
     for box, label in notes:
         _write(image, box, label, _NOTE_COLOUR)
     draw = ImageDraw.Draw(image)
-    # Where two overlap, the larger one's label stays whole.
-    for box, label in sorted(patches, key=lambda patch: patch.box.width * patch.box.height):
+    for box, label in patches:
         draw.polygon(box.corners(), fill=_PATCH_COLOUR)
         _write(image, box, label, _LABEL_COLOUR)
 

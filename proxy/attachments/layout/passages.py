@@ -77,6 +77,7 @@ def mask_runs(passage: Passage, edits: Sequence[Edit]) -> MaskedRuns:
             characters = replaced.setdefault(number, {})
             characters |= dict.fromkeys(indexes, "")
             characters[indexes[0]], stand_in = stand_in, ""  # a wrapped value has one token
+    masked.patches.sort(key=lambda patch: patch.box.width)  # of two, the wider label stays whole
     for number, run in enumerate(passage.runs):
         changes = replaced.get(number, {}) | dict.fromkeys(run.unseen, "")
         text = "".join(changes.get(*pair) for pair in enumerate(run.text)) if changes else run.text

@@ -23,6 +23,7 @@ class Line(NamedTuple):
     text: str
     centres: list[float]  # of each character, along the box
     confidence: float
+    doubtful: list[tuple[float, float]]  # the first and last centre of each uncertain word
     strip: NDArray[Any]  # the box's pixels, levelled and scaled
 
     def __repr__(self) -> str:
@@ -86,4 +87,9 @@ def _run(line: Line, box: Box, part: slice, ink: tuple[float, float]) -> Run:
         borders.append(one if before == " " else other if after == " " else (one + other) / 2)
     borders.append(right)
     offsets = array("f", (border - left for border in borders))
-    return Run(text, box.part(left, right), offsets[:-1], offsets[1:])
+    unseen = frozenset(
+        index
+        for index, centre in enumerate(centres)
+        if any(first <= centre <= last for first, last in line.doubtful)
+    )
+    return Run(text, box.part(left, right), offsets[:-1], offsets[1:], unseen)

@@ -6,6 +6,7 @@ result the same every time.
 """
 
 import math
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
@@ -34,7 +35,9 @@ _SQUEEZE: Final = 0.8  # it reads narrowed text as well, in less time
 # In small print the model is apt to drop a dot or a space, so doubt is settled in their favour.
 _BLANK_WEIGHT: Final = 0.1
 _CONFIDENT: Final = 0.8
+_CONFIDENT_WORD: Final = 0.75
 _SURE: Final = 0.93
+_WORD = re.compile(r"\S*\w{3}\S*")
 
 
 class Recognised(NamedTuple):
@@ -51,10 +54,18 @@ def recognise(pixels: Pixels) -> Recognised:
     for box in boxes:
         line = _read_any_way_up(pixels, box)
         if line.confidence >= _CONFIDENT:
-            found.runs.extend(runs_of(line))
+            for run in runs_of(line):
+                found.runs.append(run)
+                found.illegible.extend(_unseen_words(run))
         elif max(box.width, box.height) > 2 * min(box.width, box.height):  # else an icon
             found.illegible.append(box)
     return found
+
+
+def _unseen_words(run: Run) -> Iterator[Box]:
+    for word in _WORD.finditer(run.text):
+        if word.start() in run.unseen:
+            yield run.box.part(run.starts[word.start()], run.ends[word.end() - 1])
 
 
 @cache
@@ -165,15 +176,30 @@ def _read(pixels: Pixels, box: Box) -> Line:
         borderMode=cv2.BORDER_REPLICATE,
     )
     steps = _infer("rec", strip)
+    text, places, certainties = _decode(steps)
+    centres = ((places + 0.5) * box.width / len(steps)).tolist()
+    # A script that the model lacks can come out as a few confident characters in a long line.
+    is_sparse = len(text.strip()) <= 0.4 * box.width / box.height
+    confidence = 0.0 if is_sparse else float(certainties.mean())
+    doubtful = [
+        (centres[word.start()], centres[word.end() - 1])
+        for word in _WORD.finditer(text)
+        if certainties[word.start() : word.end()].mean() < _CONFIDENT_WORD
+    ]
+    return Line(box, *proofread(text, centres), confidence, doubtful, strip)
+
+
+def _decode(steps: NDArray[np.float32]) -> tuple[str, NDArray[Any], NDArray[np.float32]]:
+    """The text, and for each character its place and how certain it is.
+
+    The model gives the likelihood of every character at each step along the line. A character
+    lasts for one step or several.
+    """
     steps[:, 0] *= _BLANK_WEIGHT
     likeliest = steps.argmax(axis=1)
-    is_new = (likeliest != 0) & (np.diff(likeliest, prepend=0) != 0)
-    places = np.flatnonzero(is_new)
-    characters = [_alphabet()[index][:1] for index in likeliest[places]]
-    text = "".join(characters)
-    certainty = steps[places, likeliest[places]][[c != " " for c in characters]] if text else []
-    # A script that the model lacks comes out as a few confident characters in a long line.
-    is_sparse = len(text) < 0.4 * box.width / box.height
-    confidence = 0.0 if is_sparse or len(certainty) == 0 else float(np.mean(certainty))
-    centres = ((places + 0.5) * box.width / len(steps)).tolist()
-    return Line(box, *proofread(text, centres), confidence, strip)
+    firsts = np.flatnonzero(np.diff(likeliest, prepend=-1))
+    lasts = np.append(firsts[1:], len(steps)) - 1
+    certainties = np.maximum.reduceat(steps.max(axis=1), firsts)
+    is_character = likeliest[firsts] != 0
+    text = "".join(_alphabet()[index][:1] for index in likeliest[firsts][is_character])
+    return text, ((firsts + lasts) / 2)[is_character], certainties[is_character]
