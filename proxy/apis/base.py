@@ -54,6 +54,9 @@ class Restorer(Protocol):
     def calls(self, calls: Sequence[Call]) -> None:
         """Restore these calls in place, or raise RefusalError, and then none may be sent."""
 
+    def leave(self, block: object) -> None:
+        """Note a block that goes to the client as it is, such as a hosted tool's result."""
+
     def identifier(self, pseudonym: str) -> str:
         """The client's own value for an identifier field that the provider echoes."""
 
@@ -115,6 +118,7 @@ class Api(ABC):
     """One endpoint of a wire format. An instance serves one request."""
 
     has_model_text: ClassVar[bool] = True  # otherwise its replies are relayed unparsed
+    has_turns: ClassVar[bool] = False  # clients send its replies back as part of later requests
     is_embedding: ClassVar[bool] = False  # a value must then have one token in every request
     most_unions: ClassVar[int | None] = None  # `anyOf`s that the provider takes in all schemas
 

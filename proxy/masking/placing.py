@@ -37,7 +37,8 @@ class Placement:
         self.inside_words = spreader.inside_words
         for position, hits in enumerate(spreader.hits()):
             scanned = scan.pages[position]
-            self._place(scanned, position, _to_hide(hits, scanned.text, scan.policy))
+            hidden = [] if scanned.is_providers_own else _to_hide(hits, scanned.text, scan.policy)
+            self._place(scanned, position, hidden)
         self.types = self._types_by_value(found_here, scope)
 
     def _place(self, scanned: ScannedText, position: int, hits: list[Hit]) -> None:

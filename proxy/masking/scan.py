@@ -27,6 +27,7 @@ class ScannedText:
     found: list[FoundValue]  # to be hidden, merged
     sources: list[FoundValue]  # hidden elsewhere too: the same unmerged, and what was withheld
     allowed: list[FoundValue]
+    is_providers_own: bool = False  # but for `found`, so nothing else in it is masked
 
 
 class PromptScan:

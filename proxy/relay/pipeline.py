@@ -10,7 +10,7 @@ from proxy.apis.base import Api
 from proxy.apis.prompt import Prompt
 from proxy.errors import StorageError
 from proxy.masking.plan import MaskResult, plan_masking
-from proxy.relay import replies
+from proxy.relay import own_words, replies
 from proxy.relay.attachments.step import read_attachments
 from proxy.relay.context import RequestContext
 from proxy.relay.model_call import ModelCall
@@ -54,7 +54,10 @@ async def mask(
     async with scope.in_use():
         for _ in range(_ATTEMPTS):
             known = await scope.load(texts)
-            plan = await context.compute(partial(plan_masking, scan, known, scope.numbering))
+            make_plan = partial(plan_masking, scan, known, scope.numbering)
+            plan = await context.compute(make_plan)
+            if api and await own_words.recognise(context, scan, plan, known):
+                plan = await context.compute(make_plan)  # what the provider wrote goes back as is
             context.refuse_if(plan.refusal())
             if await scope.commit(plan):  # a token is stored before it is used
                 break

@@ -7,6 +7,7 @@ from typing import TypeVar
 from proxy.apis import jsonio
 from proxy.apis.base import Stream, unresolved_flag
 from proxy.errors import RefusalError
+from proxy.relay import own_words
 from proxy.relay.context import RequestContext
 from proxy.relay.model_call import ModelCall
 from proxy.relay.rewriting import StreamRewriter
@@ -77,6 +78,7 @@ async def _restore_whole(call: ModelCall, reply: ProviderReply, restorer: ReplyR
 
     restored = await restore_and_record(context, restorer, restore_body, len(raw))
     await call.before_sending()
+    await own_words.remember(call, restorer)
     await context.client.respond(reply.status, reply.headers_for_client, restored)
 
 
@@ -106,6 +108,7 @@ async def _restored_chunks(
             await context.recorder.decisions(decisions)
         await call.before_sending()
         if rewriter.done:
+            await own_words.remember(call, restorer)
             context.client.error_event = None  # nothing may follow a stream's last event
         if out:
             yield out

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from proxy.apis.base import Call, TextChannel
 from proxy.errors import RefusalError
+from proxy.masking.own_words import AnyOf, outline_digest
 from proxy.masking.plan import MaskResult
 from proxy.policy.policy import Policy
 from proxy.restoring.calls import judged_arguments
@@ -12,6 +13,7 @@ from proxy.restoring.decisions import Decision, DecisionLog
 from proxy.restoring.destinations import Display
 from proxy.restoring.raw_values import ScannedChannel
 from proxy.restoring.text import TextRestorer
+from proxy.restoring.transcript import Transcript
 
 _VERDICTS = ("tool_not_authorized", "invalid_token", "unknown_field", "unsafe_value")
 
@@ -28,6 +30,7 @@ class ReplyRestorer:
         self._context = ReplyContext(masked, policy, client_text)
         self._log = DecisionLog()
         self.unresolved = self._log.unresolved
+        self.transcript = Transcript()
 
     def take_decisions(self) -> list[Decision]:
         """Those not yet taken. A decision that repeats is reported once."""
@@ -41,7 +44,9 @@ class ReplyRestorer:
         """For one run of text that a person reads."""
         scanner, display = self._context.text_scanner, Display(self._context, self._log)
         restorer = TextRestorer(scanner, display, is_json=self._masked.json_output)
-        return ScannedChannel(restorer, display) if self.policy.scans_replies else restorer
+        if self.policy.scans_replies:
+            return self.transcript.listen(ScannedChannel(restorer, display))
+        return self.transcript.listen(restorer)
 
     def calls(self, calls: Sequence[Call]) -> None:
         """Restore these calls in place, or raise RefusalError and change none of them."""
@@ -57,7 +62,17 @@ class ReplyRestorer:
             for decision in log.take():
                 self._log.add(decision)
         for call, arguments in zip(calls, restored, strict=True):
+            self.transcript.add_arguments(call.holder[call.key])
             call.holder[call.key] = arguments
+
+    def leave(self, block: object) -> None:
+        """Note a block that goes to the client as it is, such as a hosted tool's result."""
+        self.transcript.add_strings(block)
+
+    def digests(self) -> set[bytes]:
+        """Of the reply's texts so far, by which they are recognised when they come back."""
+        tokens = AnyOf(self._masked.shown, self._masked.session)
+        return {outline_digest(text, tokens) for text in self.transcript.texts()}
 
     def identifier(self, pseudonym: str) -> str:
         """The client's own value for an identifier field that the provider echoes."""

@@ -13,6 +13,7 @@ from proxy.apis.prompt import Prompt
 class Messages(Api):
     """Serves one request, since a reply's citations point into that request's documents."""
 
+    has_turns = True
     most_unions = 16
 
     def __init__(self) -> None:

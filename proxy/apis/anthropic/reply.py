@@ -14,6 +14,11 @@ from proxy.apis.jsonio import JsonObject, objects
 _CITATION_TEXTS = ("cited_text", "document_title", "title", "source", "url")
 
 
+def is_hosted(block: JsonObject) -> bool:
+    """Whether it is a call or a result of a tool that the provider runs."""
+    return str(block.get("type")).endswith(("_tool_use", "_tool_result"))
+
+
 def restore_citation(citation: JsonObject, restorer: Restorer, documents: Sequence[Shifts]) -> None:
     restore_labels(citation, _CITATION_TEXTS, restorer)
     move(citation, documents, to_client=True)
@@ -33,6 +38,8 @@ def restore_message(message: JsonObject, restorer: Restorer, documents: Sequence
                 restore_citation(citation, restorer, documents)
         elif block.get("type") == "tool_use" and block.get("input"):
             calls.append(Call(str(block.get("name")), block, "input"))
+        elif is_hosted(block):
+            restorer.leave(block)
     if refusal := judge_calls(restorer, calls):
         others = [b for b in objects(message.get("content")) if b.get("type") != "tool_use"]
         message.update(content=[*others, text_block(refusal)], stop_reason="end_turn")

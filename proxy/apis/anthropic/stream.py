@@ -61,6 +61,7 @@ class MessageStream(Stream):
         self._replayed: set[int] = set()  # the blocks whose last delta had that flag
         self._waiting: list[_HeldCall | Event] = []
         self._open_calls: dict[int, _HeldCall] = {}
+        self._hosted_inputs: dict[int, list[str]] = defaultdict(list)
         self._blocks_sent = 0
 
     def feed(self, event: Event) -> bytes:
@@ -157,17 +158,19 @@ class MessageStream(Stream):
         return b"".join(map(self._typed, events))
 
     def _rewrite(self, event: Event, data: JsonObject) -> bytes:
-        if data.get("type") == "content_block_start":
-            self._blocks_sent = _index(data) + 1
         match data:
             case {"type": "content_block_delta", "delta": {"type": "text_delta", "text": str()}}:
                 if not self._restore_delta(data):
                     return self.framing.encode(event)
             case {"type": "content_block_delta", "delta": {"citation": dict(citation)}}:
                 reply.restore_citation(citation, self.restorer, self._documents)
-            case {"type": "content_block_start", "content_block": {"type": "text"} as block}:
-                self._start_text(_index(data), block)
+            case {"type": "content_block_delta", "delta": {"partial_json": str(fragment)}}:
+                self._hosted_inputs[_index(data)].append(fragment)
+            case {"type": "content_block_start", "content_block": dict(block)}:
+                self._start_block(_index(data), block)
             case {"type": "content_block_stop"}:
+                if fragments := self._hosted_inputs.pop(_index(data), None):
+                    self.restorer.leave("".join(fragments))
                 return self._flush(_index(data)) + self.framing.encode(event)
             case {"type": "message_start", "message": dict(message)} if message.get("content"):
                 reply.restore_message(message, self.restorer, self._documents)
@@ -187,7 +190,12 @@ class MessageStream(Stream):
         restored = data["delta"]["text"] = self._channels[index].feed(text)
         return bool(restored != text)
 
-    def _start_text(self, index: int, block: JsonObject) -> None:
+    def _start_block(self, index: int, block: JsonObject) -> None:
+        self._blocks_sent = index + 1
+        if reply.is_hosted(block):
+            self.restorer.leave(block)
+        if block.get("type") != "text":
+            return
         if isinstance(block.get("text"), str):
             block["text"] = self._channels[index].feed(block["text"])
         for citation in objects(block.get("citations")):

@@ -23,6 +23,7 @@ def _is_name(slot: Slot) -> bool:
 class Converse(Api):
     """Messages of blocks in, one message out."""
 
+    has_turns = True
     most_unions = 16  # Claude's limit
 
     def __init__(self) -> None:

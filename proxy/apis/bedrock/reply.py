@@ -47,6 +47,8 @@ def restore_reply(reply: JsonObject, restorer: Restorer, documents: Sequence[Shi
                 restore_text(text, "text", restorer)
         for citation in objects(member(block, "citationsContent", "citations")):
             restore_citation(citation, restorer, documents)
+        if not is_client_call(block):
+            restorer.leave([block.get("toolUse"), block.get("toolResult")])
     restore_ending(reply, restorer)
     uses = [block["toolUse"] for block in blocks if is_client_call(block)]
     calls = [Call(str(use.get("name")), use, "input") for use in uses if use.get("input")]

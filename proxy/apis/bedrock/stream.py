@@ -48,6 +48,7 @@ class ConverseStream(Stream):
         self._channels: dict[int, TextChannel] = defaultdict(restorer.channel)
         self._waiting: list[_HeldCall | Event] = []
         self._calls: dict[int, _HeldCall] = {}
+        self._hosted_inputs: dict[int, list[str]] = defaultdict(list)
         self._blocks_sent = 0
         self._has_stopped = False  # only `metadata` may follow
 
@@ -133,7 +134,13 @@ class ConverseStream(Stream):
                 data["delta"]["text"] = self._channels[index].feed(text)
             case {"citation": dict(citation)}:
                 reply.restore_citation(citation, self.restorer, self._documents)
+            case {"toolUse": {"input": str(fragment)}}:
+                self._hosted_inputs[index].append(fragment)
+            case {"toolResult": result}:
+                self.restorer.leave(result)
             case _:
+                if event.name == _STOP and index in self._hosted_inputs:
+                    self.restorer.leave("".join(self._hosted_inputs.pop(index)))
                 tail = self._flush(index) if event.name == _STOP else b""
                 return tail + self.framing.encode(event)
         return self.framing.encode(event._replace(data=jsonio.dumps(data)))

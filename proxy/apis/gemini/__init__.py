@@ -20,6 +20,7 @@ _FUNCTION_SCHEMAS = ("parameters", "parametersJsonSchema", "parameters_json_sche
 class Generate(Api):
     """Turns of parts in, candidates out."""
 
+    has_turns = True
     most_unions = 0  # Vertex allows no other keyword beside an `anyOf`
     _stream_type = GeminiStream
 

@@ -6,6 +6,8 @@ Code that the provider runs, its results and its search queries keep their token
 from proxy.apis.base import Call, Restorer, TextChannel, judge_calls, restore_labels, restore_text
 from proxy.apis.jsonio import JsonObject, member, objects
 
+_HOSTED = ("executableCode", "codeExecutionResult", "toolCall", "toolResponse")
+
 
 def parts_of(candidate: JsonObject) -> list[JsonObject]:
     return objects(member(candidate, "content", "parts"))
@@ -21,6 +23,12 @@ def is_text(part: JsonObject) -> bool:
 
 def is_answer(part: JsonObject) -> bool:
     return is_text(part) and not part.get("thought")
+
+
+def leave_hosted(part: JsonObject, restorer: Restorer) -> None:
+    for name in _HOSTED:
+        if name in part:
+            restorer.leave(part[name])
 
 
 def with_calls_judged(
@@ -43,6 +51,7 @@ def restore_candidate(candidate: JsonObject, restorer: Restorer) -> None:
     restore_sources(candidate, restorer, answer, by_part)
     for part in parts:
         restore_text(part, "text", restorer)
+        leave_hosted(part, restorer)
     if any(map(is_call, parts)):
         candidate["content"]["parts"] = with_calls_judged(parts, candidate, restorer)
 

@@ -50,6 +50,7 @@ class _Candidate:
         if reply.is_call(part):
             self._hold_call(part)
             return ready
+        reply.leave_hosted(part, self._restorer)
         parts = self._restored_text(part) if reply.is_text(part) else [part]
         if self.is_holding:
             self.waiting += parts

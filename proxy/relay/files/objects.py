@@ -149,7 +149,7 @@ def point_results_here(context: RequestContext, described: JsonObject) -> None:
     client = context.client
     # A load balancer may know the proxy by another name. Only this client sees the result.
     scheme = client.headers.get("x-forwarded-proto", client.scheme).partition(",")[0].strip()
-    host = client.headers.get("x-forwarded-host", client.headers.get("host", ""))
+    host = client.headers.get("x-forwarded-host") or client.headers.get("host", "")
     team_prefix = "/".join(client.path.split("/")[:3]) if client.path.startswith("/teams/") else ""
     base_url = f"{scheme}://{host.partition(',')[0].strip()}{team_prefix}"
     name = quote(str(described.get("id")), safe="")

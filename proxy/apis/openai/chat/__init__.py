@@ -14,6 +14,8 @@ _AGENTIC_FIELDS = ("tools", "functions", "reasoning_effort", "reasoning", "think
 class Chat(Api):
     """A list of messages in, a list of choices out."""
 
+    has_turns = True
+
     def read(self, body: JsonObject) -> Prompt:
         prompt = walk.read(REQUEST, body)
         prompt.agentic = any(body.get(name) not in (None, [], "none") for name in _AGENTIC_FIELDS)

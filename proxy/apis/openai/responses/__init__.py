@@ -13,6 +13,8 @@ from proxy.apis.prompt import Prompt
 class Responses(Api):
     """A list of items in, a response with more items out."""
 
+    has_turns = True
+
     def __init__(self, origin: Origin | None = None, starting_after: int = -1) -> None:
         self.origin = origin or Origin()
         self._starting_after = starting_after

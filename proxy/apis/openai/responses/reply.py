@@ -15,6 +15,10 @@ ECHOED = (
     *("user", "safety_identifier", "prompt_cache_key"),
 )
 _UNFINISHED = ("queued", "in_progress", "failed")
+_HOSTED = (
+    *("web_search_call", "file_search_call", "code_interpreter_call"),
+    *("mcp_call", "mcp_approval_request"),
+)
 _CLIENT_RESULTS = (
     *("function_call_output", "custom_tool_call_output", "apply_patch_call_output"),
     *("shell_call_output", "local_shell_call_output"),
@@ -62,6 +66,8 @@ class Reply:
     def item(self, item: JsonObject) -> None:
         """The text that a person reads in it."""
         if item.get("type", "message") not in ("message", "reasoning"):
+            if item.get("type") in _HOSTED:
+                self._restorer.leave(item)
             return
         if isinstance(item.get("content"), str):
             item["content"] = self.text(item["content"])[0]
