@@ -27,6 +27,7 @@ upstreams:
     url: https://api.openai.com/v1
   anthropic:
     url: https://api.anthropic.com/v1
+  # For Gemini and Bedrock, add their upstreams to a team's map; see docs/gemini-bedrock.md.
   # paid:
   #   url: https://api.openai.com/v1
   #   api_key: ${OPENAI_API_KEY}
