@@ -78,7 +78,7 @@ def stream(piece: str, count: int) -> Job:
 
     def job() -> None:
         parser, rewriter = (
-            sse.Parser(2**20),
+            sse.ServerSentEvents(2**20),
             Chat().stream({}, ReplyRestorer(masked, POLICY), 2**20),
         )
         for number in range(count):

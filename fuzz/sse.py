@@ -4,7 +4,8 @@ import json
 import re
 
 from fuzz.inputs import Choices, pieces
-from proxy.apis.framing.sse import Event, Parser
+from proxy.apis.framing.base import Event
+from proxy.apis.framing.sse import ServerSentEvents
 from proxy.apis.openai.chat import Chat
 from proxy.errors import RefusalError
 from tests.support.boundary import Turn
@@ -64,8 +65,13 @@ def by_the_standard(stream):
 
 
 def parsed(chunks, limit=10**6):
-    parser = Parser(limit)
+    parser = ServerSentEvents(limit)
     return [item for chunk in chunks for item in parser.feed(chunk)]
+
+
+def encoded(item):
+    framing = ServerSentEvents(0)
+    return framing.encode(item) if isinstance(item, Event) else framing.encode_comment(item)
 
 
 def check_framing(chunks):
@@ -73,7 +79,7 @@ def check_framing(chunks):
     items = parsed([whole])
     assert items == parsed(chunks) == parsed(bytes([byte]) for byte in whole)
     assert [item for item in items if isinstance(item, Event)] == by_the_standard(whole)
-    assert parsed(item.encode() for item in items) == items
+    assert parsed(map(encoded, items)) == items
     try:
         assert parsed(chunks, limit=40) == items
     except RefusalError:
@@ -105,6 +111,6 @@ def check_chat(chunks, done):
         out += stream.held_text() + stream.error(refusal)
         assert b"\ndata: [DONE]" not in b"\n" + out
     events = parsed([out])
-    assert b"".join(event.encode() for event in events) == out
+    assert b"".join(map(encoded, events)) == out
     assert all(e.data == b"[DONE]" or isinstance(json.loads(e.data), dict) for e in events)
     assert CARD.encode() not in out

@@ -5,8 +5,8 @@ import re
 
 from fuzz.inputs import pieces
 from proxy.formats.embedded import JsonLexer
+from proxy.restoring.links import LONGEST_LINK
 from proxy.restoring.text import Placed
-from proxy.tokens.links import LONGEST_LINK
 from tests.support.boundary import Turn
 
 MAIL, CARD, NOTE = "ann.lee@oakfield.example", "4111111111111111", 'Dock "Q"\nC:\\keys'
