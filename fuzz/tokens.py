@@ -41,7 +41,7 @@ def check(data):
 
 def check_text(turn, parts):
     text = "".join(parts)
-    whole = turn.new_restorer().channel().pieces(text, final=True)
+    whole = turn.new_restorer().text_restorer().pieces(text, final=True)
     restored = "".join(piece.text if isinstance(piece, Placed) else piece for piece in whole)
     assert streamed(turn, parts) == restored
     if len(text) < 300:
@@ -62,7 +62,7 @@ def names(entry, view):
 
 
 def streamed(turn, parts):
-    channel, lexer = turn.new_restorer().channel(), JsonLexer()
+    channel, lexer = turn.new_restorer().text_restorer(), JsonLexer()
     sent = view = ""
     for part in parts:
         sent += channel.feed(part)

@@ -119,6 +119,7 @@ class Api(ABC):
 
     has_model_text: ClassVar[bool] = True  # otherwise its replies are relayed unparsed
     has_turns: ClassVar[bool] = False  # clients send its replies back as part of later requests
+    signs_its_prefix: ClassVar[bool] = False  # and it refuses one that has changed
     is_embedding: ClassVar[bool] = False  # a value must then have one token in every request
     most_unions: ClassVar[int | None] = None  # `anyOf`s that the provider takes in all schemas
 

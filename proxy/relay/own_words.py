@@ -1,10 +1,7 @@
 """Keeps and looks up the digests of what a provider wrote. masking/own_words.py says why."""
 
-from contextlib import suppress
 from functools import partial
-from typing import Final
 
-from proxy.errors import StorageError
 from proxy.masking.own_words import guesses
 from proxy.masking.plan import MaskPlan
 from proxy.masking.scan import PromptScan
@@ -13,10 +10,6 @@ from proxy.relay.context import RequestContext
 from proxy.relay.model_call import ModelCall
 from proxy.restoring.reply import ReplyRestorer
 from proxy.runtime.scheduler import Effort
-from proxy.vault.types import Link
-
-KEPT_SECONDS: Final = 30 * 24 * 3600.0
-_KIND = "own-words"
 
 
 async def remember(call: ModelCall, restorer: ReplyRestorer) -> None:
@@ -28,9 +21,11 @@ async def remember(call: ModelCall, restorer: ReplyRestorer) -> None:
     if not digests:
         return
     names = [_name(context, digest) for digest in digests]
-    link = Link(context.caller.team.name, context.caller.name, {})
-    with suppress(StorageError):  # without them, the turn is masked like any other
-        await context.stored(partial(context.vault.put_links, _KIND, names, link, KEPT_SECONDS))
+    # A program answers a tool call within milliseconds, perhaps on another worker.
+    if call.api.signs_its_prefix or restorer.transcript.has_tools:
+        await context.services.digests.add_now(names)
+    else:
+        context.services.digests.add_soon(names)
 
 
 async def recognise(
@@ -43,7 +38,7 @@ async def recognise(
     if not possible:
         return False
     names = [_name(context, guess.digest) for guess in possible]
-    held = await context.stored(partial(context.vault.held_links, _KIND, names))
+    held = await context.services.digests.held(names)
     for guess, name in zip(possible, names, strict=True):
         if name in held:
             guess.accept()

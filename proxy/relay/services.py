@@ -8,6 +8,7 @@ from proxy.relay.attachments.jobs import FileServices
 from proxy.relay.aws.credentials import AwsCredentials
 from proxy.relay.bodies import OpenBodies
 from proxy.relay.upstream import Upstreams
+from proxy.runtime.digest_store import DigestStore
 from proxy.runtime.metrics import Metrics
 from proxy.runtime.scheduler import Scheduler
 from proxy.runtime.state import State
@@ -32,5 +33,6 @@ class Services:
         self.spans = SpanCache()
         self.files = FileServices(self.scheduler)
         self.aws_credentials = AwsCredentials()
+        self.digests = DigestStore(state.vault, self.scheduler)
         self.logs = LogCache()
         self.bodies = OpenBodies(config.limits.open_bodies, len(config.teams))

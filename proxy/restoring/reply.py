@@ -42,11 +42,15 @@ class ReplyRestorer:
 
     def channel(self) -> TextChannel:
         """For one run of text that a person reads."""
-        scanner, display = self._context.text_scanner, Display(self._context, self._log)
-        restorer = TextRestorer(scanner, display, is_json=self._masked.json_output)
-        if self.policy.scans_replies:
-            return self.transcript.listen(ScannedChannel(restorer, display))
-        return self.transcript.listen(restorer)
+        display = Display(self._context, self._log)
+        restorer = self.text_restorer(display)
+        scanned = ScannedChannel(restorer, display) if self.policy.scans_replies else restorer
+        return self.transcript.listen(scanned)
+
+    def text_restorer(self, display: Display | None = None) -> TextRestorer:
+        """The part of a channel that resolves tokens."""
+        display = display or Display(self._context, self._log)
+        return TextRestorer(self._context.text_scanner, display, is_json=self._masked.json_output)
 
     def calls(self, calls: Sequence[Call]) -> None:
         """Restore these calls in place, or raise RefusalError and change none of them."""

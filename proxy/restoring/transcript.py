@@ -20,6 +20,7 @@ class Transcript:
     """Collects them, so that they can be recognised when the client sends them back."""
 
     def __init__(self) -> None:
+        self.has_tools = False  # the reply calls one, or the provider has run one
         self._texts: list[bytearray] = []
 
     def texts(self) -> set[str]:
@@ -33,11 +34,13 @@ class Transcript:
         return _Listener(channel, self._new_text())
 
     def add_arguments(self, arguments: Any) -> None:
+        self.has_tools = True
         is_text = isinstance(arguments, str)
         self._new_text().extend(_utf8(arguments) if is_text else jsonio.dumps(arguments))
 
     def add_strings(self, value: Any) -> None:
         """Each text of a block, but for its ids and ciphertext."""
+        self.has_tools = True
         if isinstance(value, str):
             self._new_text().extend(_utf8(value))
         elif isinstance(value, list):

@@ -50,6 +50,7 @@ class Runtime(Services):
             await asyncio.wait(chores)
             await self.upstreams.close()
             await self.files.close()
+            await self.digests.close()
             self.scheduler.close()
 
     async def drain(self, hurry: Callable[[], bool]) -> None:

@@ -1,12 +1,11 @@
 """A turn that the provider wrote goes back as it wrote it. Any other is masked."""
 
-
 import pytest
 
 from tests.support import anthropic, bedrock, chat, gemini, responses
 from tests.support.anthropic import text
 from tests.support.chat import user
-from tests.support.proxies import EMAIL, OTHER_EMAIL, keyed_teams
+from tests.support.proxies import EMAIL, OTHER_EMAIL, eventually, keyed_teams
 
 FOUND = "press@harbour-museum.example"  # what the provider came up with
 
@@ -65,6 +64,15 @@ def test_a_conversation_keeps_its_prefix_and_its_ids(serve, provider, policy, he
     assert [m["content"] for m in sent if m["role"] == "assistant"] == written[:-1]
     assert all(r.json["messages"] == sent[: len(r.json["messages"])] for r in provider.received)
     assert EMAIL not in provider.last.text and OTHER_EMAIL not in provider.last.text
+
+
+def test_a_plain_reply_is_known_to_another_replica_a_moment_later(serve, provider):
+    first, second = serve(), serve()
+    provider.answer = lambda r: chat.reply(r, f"Write to {FOUND}")
+    said = say(first, user("Hello"))
+    provider.answer = chat.echo
+
+    eventually(lambda: say(second, assistant(said), user("Thanks")) and FOUND in provider.last.text)
 
 
 def test_a_turn_that_the_app_wrote_or_changed_is_masked(serve, provider):

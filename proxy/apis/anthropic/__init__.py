@@ -14,6 +14,7 @@ class Messages(Api):
     """Serves one request, since a reply's citations point into that request's documents."""
 
     has_turns = True
+    signs_its_prefix = True
     most_unions = 16
 
     def __init__(self) -> None:

@@ -24,6 +24,7 @@ class Converse(Api):
     """Messages of blocks in, one message out."""
 
     has_turns = True
+    signs_its_prefix = True
     most_unions = 16  # Claude's limit
 
     def __init__(self) -> None:
