@@ -39,7 +39,8 @@ class Excerpt:
     def pieces(self, start: int, end: int) -> list[Range]:
         """The same, where a value that is cut into lines keeps no line break or indentation."""
         stretches = self.stretches(start, end)
-        if len(stretches) < 2:
+        ends_at_cut = bool(stretches) and self.origin(end) != stretches[-1][1]
+        if len(stretches) < 2 and not ends_at_cut:
             return stretches
         pieces = (self._without_breaks(*stretch) for stretch in stretches)
         return [(start, end) for start, end in pieces if start < end]
