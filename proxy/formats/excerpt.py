@@ -29,6 +29,13 @@ class Excerpt:
         stretch = bisect_right(self._starts, at, hi=len(self._origins)) - 1
         return self._origins[stretch] + at - self._starts[stretch]
 
+    def position(self, origin: int) -> int:
+        """The reverse of `origin`. A place that was left out gives the place of the cut."""
+        stretch = bisect_right(self._origins, origin) - 1
+        return min(
+            self._starts[stretch] + origin - self._origins[stretch], self._starts[stretch + 1]
+        )
+
     def stretches(self, start: int, end: int) -> list[Range]:
         """A range of the excerpt as ranges of the whole, one for each side of an omission."""
         first = bisect_right(self._starts, start)

@@ -14,6 +14,7 @@ _KEY_OR_BRACKET = re.compile(
 _WORD = re.compile(r"""[^\s,;&(){}\[\]<>"'\\]++""")
 # In a printed object, a value may have spaces and runs up to the next member.
 _MEMBER = re.compile(r"""[^\s,;(){}\[\]"'\\=][^,;(){}\[\]"\\=]{0,200}(?<! )(?= ?[,)}\]])""")
+_CODE_GOES_ON = re.compile(r"[,;)}\]]| ?[+%.] |\.format")
 _VARIABLE = re.compile(r"[a-z_$*][\w$.]*|[A-Z][A-Z_]+|-?\d{1,2}")
 
 
@@ -41,7 +42,11 @@ def _records(text: str, at: int, end: int) -> list[Record]:
 def _value(text: str, pair: re.Match[str], end: int) -> Literal | None:
     if string := quoted(text, pair.end(), end):
         is_closed = string.end < end
-        closes_a_string = text[pair.end()] in text[max(pair.start() - 1, 0) : pair.start()]
+        quote = text[pair.end()]
+        # As in `print("name: ", name, "…")`.
+        closes_a_string = text.endswith(quote, 0, pair.start()) or _CODE_GOES_ON.match(
+            text, string.start
+        )
         return string if is_closed and not closes_a_string else None
     before = text[max(pair.start() - 2, 0) : pair.start()].rstrip(" ")
     if before.endswith((",", "(", "{", "[")):

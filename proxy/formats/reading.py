@@ -56,7 +56,7 @@ _HINTS = Hints([*(each.hint for each in _FORMATS), strings.HINT])
 _LABEL_HINTS = Hints([*(each.label_hint for each in _FORMATS), strings.HINT])
 
 _MAY_HOLD_RECORDS = re.compile(r"[{\[]|\\[nr]")
-_LONE_RETURN = re.compile(r"\r(?!\r*+\n)")
+_RETURNS = re.compile(r"\r(?!\n)\r*+\n?")
 _WIKI_HEADER = re.compile(r"^\|\|(?:[^|\n]++\|\|)++(?=\s*?$)", re.MULTILINE)  # as Jira writes it
 _BOX_DRAWING = re.compile("[\u2500-\u257f]")
 _UPRIGHTS, _LEVELS = "│┃║┆┊", "─━═┄╌"
@@ -118,7 +118,9 @@ def may_hold_records(text: str, start: int, end: int) -> bool:
 
 def with_line_feeds(text: str) -> str:
     """The text with a line feed for each lone carriage return, which old Macs end lines with."""
-    return _LONE_RETURN.sub("\n", text) if "\r" in text else text
+    if "\r" not in text:
+        return text
+    return _RETURNS.sub(lambda run: run[0] if run[0][-1] == "\n" else "\n" * len(run[0]), text)
 
 
 def _with_plain_marks(text: str) -> str:

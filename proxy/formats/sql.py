@@ -7,6 +7,7 @@ from itertools import islice
 from proxy.formats.cells import Cell, Format, Source, line_end
 from proxy.formats.literals import SINGLE_QUOTED, Literal, is_filled_in, quoted
 from proxy.formats.records import paired
+from proxy.pacing import paced
 
 _NAME = r"""(?:\\?["`\[][\w $#.-]{1,128}+\\?["`\]]|[\w$#]++)"""
 _TABLE = rf"(?:{_NAME}\.){{0,3}}(?P<table>{_NAME})"
@@ -57,6 +58,7 @@ _COPY_CELL = {
     "|": re.compile(r"()([^|\r\n]*+)"),
     ",": re.compile(r'(")?((?(1)(?:[^"\n]++|"")*+|[^,\r\n]*+))"?'),
 }
+_TOKENS_PER_ITEM = 4  # of a SELECT list, which no bracket ends
 _END_OF_COPY = re.compile(r"\\\.|\r?$", re.MULTILINE)
 
 
@@ -96,12 +98,12 @@ class _Reader:
             return [_unquoted(name) for name in statement["columns"].split(",")]
         return self._created.get(_unquoted(statement["table"]).lower(), [])
 
-    def _items(self, at: int) -> list[list[re.Match[str]]]:
+    def _items(self, at: int, most: int | None = None) -> list[list[re.Match[str]]]:
         """The tokens of each item of a list whose bracket is open."""
         items: list[list[re.Match[str]]] = [[]]
         depth = 0
         self.at = len(self._text)
-        for token in _TOKEN.finditer(self._text, at):
+        for token in paced(islice(_TOKEN.finditer(self._text, at), most)):
             mark = token["mark"]
             depth += (mark == "(") - (mark == ")")
             if depth < 0 or mark == ";":
@@ -139,13 +141,16 @@ class _Reader:
 
     def _insert(self, statement: re.Match[str]) -> Iterator[Cell]:
         table, columns = _unquoted(statement["table"]), self._columns(statement)
+        if statement["select"]:
+            items = self._items(statement.end(), most=_TOKENS_PER_ITEM * len(columns))
+            yield from self._row(table, columns, [self._literal(item) for item in items])
+            self.at = statement.end()  # its WHERE clause is still to be read
+            return
         opening: re.Match[str] | None = statement
         while opening:
             items = self._items(opening.end())
             yield from self._row(table, columns, [self._literal(item) for item in items])
             opening = _NEXT_ROW.match(self._text, self.at) or _ARGUMENTS.match(self._text, self.at)
-        if statement["select"]:
-            self.at = statement.end()  # its WHERE clause is still to be read
 
     def _copy(self, statement: re.Match[str]) -> Iterator[Cell]:
         text, table, columns = self._text, _unquoted(statement["table"]), self._columns(statement)

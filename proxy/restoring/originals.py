@@ -17,6 +17,7 @@ from typing import Final, NamedTuple
 
 from proxy.formats.codec import Escaping
 from proxy.formats.embedded import escape, unescape
+from proxy.formats.gutters import without_gutters
 from proxy.lazy import Lazy
 from proxy.masking.edits import EditedText
 from proxy.masking.found import FoundValue
@@ -48,8 +49,9 @@ class Lead(NamedTuple):
 
 def lead_of(before: str, *, in_json_string: bool) -> Lead | None:
     """The lead of a token after this text, unless it says too little to go by."""
-    line = before[-LONGEST_LEAD:].rpartition("\n")[2]
-    marks = _WORD_OR_MARK.findall(line.lstrip("> "))
+    # A token that starts its line goes by the last line above that has any.
+    lines = reversed(before[-LONGEST_LEAD:].split("\n"))
+    marks = next(filter(None, (_WORD_OR_MARK.findall(line.lstrip("> ")) for line in lines)), [])
     if not marks:
         return None
     opener = max((at for at, mark in enumerate(marks) if mark in _OPENERS), default=len(marks))
@@ -107,8 +109,7 @@ class Originals:
     def _masked_before(self, text_index: int, edit_index: int) -> str:
         """What the model saw before this token."""
         if text_index not in self._masked:
-            edited = self._texts[text_index]
-            self._masked[text_index] = spliced(edited.text, edited.edits), _token_starts(edited)
+            self._masked[text_index] = _as_copied(self._texts[text_index])
         text, starts = self._masked[text_index]
         return text[max(0, starts[edit_index] - _ROOM_FOR_ESCAPES) : starts[edit_index]]
 
@@ -133,6 +134,14 @@ class Copier:
         turn = self._turns[value, lead]
         self._turns[value, lead] += 1
         return spellings[turn % len(spellings)]
+
+
+def _as_copied(edited: EditedText) -> tuple[str, list[int]]:
+    """The masked text without its gutters, and where each token starts in it."""
+    masked, starts = spliced(edited.text, edited.edits), _token_starts(edited)
+    if unguttered := without_gutters(masked):
+        return unguttered.excerpt.text, list(map(unguttered.excerpt.position, starts))
+    return masked, starts
 
 
 def _token_starts(edited: EditedText) -> list[int]:
