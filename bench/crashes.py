@@ -8,6 +8,7 @@ python -m bench.crashes [--kills 200] [--seed 0] [--vault postgresql://…]
 
 import argparse
 import itertools
+import logging
 import os
 import random
 import subprocess
@@ -146,6 +147,7 @@ def main() -> None:
     options = parser.parse_args()
     if any(name in os.environ for name in ("COATCHECK_DATA_DIR", "COATCHECK_KEY")):
         parser.error("unset COATCHECK_DATA_DIR and COATCHECK_KEY, so that no real data is touched")
+    logging.getLogger("aiohttp.server").disabled = True  # each kill breaks the provider's streams
     with tempfile.TemporaryDirectory() as folder:
         outcome = run(Path(folder), options.kills, options.seed, options.vault)
     print(

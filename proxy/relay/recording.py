@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from functools import cache
 from typing import Final
 from urllib.parse import unquote, urlsplit
 
@@ -66,7 +67,7 @@ class AuditRecorder:
         if self._end_user:
             record.end_user = self._trail.fingerprint(self._team, self._end_user)
         if self.upstream:
-            record.upstream, record.host = self.upstream.name, urlsplit(self.upstream.url).hostname
+            record.upstream, record.host = self.upstream.name, _host_of(self.upstream.url)
         if masked:
             record.model = self._model_name(masked)
             record.masked, record.unread = dict(masked.counts), dict(masked.unread)
@@ -164,3 +165,8 @@ class AuditRecorder:
         if is_name:
             record.forms[fingerprint] = self._trail.fingerprints.of_name(self._team, value)
         return fingerprint
+
+
+@cache
+def _host_of(configured_url: str) -> str | None:
+    return urlsplit(configured_url).hostname
