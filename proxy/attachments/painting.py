@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw, ImageFont
 from proxy.attachments.content import Box, Patch
 
 _PATCH_COLOUR, _LABEL_COLOUR, _NOTE_COLOUR = "#444444", "white", "black"
-_SMALLEST_LABEL, _LARGEST_LABEL = 9, 28  # pixels
+_SMALLEST_LABEL, _LARGE_LABEL = 9, 28  # pixels
 
 
 def paint(image: Image.Image, patches: Iterable[Patch], notes: Iterable[Patch] = ()) -> None:
@@ -26,7 +26,8 @@ def _write(image: Image.Image, box: Box, label: str, colour: str) -> None:
     if not label or min(box.width, box.height) < _SMALLEST_LABEL:
         return
     fitting = min(0.8 * box.height, 2.2 * box.width / len(label))
-    stencil = _lettering(label, round(min(max(fitting, _SMALLEST_LABEL), _LARGEST_LABEL)))
+    largest = max(_LARGE_LABEL, min(image.size) / 45)  # providers shrink a large picture
+    stencil = _lettering(label, round(min(max(fitting, _SMALLEST_LABEL), largest)))
     if stencil.width > box.width - 2:
         stencil = stencil.resize((int(box.width) - 2, stencil.height), Image.Resampling.LANCZOS)
     stencil = stencil.rotate(-math.degrees(box.angle), Image.Resampling.BICUBIC, expand=True)

@@ -10,6 +10,7 @@ from proxy.attachments.ocr.proofreading import proofread
         ("card 41l1 111O", "card 4111 1110"),
         ("by card4323633186848552last week", "by card 4323633186848552 last week"),
         ("on +1 415 555 0174today.", "on +1 415 555 0174 today."),
+        ("to m.holt 19@larkfield.example", "to m.holt19@larkfield.example"),
         ("DE92573002084704864401", "DE92573002084704864401"),
         ("mira4155550174@larkfield.example", "mira4155550174@larkfield.example"),
     ],

@@ -11,9 +11,12 @@ from numpy.typing import NDArray
 from proxy.attachments.content import Box, Run
 
 _INK: Final = 0.25  # of the line's contrast
+_DENSE_STROKES: Final = 0.25  # of the columns of pixels in a word
 # In heights of the line:
 _PADDING: Final = 0.06
+_HALF_A_CHARACTER: Final = 0.25
 _COLUMN_GAP: Final = 0.95
+_SKIPPED_WORD: Final = 1.8  # wider than an icon
 
 
 class Line(NamedTuple):
@@ -32,17 +35,15 @@ class Line(NamedTuple):
 
 def runs_of(line: Line) -> Iterator[Run]:
     """The line, cut where a gap is wide enough to part two cells of a table."""
-    grey = line.strip.mean(axis=2)
-    difference = np.abs(grey - np.median(grey))
-    is_ink = difference > _INK * difference.max()
+    is_ink = _ink(line)
     first_row, end_row = _text_rows(is_ink)
-    top, bottom = (row / len(grey) * line.box.height for row in (first_row, end_row))
+    top, bottom = (row / len(is_ink) * line.box.height for row in (first_row, end_row))
     padding = _PADDING * line.box.height
     box = Box(*line.box.point(0, top), line.box.width, bottom - top, line.box.angle)
     box = box.grown(0, padding)
-    middle = slice(len(grey) // 4, -len(grey) // 4)  # clear of any underline or border
+    middle = slice(len(is_ink) // 4, -len(is_ink) // 4)  # clear of any underline or border
     inked = np.flatnonzero(is_ink[middle].any(axis=0))
-    ink = (inked + 0.5) / grey.shape[1] * box.width  # its places along the box
+    ink = (inked + 0.5) / is_ink.shape[1] * box.width  # its places along the box
 
     written = [index for index, character in enumerate(line.text) if character != " "]
     first, start = written[0], 0.0
@@ -53,6 +54,30 @@ def runs_of(line: Line) -> Iterator[Run]:
                 yield _run(line, box, slice(first, last + 1), _within(ink, start, gap_start))
                 first, start = following, gap_end
     yield _run(line, box, slice(first, written[-1] + 1), _within(ink, start, box.width))
+
+
+def illegible_parts(line: Line) -> Iterator[Box]:
+    """Its doubtful words, and writing for which the model gave no characters at all."""
+    box, is_ink = line.box, _ink(line)
+    for first, last in line.doubtful:
+        yield box.part(first, last).grown(_HALF_A_CHARACTER * box.height, 0)
+    _, upper, lower, _ = (band.any(axis=0) for band in np.array_split(is_ink, 4))
+    strokes = upper & lower  # which a dash or a row of dots does not have
+    columns_per_pixel = len(strokes) / box.width
+    written = (
+        at for at, character in zip(line.centres, line.text, strict=True) if character != " "
+    )
+    for start, end in pairwise((0, *written, box.width)):
+        between = strokes[round(start * columns_per_pixel) : round(end * columns_per_pixel)]
+        if end - start > _SKIPPED_WORD * box.height and between.mean() > _DENSE_STROKES:
+            yield box.part(start, end).grown(-_HALF_A_CHARACTER * box.height / 2, 0)
+
+
+def _ink(line: Line) -> NDArray[np.bool_]:
+    grey = line.strip.mean(axis=2)
+    difference = np.abs(grey - np.median(grey))
+    is_ink: NDArray[np.bool_] = difference > _INK * difference.max()
+    return is_ink
 
 
 def _text_rows(is_ink: NDArray[np.bool_]) -> tuple[int, int]:

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from proxy.attachments.content import Box, Run
 from proxy.attachments.limits import check_limit
-from proxy.attachments.ocr.lines import Line, runs_of
+from proxy.attachments.ocr.lines import Line, illegible_parts, runs_of
 from proxy.attachments.ocr.proofreading import proofread
 
 Pixels = NDArray[Any]  # rows, columns, RGB
@@ -33,7 +33,7 @@ _IS_TEXT: Final = 0.25
 _LINE_HEIGHT: Final = 48  # what the second model takes
 _SQUEEZE: Final = 0.8  # it reads narrowed text as well, in less time
 # In small print the model is apt to drop a dot or a space, so doubt is settled in their favour.
-_BLANK_WEIGHT: Final = 0.1
+_BLANK_WEIGHT, _SPACE_WEIGHT = 0.1, 0.4
 _CONFIDENT: Final = 0.8
 _CONFIDENT_WORD: Final = 0.75
 _SURE: Final = 0.93
@@ -54,18 +54,11 @@ def recognise(pixels: Pixels) -> Recognised:
     for box in boxes:
         line = _read_any_way_up(pixels, box)
         if line.confidence >= _CONFIDENT:
-            for run in runs_of(line):
-                found.runs.append(run)
-                found.illegible.extend(_unseen_words(run))
+            found.runs.extend(runs_of(line))
+            found.illegible.extend(illegible_parts(line))
         elif max(box.width, box.height) > 2 * min(box.width, box.height):  # else an icon
             found.illegible.append(box)
     return found
-
-
-def _unseen_words(run: Run) -> Iterator[Box]:
-    for word in _WORD.finditer(run.text):
-        if word.start() in run.unseen:
-            yield run.box.part(run.starts[word.start()], run.ends[word.end() - 1])
 
 
 @cache
@@ -180,7 +173,10 @@ def _read(pixels: Pixels, box: Box) -> Line:
     centres = ((places + 0.5) * box.width / len(steps)).tolist()
     # A script that the model lacks can come out as a few confident characters in a long line.
     is_sparse = len(text.strip()) <= 0.4 * box.width / box.height
-    confidence = 0.0 if is_sparse else float(certainties.mean())
+    counted = [character.isalnum() for character in text]
+    if not any(counted):
+        counted = [character != " " for character in text]
+    confidence = 0.0 if is_sparse else float(certainties[counted].mean())
     doubtful = [
         (centres[word.start()], centres[word.end() - 1])
         for word in _WORD.finditer(text)
@@ -196,6 +192,7 @@ def _decode(steps: NDArray[np.float32]) -> tuple[str, NDArray[Any], NDArray[np.f
     lasts for one step or several.
     """
     steps[:, 0] *= _BLANK_WEIGHT
+    steps[:, -1] *= _SPACE_WEIGHT
     likeliest = steps.argmax(axis=1)
     firsts = np.flatnonzero(np.diff(likeliest, prepend=-1))
     lasts = np.append(firsts[1:], len(steps)) - 1
