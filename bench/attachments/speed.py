@@ -59,7 +59,10 @@ def _render_and_encode(data: bytes) -> None:
 
 
 async def report(policy: Policy, seed: int) -> None:
-    rng, turns, stock = random.Random(seed), _Turns(policy), RapidOCR()
+    rng, turns = random.Random(seed), _Turns(policy)
+    # With its default of a thread for each core, its CPU time would include their waiting.
+    one_thread = {"EngineConfig.onnxruntime.intra_op_num_threads": 1, "Global.log_level": "error"}
+    stock = RapidOCR(params=one_thread)
     small = samples.picture(rng, "light", 14, samples.lines(rng)[:2]).data
     stock(small)  # so that each has loaded its models
     await turns.first_and_again(small)

@@ -144,7 +144,9 @@ def _read_any_way_up(pixels: Pixels, box: Box) -> Line:
     for way in ways[1:]:
         if best.confidence >= _SURE:
             break
-        best = max(best, _read(pixels, way), key=lambda line: line.confidence)
+        # An unknown script can pass for letters upside down, so a later way must be sure.
+        if (other := _read(pixels, way)).confidence >= _SURE:
+            best = other
     return best
 
 

@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 
+from proxy.apis import media
 from proxy.apis.media import Carrier, Media, Piece, kind_of
 from proxy.apis.prompt import Prompt
+from proxy.attachments.kinds import Kind, sniff
+
+_KIND_BY_CONTENT: dict[Kind, media.Kind] = {Kind.IMAGE: "image", Kind.PDF: "file"}
 
 
 class LoneFile(Media):
@@ -12,7 +16,8 @@ class LoneFile(Media):
     def __init__(self, data: bytes, media_type: str, filename: str, *, is_upload: bool) -> None:
         """An upload must stay one file: no note can take its place, and no picture follow it."""
         holder = {"data": "", "media_type": media_type}
-        super().__init__(kind_of(media_type), Carrier.BASE64, holder, "data", 0, False, 0)
+        kind = _KIND_BY_CONTENT.get(sniff(data)) or kind_of(media_type)
+        super().__init__(kind, Carrier.BASE64, holder, "data", 0, False, 0)
         self.is_upload = is_upload
         self.prompt = Prompt({}, media=[self])
         self.pieces: Sequence[Piece] = ()

@@ -20,14 +20,14 @@ class FileName(NamedTuple):
     @classmethod
     def of(cls, medium: Media) -> "FileName | None":
         own = medium.name_slot
-        if own is None or own.key != "filename":
-            return None
+        if own is None or own.limit or not own.takes_tokens:
+            return None  # such a name is hashed whole if it holds a value
         words = _SEPARATORS.sub(" ", own.text)
         return cls(own, Slot(words, [words], 0, Form.PRINTED, None, by_model=False))
 
     def write(self) -> str:
-        """Hide what either slot found, and return the name."""
+        """Hide what either slot found, and return the name unless its part keeps it anyway."""
         if self.in_words.edits:
             edits = widest([*self.in_words.edits, *self.own.edits])
             self.own.holder[self.own.key] = spliced(self.own.text, edits)
-        return str(self.own.holder[self.own.key])
+        return "" if self.own.key == "title" else str(self.own.holder[self.own.key])

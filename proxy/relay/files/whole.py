@@ -28,8 +28,8 @@ class WholeFile(Buffered):
         tokens = masker.new_map()
         await masker.keep(tokens, [Kept(CONTENT, "", masked)])
         self.masked = MaskedContent(self._kind.group, tokens.ref)
-        if not file.pieces:
-            return b""  # in observe mode, the original is sent
+        if self._context.policy.observing:
+            return b""  # the original is sent
         new = file.pieces[0]
         if isinstance(new, str):
             if self._kind in (Kind.TEXT, Kind.HTML):

@@ -311,3 +311,21 @@ def test_gemini_gets_a_masked_pdf(serve, provider):
     [part] = provider.last.json["contents"][0]["parts"]
     [page] = text_layer(base64.b64decode(part["inlineData"]["data"]))
     assert ids(page) == "Write to <e_001> today."
+
+
+def test_an_uploaded_picture_is_painted_and_its_labels_are_explained(serve, provider):
+    proxy = serve({"attachments": "mask"})
+    file_id, part = upload(proxy, provider, "shot.png", SCREENSHOT)
+    provider.answer = lambda got: chat.reply(got, got.token("email"))
+
+    reply = proxy.post(asking({"type": "file", "file": {"file_id": file_id}}))
+
+    assert shows_only(part.get_content(), "Mail")
+    assert reply.json()["choices"][0]["message"]["content"] == EMAIL
+
+
+def test_an_observed_upload_goes_unchanged(serve, provider):
+    proxy = serve({"mode": "observe"})
+    _, part = upload(proxy, provider, "a.pdf", LETTER)
+    assert part.get_content() == LETTER
+    assert "email:e_" in json.dumps(proxy.records("request"))
