@@ -109,7 +109,8 @@ class Spreader:
 
         The text is read again with exactly none, one and two layers of JSON's escapes taken off.
         """
-        edges = {edge for span in decoded for edge in span[:2]}
+        hidden = (*decoded, *(found.span for found in scanned.found))
+        edges = {edge for span in hidden for edge in span[:2]}
         text = scanned.text
         layers: list[InnerText] = []
         for depth in range(_DEEPEST_REREADING + 1):

@@ -163,6 +163,20 @@ def test_a_common_value_is_hidden_only_in_the_result_of_the_call_that_had_it():
     assert (turn.sent[2], turn.sent[4]) == (f"{turn.token('Will')} do", "Will do")
 
 
+@given(st.text("ab\"'\\ ", min_size=1, max_size=4), st.integers(1, 3))
+def test_no_spelling_reaches_past_the_end_of_its_string(ending, depth):
+    text = json.dumps({"notes": f"Zorbul {ending}", "again": f"see Zorbul {ending}"})
+    for _ in range(depth):
+        text = json.dumps({"output": text})
+
+    masked = Turn(text, **POLICY).text
+
+    assert "Zorbul" not in masked
+    for _ in range(depth):
+        masked = json.loads(masked)["output"]
+    assert list(json.loads(masked)) == ["notes", "again"]
+
+
 SCOPES = {
     "request": {},
     "session": {"x-coatcheck-session": "s"},
