@@ -52,30 +52,28 @@ def _form(found: FoundValue, destination: Destination) -> str:
     return form_of(entry, action)
 
 
-class ScannedChannel:
-    """A run of reply text that loses its raw values before its tokens are restored.
+class RawValueFilter:
+    """Takes the raw values out of one run of reply text, and leaves its tokens.
 
     It is decided in steps whose ends depend on the text alone, so every split of a stream gives the
     same result. A step is scanned with what came just before it, and a margin after it. If a value
     runs past its end, the step is doubled until the value fits, up to `MOST_HELD` characters.
     """
 
-    def __init__(self, restorer: TextRestorer, destination: Destination) -> None:
-        self._restorer = restorer
+    def __init__(self, destination: Destination) -> None:
         self._destination = destination
         self._held = HeldText(is_json=False)
         self._step = _STEP
         self._shifts = Shifts()
 
     def feed(self, text: str) -> str:
-        decided = self._decided(text, final=False)
-        return self._restorer.feed(decided) if decided else ""
+        return self._decided(text, final=False)
 
     def flush(self, text: str = "") -> str:
-        return self._restorer.flush(self._decided(text, final=True))
+        return self._decided(text, final=True)
 
     def offset(self, at: int) -> int:
-        return self._restorer.offset(self._shifts.moved(at))
+        return self._shifts.moved(at)
 
     def _decided(self, text: str, *, final: bool) -> str:
         decided = []
@@ -127,3 +125,21 @@ class ScannedChannel:
         text = spliced(held.raw[: held.raw_offset(end)], edits)
         held.release(end)
         return text
+
+
+class ScannedChannel:
+    """A run of reply text that loses its raw values, and then has its tokens restored."""
+
+    def __init__(self, raw_values: RawValueFilter, restorer: TextRestorer) -> None:
+        self._raw_values = raw_values
+        self._restorer = restorer
+
+    def feed(self, text: str) -> str:
+        filtered = self._raw_values.feed(text)
+        return self._restorer.feed(filtered) if filtered else ""
+
+    def flush(self, text: str = "") -> str:
+        return self._restorer.flush(self._raw_values.flush(text))
+
+    def offset(self, at: int) -> int:
+        return self._restorer.offset(self._raw_values.offset(at))
