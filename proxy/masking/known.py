@@ -20,6 +20,8 @@ _SHORT_BUT_TELLING = re.compile(
 )
 _ON_EVERY_PAGE = re.compile(r"[ -~]?|\d\d")  # even in the model's turns, these are not looked for
 _QUOTED = re.compile(r"['\"\\$`\x00-\x1f]")
+_NEVER_ESCAPED = re.compile(r"[A-Za-z0-9]+(?:[ .,:_-]+[A-Za-z0-9]+)*")
+_LONGEST_CORE = 32
 _LONGEST_NAME = 100
 _GROUPED_NUMBER = re.compile(r"\+?[\d ()./-]{8,40}")
 _FEWEST_DIGITS = 9
@@ -53,11 +55,12 @@ class KnownIndex:
     def __init__(self, values: Iterable[Known]) -> None:
         self.exact: dict[str, Known] = {}  # by spelling, in its own letter case
         self.faint: dict[str, Known] = {}
-        self.has_quoted_values = False  # some value has a character that quoting escapes
+        self._cores: dict[str, None] = {}
         for known in paced(values):
             self._add(known)
         self._phrases = PhraseIndex(self.exact.items())
         self._faint_phrases = PhraseIndex(self.faint.items())
+        self._core_phrases = PhraseIndex(self._cores.items())
         self.is_ascii = self._phrases.is_ascii and self._faint_phrases.is_ascii
 
     def find(self, text: str) -> list[Occurrence]:
@@ -71,9 +74,14 @@ class KnownIndex:
             if text[start:end] in self.faint
         ]
 
+    def may_hold_quoted(self, text: str) -> bool:
+        """False if no value with a quote, backslash or line break is there, however escaped."""
+        return bool(self._core_phrases.find_anywhere(text))
+
     def _add(self, known: Known) -> None:
         value = known.value.strip()
-        self.has_quoted_values = self.has_quoted_values or _QUOTED.search(value) is not None
+        if _QUOTED.search(value):
+            self._cores.update(dict.fromkeys(map(_core, _quoted_parts(known))))
         if _is_faint(value):
             if not _ON_EVERY_PAGE.fullmatch(value) and known.type != WITHHELD:
                 for spelling in (value, *spellings_of(value), *known.spelt_as):
@@ -87,6 +95,18 @@ class KnownIndex:
                     known_part = Known(part, "person", _PERSON, known.first_text)
                     for spelling in (part, *spellings_of(part)):
                         self.exact.setdefault(spelling, known_part)
+
+
+def _quoted_parts(known: Known) -> list[str]:
+    is_name = known.type == "person" and len(known.value) <= _LONGEST_NAME
+    parts = name_parts(known.value) if is_name else []
+    return [known.value, *filter(_QUOTED.search, parts)]
+
+
+def _core(value: str) -> str:
+    """Its longest stretch that no quoting changes."""
+    stretches: list[str] = _NEVER_ESCAPED.findall(value)
+    return max(stretches, key=len, default="\\")[:_LONGEST_CORE]
 
 
 def _is_faint(value: str) -> bool:

@@ -29,9 +29,10 @@ from proxy.masking.word_edges import Neighbourhood
 from proxy.pacing import paced
 from proxy.tokens.spellings import spellings_of
 
-_UNREAD_ESCAPE = re.compile(r"\\[^nt\"]")  # an index knows the others as they are written
+# The escapes that can spell a character of a value that has no quote, backslash or line break.
+_HIDING_ESCAPE = re.compile(r"\\[/u]")
 # Of those, the ones that can spell part of an ASCII phrase, once letter case and spaces are folded.
-_UNREAD_ASCII = re.compile(r'\\(?:[^nt"u]|u(?i:00[0-7]|00a0|0130|200[79]|202f|212a|d))')
+_HIDING_ASCII = re.compile(r"\\(?:/|u(?i:00[0-7]|00a0|0130|200[79]|202f|212a|d))")
 _DEEPEST_REREADING = 2  # a script's string inside a call's JSON
 _LONGEST_ESCAPE = 64
 
@@ -51,8 +52,7 @@ class Spreader:
         self._texts = texts
         self._indexes = indexes
         self._schema_names = SchemaNames(texts)
-        self._unread = _UNREAD_ASCII if all(i.is_ascii for i in indexes) else _UNREAD_ESCAPE
-        self._has_quoted_values = any(index.has_quoted_values for index in indexes)
+        self._hiding = _HIDING_ASCII if all(i.is_ascii for i in indexes) else _HIDING_ESCAPE
         # Whole-word hits in another letter case. Each gets a token of its own, which a restore
         # can later write inside a word.
         self._variants: set[str] = set()
@@ -80,7 +80,9 @@ class Spreader:
     def _hits_in(self, scanned: ScannedText, position: int) -> list[Hit]:
         text = scanned.text
         as_written = self._occurrences(text, scanned.slot, position)
-        escapes_may_hide = "\\" in text and self._unread.search(text) is not None
+        has_escapes = "\\" in text
+        may_hold_quoted = has_escapes and any(i.may_hold_quoted(text) for i in self._indexes)
+        escapes_may_hide = may_hold_quoted or (has_escapes and self._hiding.search(text))
         if not escapes_may_hide and not _any_news(scanned, as_written):
             return []  # most texts end here, without being decoded
         view = View(text)
@@ -92,7 +94,7 @@ class Spreader:
             if not _is_accounted_for(scanned, view.raw_offset(start), view.raw_offset(end), known)
             for span in view.spans(start, end, known.type)
         ]
-        if is_decoded and self._has_quoted_values:
+        if is_decoded and may_hold_quoted:
             places += self._lost_in_decoding(scanned, position, [span for span, _ in places])
         return [
             Hit(FoundValue(span, _value_at(scanned, span, known), known.types), known.first_text)

@@ -33,7 +33,7 @@ _NO_PART_OF_THE_WORD = re.compile(
     r"|-[A-Za-z]"  # an option that takes its argument without a space: -p
     r"|(?<!\w)(?:[وف]?[وفبلك]|[וש]?[ובלמשכ]))\Z"  # "and", "to" and the like in Arabic and Hebrew
 )
-_WRITTEN_SPACE = re.compile(r"(?:\\[nt]|%20|\\u[0-9a-f]{4})\Z", re.IGNORECASE)
+_WRITTEN_SPACE = re.compile(r"(?:\\[nrt]|%20|\\u[0-9a-f]{4})\Z", re.IGNORECASE)
 _PLURAL_OR_GENITIVE = re.compile(r"s(?![^\W_])")
 _CASE_ENDING = re.compile(r"[α-ώа-яёіїє]{1,3}(?![^\W_])")  # Greek and Cyrillic
 

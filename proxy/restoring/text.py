@@ -226,7 +226,7 @@ class TextRestorer:
             has_opening_quote = held.view.endswith('"', self._untouched_from, start)
             if original and has_opening_quote and held.view.startswith('"', end):
                 return _Replacement(start - 1, end + 1, original.text)
-        follows_key = _AFTER_KEY.search(held.view, max(0, start - LOOK_BEHIND), start)
-        if self._is_json and not depth and follows_key:
+        is_outside_strings = self._is_json and not depth
+        if is_outside_strings and _AFTER_KEY.search(held.view, max(0, start - LOOK_BEHIND), start):
             return _Replacement(start, end, f'"{escape(text)}"')  # written where a number stood
         return _Replacement(start, end, escape(text, depth))

@@ -6,9 +6,9 @@ client sends it back. A new way of escaping must join that function.
 """
 
 import html
-import json
 import re
 from collections.abc import Callable
+from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import Final
 from urllib.parse import quote
 
@@ -29,11 +29,11 @@ def in_url(value: str) -> str:
 
 def in_json(value: str) -> str:
     """Also right between JavaScript's double quotes."""
-    return json.dumps(value, ensure_ascii=_SURROGATE.search(value) is not None)[1:-1]
+    return in_ascii_json(value) if _SURROGATE.search(value) else encode_basestring(value)[1:-1]
 
 
 def in_ascii_json(value: str) -> str:
-    return json.dumps(value)[1:-1]
+    return encode_basestring_ascii(value)[1:-1]
 
 
 def in_shell_single_quotes(value: str) -> str:
