@@ -48,8 +48,15 @@ class Restorer(Protocol):
     def unresolved(self) -> Collection[str]:
         """The labels of the tokens that stood for nothing."""
 
+    @property
+    def scans_text(self) -> bool:
+        """Whether the policy looks for values that the provider adds: `scan_replies`."""
+
     def channel(self) -> TextChannel:
         """For one run of text that a person reads."""
+
+    def scanning_channel(self) -> TextChannel:
+        """For text of an unknown purpose, which loses such values but gets none restored."""
 
     def calls(self, calls: Sequence[Call]) -> None:
         """Restore these calls in place, or raise RefusalError, and then none may be sent."""

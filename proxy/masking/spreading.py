@@ -56,6 +56,7 @@ class Spreader:
         # Whole-word hits in another letter case. Each gets a token of its own, which a restore
         # can later write inside a word.
         self._variants: set[str] = set()
+        self._in_clients_terms: set[str] = set()  # names that the provider reads there anyway
         self._in_last_model_turn: set[str] | None = None  # None before the model's first turn
 
     def hits(self) -> list[list[Hit]]:
@@ -132,7 +133,11 @@ class Spreader:
     def _occurrences(self, text: str, slot: Slot, position: int) -> list[Occurrence]:
         found: list[Occurrence] = []
         for index in self._indexes:
-            found += self._in_any_text(index, text)
+            found += (
+                occurrence
+                for occurrence in self._in_any_text(index, text)
+                if not self._stays_in_term(text, occurrence, slot)
+            )
             if index.faint and (slot.by_model or slot.by_tool):
                 found += (
                     (start, end, known)
@@ -144,8 +149,6 @@ class Spreader:
 
     def _in_any_text(self, index: KnownIndex, text: str) -> Iterator[Occurrence]:
         for start, end, known in paced(index.find(text)):
-            if known.type == "person" and is_in_term(text, start, end):
-                continue  # Mr Barrett does not make "Barrett's oesophagus" private
             written = text[start:end]
             exact = index.exact.get(written)
             if word_edges.is_whole_word(text, start, end):
@@ -154,6 +157,16 @@ class Spreader:
                 yield start, end, known
             elif (exact or written in self._variants) and self._is_value(text, start, end, exact):
                 yield start, end, exact or known
+
+    def _stays_in_term(self, text: str, occurrence: Occurrence, slot: Slot) -> bool:
+        """Mr Barrett does not make "Barrett's oesophagus" private, unless a restore wrote it."""
+        start, end, known = occurrence
+        if known.type != "person" or not is_in_term(text, start, end):
+            return False
+        is_echo = slot.by_tool and known.value in (self._in_last_model_turn or ())
+        if not (slot.by_model or is_echo):
+            self._in_clients_terms.add(known.value)
+        return known.value in self._in_clients_terms
 
     def _is_value(self, text: str, start: int, end: int, known: Known | None) -> bool:
         """Whether this exact spelling of a known value is that value, and no part of a word."""

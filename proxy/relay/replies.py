@@ -99,11 +99,12 @@ async def _restored_chunks(
     call: ModelCall, reply: ProviderReply, rewriter: StreamRewriter, restorer: ReplyRestorer
 ) -> AsyncIterator[bytes]:
     context = call.context
+    effort = Effort.SCAN if restorer.scans_text else Effort.PARSE
     while not rewriter.done:
         chunk = await reply.read_chunk()
         # The tool calls that are held back may be judged now, which runs the detectors over them.
         size = len(chunk) + rewriter.stream.held
-        out = await context.compute(partial(rewriter.feed, chunk), size, Effort.PARSE)
+        out = await context.compute(partial(rewriter.feed, chunk), size, effort)
         if decisions := restorer.take_decisions():
             await context.recorder.decisions(decisions)
         await call.before_sending()

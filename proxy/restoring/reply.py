@@ -11,7 +11,7 @@ from proxy.restoring.calls import judged_arguments
 from proxy.restoring.context import ClientText, ReplyContext
 from proxy.restoring.decisions import Decision, DecisionLog
 from proxy.restoring.destinations import Display
-from proxy.restoring.raw_values import ScannedChannel
+from proxy.restoring.raw_values import RawValueFilter, ScannedChannel
 from proxy.restoring.text import TextRestorer
 from proxy.restoring.transcript import Transcript
 
@@ -26,6 +26,7 @@ class ReplyRestorer:
     ) -> None:
         client_text = client_text or ClientText(masked.texts, masked.shown)
         self.policy = policy
+        self.scans_text = policy.scans_replies
         self._masked = masked
         self._context = ReplyContext(masked, policy, client_text)
         self._log = DecisionLog()
@@ -42,14 +43,18 @@ class ReplyRestorer:
 
     def channel(self) -> TextChannel:
         """For one run of text that a person reads."""
-        display = Display(self._context, self._log)
-        restorer = self.text_restorer(display)
-        scanned = ScannedChannel(restorer, display) if self.policy.scans_replies else restorer
-        return self.transcript.listen(scanned)
+        restorer = self.text_restorer()
+        if self.scans_text:
+            return self.transcript.listen(ScannedChannel(self.scanning_channel(), restorer))
+        return self.transcript.listen(restorer)
 
-    def text_restorer(self, display: Display | None = None) -> TextRestorer:
+    def scanning_channel(self) -> RawValueFilter:
+        """The part of a channel that applies `scan_replies`."""
+        return RawValueFilter(Display(self._context, self._log))
+
+    def text_restorer(self) -> TextRestorer:
         """The part of a channel that resolves tokens."""
-        display = display or Display(self._context, self._log)
+        display = Display(self._context, self._log)
         return TextRestorer(self._context.text_scanner, display, is_json=self._masked.json_output)
 
     def calls(self, calls: Sequence[Call]) -> None:

@@ -39,6 +39,17 @@ def test_a_value_that_the_provider_adds(serve, provider, stream, setting, expect
     ]
 
 
+def test_a_field_that_a_compatible_server_adds_is_scanned_too(serve, provider, stream):
+    pieces = [chat.chunk({"source": piece}) for piece in chat.pieces(f"from {CARD}")]
+    whole = {"choices": [{"index": 0, "message": {"role": "assistant", "source": f"from {CARD}"}}]}
+    opening, ending = chat.chunk({"role": "assistant"}), chat.chunk({}, "stop")
+    provider.answer = lambda _: [opening, *pieces, ending, chat.DONE] if stream else whole
+
+    message = chat.ask(serve({"scan_replies": "redact"}).client(), "Hello", stream=stream)
+
+    assert (message.role, message.source) == ("assistant", "from [CARD]")
+
+
 @st.composite
 def replies(draw):
     values = [f" {CARD} ", f" {OTHER_EMAIL} ", "\npassword: tr0ub-Heron-3\n", f"\n{KEY}\n"]

@@ -153,6 +153,16 @@ def test_a_value_in_another_letter_case_stays_hidden_inside_a_word():
     assert turn.text == f"-p{turn.token(PASSWORD.upper())}x"
 
 
+@pytest.mark.parametrize("asked", ["", " Is it Barrett's oesophagus?"])
+def test_a_name_in_a_term_stays_only_if_the_client_wrote_that_term(asked):
+    answer = {"role": "assistant", "content": "It is Barrett's oesophagus."}
+
+    turn = Turn([f'{{"name": "Barrett"}}{asked}', answer], fields={"name": "person"})
+
+    name = "Barrett" if asked else turn.token("Barrett")
+    assert turn.text == f"It is {name}'s oesophagus."
+
+
 def test_a_common_value_is_hidden_only_in_the_result_of_the_call_that_had_it():
     def exchange(argument):
         call = {"role": "assistant", "tool_calls": [chat.call("run", {"a": argument})]}

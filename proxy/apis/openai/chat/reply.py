@@ -1,5 +1,6 @@
 """Where a chat message, or a streamed delta of one, holds the model's text and tool calls."""
 
+import re
 from collections.abc import Iterator
 
 from proxy.apis.base import Call, Restorer, judge_calls, remap, restore_labels, restore_text
@@ -7,6 +8,7 @@ from proxy.apis.jsonio import JsonObject, member, objects
 
 # `reasoning_details` is left tokenised: its text may be signed by a later chunk.
 _TEXT_FIELDS = ("reasoning", "reasoning_content", "content", "refusal")
+_PROTOCOL_FIELD = re.compile(r"^(?:role|name|type|channel|id)$|_id$|signature|encrypted|opaque")
 
 
 def texts(message: JsonObject) -> Iterator[tuple[str, JsonObject, str]]:
@@ -27,6 +29,15 @@ def _texts_of_parts(channel: str, parts: object) -> Iterator[tuple[str, JsonObje
             yield channel, part, "text"
         if not part.get("signature"):  # Mistral nests its reasoning in a part
             yield from _texts_of_parts("thinking", part.get("thinking"))
+
+
+def unknown_texts(message: JsonObject) -> list[str]:
+    """The keys of a compatible server's own text fields. Only `scan_replies` reads them."""
+    return [
+        key
+        for key, value in message.items()
+        if isinstance(value, str) and key not in _TEXT_FIELDS and not _PROTOCOL_FIELD.search(key)
+    ]
 
 
 def calls(message: JsonObject) -> list[Call]:
@@ -58,6 +69,8 @@ def restore_choice(choice: JsonObject, restorer: Restorer) -> None:
         if name == "content" and holder is message:
             for citation in citations(message):
                 remap(citation, channel)
+    for key in unknown_texts(message) if restorer.scans_text else ():
+        message[key] = restorer.scanning_channel().flush(message[key])
     restore_sources(message, restorer)
     if refusal := judge_calls(restorer, calls(message)):
         _say_instead_of_calls(message, refusal)

@@ -20,6 +20,7 @@ class _Choice:
 
     def __init__(self, restorer: Restorer) -> None:
         self.channels: dict[str, TextChannel] = defaultdict(restorer.channel)
+        self.unknown: dict[str, TextChannel] = defaultdict(restorer.scanning_channel)
         self.held = HeldCalls()
         self.has_content = False
         self.is_refused = False  # a text took the place of its calls
@@ -34,7 +35,7 @@ class _Choice:
             parts = [{"type": "thinking", "thinking": [_text_part(delta.pop("thinking"))]}]
             answer = [_text_part(delta["content"])] if "content" in delta else []
             delta["content"] = parts + answer
-        return delta
+        return delta | {key: tail for key, held in self.unknown.items() if (tail := held.flush())}
 
 
 def _text_part(text: str) -> JsonObject:
@@ -137,6 +138,9 @@ class ChatStream(ChunkStream):
                 state.has_content = True
             holder[key] = channel.flush(text) if last and holder is delta else channel.feed(text)
             changed |= holder[key] != text
+        for key in reply.unknown_texts(delta) if self.restorer.scans_text else ():
+            delta[key] = state.unknown[key].feed(delta[key])
+            changed = True
         if "annotations" in delta or "context" in delta:
             for citation in reply.citations(delta):
                 remap(citation, state.channels["content"])
