@@ -4,17 +4,24 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from proxy.detect.context import follows_other_label, is_amount, is_near, stands_alone, word_pattern
+from proxy.detect.context import (
+    follows_other_label,
+    is_amount,
+    is_near,
+    names_other_number,
+    stands_alone,
+    word_pattern,
+)
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import any_of, ascii_words, words
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.payment import digits_of
-from proxy.detect.rule import AT_SIGN, LONG_NUMBER, Rule
+from proxy.detect.rule import AT_SIGN, DIGIT, LONG_NUMBER, Rule
 
 # Groups of digits. One that a space sets off is left out if it begins an amount, date or time.
 _ACCOUNT = re.compile(
-    r"(?:[A-Z]{1,4}-?)?\d{1,26}+(?:[-./]\d{1,16}+| \d{2,12}+(?![,.:/]\d|%|[a-z]{2})){0,8}"
+    r"(?:\d?[A-Z]{1,4}[-/]?)?\d{1,26}+(?:[-./]\d{1,16}+| \d{2,12}+(?![,.:/]\d|%|[a-z]{2})){0,8}"
     r"(?:-?[A-Z]{1,2}\d{0,8})?(?![\w(]|-\w|,\d\d\d?\b|:\d)"
 )
 _NOT_AN_ACCOUNT = re.compile(
@@ -29,6 +36,14 @@ _SERVICE_ACCOUNT = re.compile(
     r"|account[_-]?id\W{0,6}|--account\W)\Z"
 )
 _SORT_CODE_AND_NUMBER = re.compile(r"(\d\d-\d\d-\d\d)(?:,? | / |, no\.? )(\d{8})\b")
+_BANKING = word_pattern(words("labels.banking"))
+_BANKING_REACH = 240
+_OTHER_NOUN = re.compile(
+    r"\b(?:ref|id|code|trace|confirm|receipt|che(?:ck|que)\b|transaction|txn|utr|reg|vat|company)"
+)
+_NO_DATE_BUT_SORT_CODE = re.compile(
+    r"\d\d-(?:[4-9]\d|3[2-9]|00)-\d\d|(?:[4-9]\d|00)-\d\d-(?:[4-9]\d)|\d\d-\d\d-00"
+)
 _UPI_PROVIDERS = (
     "ok(?:hdfcbank|icici|sbi|axis)|ybl|ibl|axl|apl|yapl|upi|paytm|pt(?:yes|sbi|hdfc|axis)|sbi|icici"
     "|hdfcbank|axisbank|kotak|pnb|barodampay|airtel|jio|fbl|idfcbank|indus|freecharge|ikwik|cnrb"
@@ -41,7 +56,9 @@ _EXPIRY = re.compile(
     rf"(?:{_MONTH} ?[/.-] ?(?:20)?[1-4]\d|20[1-4]\d ?[/\x7f-] ?{_MONTH}(?:(?<=\x7f\d)\x7f|\b)"
     r"|(?:0[1-9]|1[0-2]) ?[2-3]\d"
     rf"|{any_of(month[:3] for month in ascii_words('dates.months', 'en'))}[a-z]*\.? (?:of )?"
-    r"(?:20|')?[2-4]\d)(?![\w%]|[/.:,-]\d| ?\x7f\d)"
+    r"(?:(?:20|')?[2-4]\d|(?:twenty )?(?:twenty|thirty)(?:[ -](?:one|two|three|four|five|six"
+    r"|seven|eight|nine))?))"
+    r"(?![\w%]|[/.:,-]\d| ?\x7f\d)"
 )
 _EXPIRY_PART = re.compile(rf"(?:{_MONTH}|(?:20)?[2-4]\d)(?![\w.])")
 _CODE = re.compile(r"\d{3,4}(?![\w%]|[ ./:-]\d|,\d{3}\b)")
@@ -77,6 +94,26 @@ def _account(fewest_digits: int, source: NormalizedText, at: int, beside: bool) 
 
 def _branch(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     return _account(3, source, at, beside) if beside else None
+
+
+def _read_amid_banking(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """In a letter about money, a long number that is nothing else is an account's."""
+    text = source.lower
+    digit = re.compile(r"\d").search(text, start, end)
+    at = digit.start() if digit else start
+    if not _follows_no_other_noun(text, at):
+        return
+    topics = _BANKING.findall(text, max(0, at - _BANKING_REACH), at + _BANKING_REACH)
+    if len(set(topics)) < 2:
+        return
+    is_sort_code = _NO_DATE_BUT_SORT_CODE.fullmatch(text, at, end)
+    if found := _account(6, source, at, beside=bool(is_sort_code)):
+        yield found
+
+
+def _follows_no_other_noun(text: str, at: int) -> bool:
+    clause = re.split(r"[\n;]|\. |\d", text[max(0, at - 32) : at])[-1]
+    return not _OTHER_NOUN.search(clause) and not names_other_number(clause)
 
 
 def _read_sort_code(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
@@ -146,12 +183,13 @@ LABELS = (
     Label(words("labels.bank_account"), partial(_account, 6)),
     Label(words("labels.bank_hint"), partial(_account, 8)),
     Label(words("labels.bank_branch"), _branch),
-    Label(words("labels.expiry"), partial(_expiry, False)),
-    Label(words("labels.card_expiry"), partial(_expiry, True)),
+    Label(words("labels.expiry"), partial(_expiry, False), needs_digit=False),
+    Label(words("labels.card_expiry"), partial(_expiry, True), needs_digit=False),
     Label(words("labels.expiry_part"), _expiry_part),
     Label([*words("labels.card_code"), "cvv", "cvc", "security code"], _card_code),
 )
 RULES = (
+    Rule(r"[a-z][,.:]? [#(]?(?:\d(?:[ -]?\d){7,}|\d\d-\d\d-\d\d)\b", _read_amid_banking, DIGIT),
     Rule(r"\b\d\d-\d\d-\d\d[ ,/]{1,3}(?:no\.? )?\d{8}\b", _read_sort_code, LONG_NUMBER),
     Rule(rf"\b[\w.-]+@(?:{_UPI_PROVIDERS})\b", _read_telling, AT_SIGN),
     Rule(r"\b(?i:upi|vpa)(?:\b|_)", _read_upi, AT_SIGN),

@@ -17,10 +17,11 @@ SPOKEN_DAY = (
     r"(?:(?:twenty|thirty)[ -]?)?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
     r"|twelf|[a-z]{3,5}teen|twentie|thirtie)th)"
 )
-_DAY = rf"(?:[0-3]?\d(?:st|nd|rd|th|er|o|\.)?|{SPOKEN_DAY})"
+_DAY = rf"(?:[0-3]?\d(?:st|nd|rd|th|er|o|\.)?|(?:the )?{SPOKEN_DAY})"
 _SPOKEN_YEAR = (
     rf"(?:nineteen|twenty|two thousand(?: and)?)(?:[ -]{NUMBER_WORD}\b){{1,2}}|two thousand"
-    rf"|(?:fif|six|seven|eigh|nine)ty(?:[ -]{NUMBER_WORD}\b)?"
+    r"|oh [a-z]{3,5}"
+    rf"|(?:for|fif|six|seven|eigh|nine)ty(?:[ -]{NUMBER_WORD}\b)?"
 )
 _YEAR = rf"(?:(?:19|20)\d\d|'?\d\d(?![:\d])|{_SPOKEN_YEAR})"
 _GAP = r"(?:,? (?:of |del? |the )?|[,./-]|)"
@@ -44,6 +45,7 @@ _FULL_DATE = re.compile(
     rf"|20)\d\d ?[-/. \x7f] ?[01]?\d ?[-/. \x7f] ?[0-3]?\d(?:(?<=\x7f\d)\x7f|(?<=\x7f\d\d)\x7f)?"
     rf"|[0-3]?\d ?[-/. ] ?[0-3]?\d ?[-/. ] ?{_YEAR}"
     rf"|{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}|{_MONTH}{_GAP}{_DAY}(?:,? |[,./-]){_YEAR}"
+    rf"|{SPOKEN_DAY} of the {SPOKEN_DAY},? {_YEAR}"
     rf"|(?:19|20)\d\d{_GAP}{_MONTH}{_GAP}{_DAY})(?!\d)"
 )
 _SHORT_DATE = re.compile(

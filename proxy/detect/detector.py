@@ -41,7 +41,17 @@ MARGIN = 2 * 1024
 
 _ALL_LABELS = [
     label
-    for family in (payment, identity, birth_dates, phones, addresses, secrets, bank, devices)
+    for family in (
+        payment,
+        identity,
+        birth_dates,
+        phones,
+        addresses,
+        secrets,
+        bank,
+        devices,
+        usernames,
+    )
     for label in family.LABELS
 ]
 _LABELS = Labels(_ALL_LABELS, usernames.KEY_LABELS)

@@ -7,6 +7,7 @@ from proxy.detect.finding import Finding
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import Rule
 from proxy.detect.secrets.judge import looks_random
+from proxy.detect.spoken import NUMBER_WORD
 
 _LONGEST_LOCAL_PART = 256  # four times the standard's limit
 _LOCAL = r"[a-z0-9_][\w.+'-]*"
@@ -32,6 +33,11 @@ _NOT_A_MAILBOX = re.compile(
 _AGENT_MAILBOX = re.compile(
     r"(?:no-?reply@(?:anthropic|openai|github|google)\.com|codex@openai\.com|noreply@(?:aider\.chat|opencode\.ai)"
     r"|cursoragent@cursor\.com|openhands@all-hands\.dev|(?:\d+\+)?copilot@users\.noreply\.github\.com)"
+)
+# "mike underscore reyes seventy seven at …": the trigger begins only at the last of these words.
+_DICTATED_BEFORE = re.compile(
+    rf"\b(?:\w+ (?:dot|underscore|dash|hyphen) )*\w+ "
+    rf"(?:(?:underscore|dash|hyphen) |(?:{NUMBER_WORD}[ -])+)\Z"
 )
 _URL_USER = re.compile(r"://[^\s/@:\"',]*:[^\s/@\"',]*\Z")
 _PARTIAL_MASK = re.compile(r"\w\*{2,}\w{1,2}\Z")
@@ -74,6 +80,8 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
             or ("*" in text[at - 3 : at] and _PARTIAL_MASK.search(text, max(0, at - 40), at))
         ):
             return
+    elif dictated := _DICTATED_BEFORE.search(text, max(0, start - 80), start):
+        start = dictated.start()
     yield Finding(start, end, "email")
 
 

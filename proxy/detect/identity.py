@@ -115,73 +115,9 @@ _NOT_AN_ID = re.compile(
     r"|[A-Za-z]{2,}[ -]?(?:19|20)\d\d$|[a-z]{5}"
 )
 _ID_PREFIX = re.compile(r"(?:[A-Z]{1,5}[/-]){1,3}|nhc-")
-_KEY_BEFORE = re.compile(r"""(?:_[A-Za-z]+|[a-z][A-Z][A-Za-z]+|[a-z] ?["'=-])[\\"'\s:=>]*\Z""")
 _FOUR_DIGITS = re.compile(r"\d{4}(?![\w-]|[.,/ ]\d)")
 _LAST_FOUR = re.compile(r"last (?:four|4)\b|(?:ssn|social|security number) end(?:s|ing)")
-_NOT_OF_PEOPLE = frozenset(
-    [
-        "PO",
-        "SO",
-        "SKU",
-        "UPC",
-        "EAN",
-        "GTIN",
-        "ISBN",
-        "ISSN",
-        "ASIN",
-        "DOI",
-        "PMID",
-        "CAS",
-        "RMA",
-        "AWB",
-        "BOL",
-        "UPS",
-        "USPS",
-        "DHL",
-        "PNR",
-        "UTR",
-        "VAT",
-        "GST",
-        "ABN",
-        "ACN",
-        "DUNS",
-        "CIK",
-        "CUSIP",
-        "ISIN",
-        "AWS",
-        "PR",
-        "CI",
-        "CVE",
-        "RFC",
-        "PID",
-        "TCP",
-        "IP",
-        "USB",
-        "PCI",
-        "NDC",
-        "CPT",
-        "ICD",
-        "NCT",
-        "INC",
-        "REF",
-        "TXN",
-        "ORDER",
-        "CLAIM",
-        "CASE",
-        "SERIAL",
-        "TICKET",
-        "PART",
-        "ITEM",
-        "LOT",
-        "BATCH",
-        "MODEL",
-        "QUOTE",
-        "CHECK",
-        "JOB",
-        "RUN",
-        "TRACE",
-    ]
-)
+_NOT_OF_PEOPLE = frozenset(words("labels.other_schemes"))
 _WRITTEN = [(re.compile(scheme.written), scheme) for scheme in SCHEMES if scheme.written]
 _IMPOSSIBLE_SSN = re.compile(r"000|666|\d{3}.00|.*0000$")
 
@@ -236,7 +172,7 @@ def _document(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     return Finding(at, found.end(), "national_id") if fits else None
 
 
-def _loose_id(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+def id_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     """Any id right after the name of its scheme. Some such names are everyday words too."""
     if not beside or source.ascii[at - 1 : at].isalpha():
         return None
@@ -250,17 +186,6 @@ def _loose_id(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     return WeakFinding(at, found.end, "national_id")
 
 
-def _member_id(source: NormalizedText, at: int, beside: bool) -> Finding | None:
-    """An id that an employer, insurer or school gave out.
-
-    A plain number under `member_id` is a database's key, which tools need and which names nobody.
-    """
-    found = _loose_id(source, at, beside)
-    if found and not re.search("[A-Z]", source.ascii[found.start : found.end]):
-        return None if _KEY_BEFORE.search(source.ascii, max(0, at - 24), at) else found
-    return found
-
-
 def _last_four(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     found = _FOUR_DIGITS.match(source.lower, at)
     if found and _LAST_FOUR.search(source.lower, max(0, at - 120), at):
@@ -270,8 +195,8 @@ def _last_four(source: NormalizedText, at: int, beside: bool) -> Finding | None:
 
 def _read_after_acronym(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     """The id of a scheme that no list here names: "NSSF number 204817736"."""
-    acronym = source.ascii[start:end].partition(" ")[0]
-    found = None if acronym in _NOT_OF_PEOPLE else _loose_id(source, end - 1, True)
+    acronym = source.ascii[start:end].partition(" ")[0].lower()
+    found = None if acronym in _NOT_OF_PEOPLE else id_after_label(source, end - 1, True)
     if found and sum(map(str.isdigit, source.ascii[found.start : found.end])) > 7:
         yield found
 
@@ -320,8 +245,7 @@ LABELS = (
     *(Label(scheme.labels.split(", "), partial(_after_label, scheme)) for scheme in SCHEMES),
     Label(words("labels.document"), _document),
     Label(["ssn", "social", "social security", "my social"], _last_four),
-    Label(words("labels.id"), _loose_id),
-    Label(words("labels.member_id"), _member_id),
+    Label(words("labels.id"), id_after_label),
 )
 RULES = (
     Rule(r"\b\d{3}(?: ?- ?\d\d ?- ?| \d\d |\.\d\d\.)\d{4}\b", _read_ssn, LONG_NUMBER),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
 from proxy.detect.context import follows_other_label
+from proxy.detect.dialogue import answer_to
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, ascii_words
 from proxy.detect.normalized import NormalizedText, to_ascii
@@ -49,14 +50,7 @@ _KEY_ENDING = re.compile(r"(?:number|num|nummer|numero|nr|no|id|\d|s)$")
 _COMPOUND = re.compile("[A-Za-z-]+")
 _JOINT = "[ _.'-]?"
 _WORD = re.compile("[a-z]+")
-# In a transcript, one speaker asks for the value and the next one gives it.
-_ANSWER = re.compile(
-    r"(?:[^\n?]{0,90}\?[^\n?:]{0,60}?|[^\n?:]{0,60}?please[^\n?:]{0,40}?)\s{1,4}"
-    r"(?:[\[(]?[\d:]{4,8}[\])]? )?[a-z*][\w .*'-]{0,24}(?: ?[\[(][\d:]{4,8}[\])])?:\** "
-    r"(?P<answer>[^\n]{1,100})"
-)
 _WORD_START = re.compile(r"(?<![\w+(/.'$-])[\w+(]")
-_PLEASANTRY = re.compile(r"(?:yes|yeah|yep|sure|ok|okay|um|uh|oh|so|it|that|the|my|its|is)\b")
 
 
 class Labels:
@@ -193,14 +187,12 @@ def with_rest_of_list(
 def _answer(readers: Sequence[ValueReader], source: NormalizedText, end: int) -> Finding | None:
     """The value with which the next speaker answers a question that holds the label."""
     text = source.lower
-    ahead = text[end : end + 200]
-    is_asked = ":" in ahead and ("?" in ahead or "please" in ahead)
-    turn = _ANSWER.match(text, end) if is_asked else None
-    if not turn:
+    answer = answer_to(source, end)
+    if not answer:
         return None
-    for word in _WORD_START.finditer(text, *turn.span("answer")):
+    for word in _WORD_START.finditer(text, *answer):
         at = word.start()
-        if _PLEASANTRY.match(text, at) or follows_other_label(text, at, "account"):
+        if follows_other_label(text, at, "account"):
             continue
         if found := first_value(readers, source, at, True):
             return WeakFinding(*found)

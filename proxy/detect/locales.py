@@ -42,6 +42,8 @@ FORMATS = (
     Format("ja", "national_id", r"\d{4}[ -]\d{4}[ -]\d{4}", my_number.is_valid),
     Format("ja", "device", rf"[{HAN}]{{1,4}} ?\d{{3}} ?[{HIRAGANA}] ?(?:\d\d-?\d\d|・+\d+)"),
     Format("ko", "national_id", rf"{_BIRTH_DAY} ?- ?[1-8](?:\d{{6}}|\*{{6}})"),
+    Format("ko", "dob", rf"{_BIRTH_DAY}(?=년? ?생)"),
+    Format("ja", "bank_account", r"1\d{3}0(?:-| ?番号:? ?)\d{7}1"),  # Japan Post Bank
     Format("ko", "national_id", r"\d\d-\d\d-\d{6}-\d\d"),  # a driving licence
     Format("ko", "bank_account", r"(?!0)\d{3,6}-\d{2,6}-\d{5,7}(?:-\d{1,3})?"),
     Format("ko", "device", rf"\d{{2,3}} ?[{_PLATE_SYLLABLES}] ?\d{{4}}"),
@@ -123,6 +125,10 @@ def _read_latin(source: NormalizedText, start: int, end: int) -> Iterator[Findin
         yield found
 
 
+def _read_turkish_plate(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    yield WeakFinding(start, end - len(" plaka"), "device")
+
+
 def _find_in_scripts(source: NormalizedText) -> Iterator[Finding]:
     read_to = 0
     for figures in _FIGURES.finditer(source.ascii):
@@ -139,6 +145,7 @@ _YEAR = re.compile(r"(?<!\S )(?:1\d|20)\d\d(?![\d -]\d)|(?:1\d|20)\d\d[年년]")
 
 RULES = (
     ScriptRule(SCRIPTS, _find_in_scripts),
+    Rule(r"\b\d\d [A-Z]{1,3} \d{2,4} plaka", _read_turkish_plate, DIGIT),
     Rule(
         r"(?:^|[a-z][,:.]? |\n)(?:\(?\d(?:[ ().-]{0,2}\d){7,}|\d\d [A-Z]{1,3} \d{2,4}\b)",
         _read_latin,

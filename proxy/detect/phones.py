@@ -244,7 +244,7 @@ def _is_written_as_phone(text: str, value: str, start: int) -> bool:
 
 
 def local_number(text: str, start: int, countries: Sequence[str]) -> Finding | None:
-    """A number of one of these countries. Bare digits count only as a mobile number."""
+    """A number of one of these countries. Bare digits must begin with 0 or be a mobile's."""
     plans = [_plan(country) for country in countries]
     for end, digits in _prefixes(text, start):
         value = text[start:end]
@@ -253,7 +253,11 @@ def local_number(text: str, start: int, countries: Sequence[str]) -> Finding | N
         if _THOUSANDS.fullmatch(value) or (value.isdigit() and len(value) < 9):
             continue
         is_mobile = any(plan.mobile.fullmatch(digits.removeprefix(plan.trunk)) for plan in plans)
-        is_landline = not value.isdigit() and len(digits) > 8 and _is_valid(plans, digits)
+        is_landline = (
+            (not value.isdigit() or digits[0] == "0")
+            and len(digits) > 8
+            and _is_valid(plans, digits)
+        )
         if (is_mobile or is_landline) and (found := _finding(text, start, end)):
             return found
     return None

@@ -11,7 +11,7 @@ from typing import Any, Final, NamedTuple
 
 import re2
 
-from proxy.detect.finding import Finding
+from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.normalized import NormalizedText
 from proxy.pacing import paced, pause_point
 
@@ -142,5 +142,7 @@ def _run(rule: Rule, source: NormalizedText, data: bytes) -> Iterator[Finding]:
         # "employeeSsn".
         at = max(start + 1, end - 2)
         for finding in rule.read(source, start, end):
-            at = max(at, finding.end)
+            # A weak finding further on must not keep the hits before it from being read.
+            if finding.start <= end or not isinstance(finding, WeakFinding):
+                at = max(at, finding.end)
             yield finding

@@ -15,19 +15,8 @@ _DIGITS = {
     for language in languages_with("numbers.digits")
     for digit, word in enumerate(ascii_words("numbers.digits", language))
 } | {"oh": "0"}
-_TEENS = [
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-]
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_TEENS = ascii_words("numbers.teens")
+_TENS = ascii_words("numbers.tens")
 _VALUES = (
     _DIGITS
     | {word: str(10 + index) for index, word in enumerate(_TEENS)}
@@ -39,12 +28,13 @@ NUMBER_WORD = any_of([*_VALUES, *_REPEATS])
 
 _PAUSE = r"(?:(?:,|\.\.\.|\x7f)? |-| - )(?:(?:uh|um|er|dash|hyphen|slash|then|and then),? )?"
 _LETTER = r"(?-i:[A-Z])(?: (?:as in|for) [a-z]+)?"
-_PART = rf"(?:{NUMBER_WORD}|{_LETTER})\b"
+_PART = rf"(?:{NUMBER_WORD}|{_LETTER}|\d{{1,4}}(?![.,:/]\d))\b"
 _RUN = re.compile(rf"(?i)(?:plus )?{_PART}(?:{_PAUSE}{_PART}){{2,40}}")
 _LETTERS_BEFORE = re.compile(rf"(?i)(?:\bplus |(?:\b(?!I |A )(?:{_LETTER}){_PAUSE}){{1,4}})\Z")
-_TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})\b|((?-i:[A-Z]))\b(?: (?:as in|for) [a-z]+)?)")
+_TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})\b|((?-i:[A-Z])|\d+)\b(?: (?:as in|for) [a-z]+)?)")
 _COUNTING = "0123456789101112 109876543210"
 _LABEL_REACH = 200
+_LINES_BACK = 2  # the question, and perhaps an empty line
 
 
 def _written(spoken: str) -> str:
@@ -65,7 +55,7 @@ def _type_by_shape(spoken: str, written: str) -> str | None:
     single_digits = sum(
         word.lower() in _DIGITS or word in _REPEATS for word, _ in _TOKEN.findall(spoken)
     )
-    if len(written) < 7 or single_digits < 6 or written in _COUNTING or len(set(written)) < 3:
+    if len(written) < 7 or single_digits < 6 or len(set(written)) < 3:
         return None
     if not written.isdigit():
         return "national_id"
@@ -81,7 +71,9 @@ class SpokenNumbers:
         self._labels = labels
 
     def rule(self) -> Rule:
-        return Rule(rf"(?i)\b{NUMBER_WORD}(?:{_PAUSE}{NUMBER_WORD}){{2}}\b", self._read)
+        in_words = rf"{NUMBER_WORD}{_PAUSE}{NUMBER_WORD}{_PAUSE}(?:{NUMBER_WORD}|(?-i:[A-Z]))"
+        dictated = r"\d \d \d \d|(?:\d+ )*\d+\.\.\. \d+"
+        return Rule(rf"(?i)\b(?:{in_words}|{dictated})\b", self._read)
 
     def _read(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
         text = source.ascii
@@ -92,6 +84,10 @@ class SpokenNumbers:
         spoken = re.sub(r",? [IA]\Z", "", run[0])  # the next sentence begins
         written = _written(spoken)
         before = source.text[max(0, run.start() - _LABEL_REACH) : run.start()]
+        before = "\n".join(before.rsplit("\n", _LINES_BACK + 1)[-_LINES_BACK - 1 :])
+        is_counting = len(written) > 4 and written in _COUNTING
+        if is_counting:
+            return
         type_name = self._type_by_label(before, written) or _type_by_shape(spoken, written)
         if type_name:
             yield WeakFinding(run.start(), run.start() + len(spoken), type_name)
@@ -100,6 +96,7 @@ class SpokenNumbers:
         rewritten = NormalizedText(before + written)
         at = len(rewritten.text) - len(written)
         for readers in reversed(self._labels.readers_in(rewritten)):
-            if found := first_value(readers, rewritten, at, True):
+            found = first_value(readers, rewritten, at, True)
+            if found and found.end == len(rewritten.text):
                 return found.type
         return None

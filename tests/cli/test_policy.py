@@ -213,3 +213,10 @@ def test_explain_says_what_it_lacks(arguments, hint):
 
 def test_the_schema_describes_a_policy():
     assert "tools" in json.loads(run("schema").stdout)["properties"]
+
+
+def test_check_suggests_listing_the_types_that_any_tool_gets(write):
+    result = run("check", write("p.yaml", "types: {device: {tools: any}, wallet: {tools: listed}}"))
+    assert result.exit_code == 0
+    assert "tools get bank_account, card_detail, username without listing them" in result.stderr
+    assert run("check", "strict").stderr == ""

@@ -38,6 +38,7 @@ Send it to «mira@x.com».Thanks
 """
 HIDDEN_CHARACTERS = ["邮箱«m\u200bh%40x.de»。", "«mi\u00adra@\u2060x.example»\u00a0ok"]
 LEFT = r"""
+Co-Authored-By: an agent <noreply@anthropic.com>
 icon@2x.png logo@3x.webp
 npm i react@18.2.0 @types/node@latest lodash@^4.17.21 vue@next
 git clone git@github.com:acme/app.git

@@ -123,6 +123,11 @@ CREATE USER app WITH PASSWORD '«s3cret»';
 ALTER USER app IDENTIFIED BY '«s3cret»';
 """
 SENTENCES = r"""
+Password (VPN): «Wint3r!sComing»
+Senha do portal: «Praia#2024»
+Reset the password for kim to «Spr1ng#Rain» and told her.
+Old password «Autumn2023!» fails, so I tried «Autumn2024!» too.
+şifrem «Ankara06!», пароль от почты: «Zima2024!»
 my password is «k(CFpeo#sY6J» ok
 (the password is «Wg6E@j4kV#a»)
 Your temporary password is: «xK9#mP2$»
@@ -146,6 +151,10 @@ I changed my password to «Blue42sky» yesterday
 login with admin / password «Adm1n!23»
 """
 LEFT = r"""
+Password hash algorithm: argon2id
+password reset ticket: INC0048213
+"session_id": "0b7c5a52-3f1e-4d8a-9c44-7e2f6a1b9d03"
+SESSION_ID=0b7c5a52-3f1e-4d8a-9c44-7e2f6a1b9d03
 given with the --password options⏎instead
 CK_TOKEN_INFO_PTR   p11_kit_uri_get_token_info (uri);
 apt⇥passwd⇥1:4.13+dfsg1-1+deb12u1

@@ -32,6 +32,8 @@ Holt,«415-555-0142»,2024-01-02
 请拨打«415-555-0142»联系
 """
 AFTER_A_CUE = r"""
+Front desk«415-867-2093»ask for billing
+«781 1704» office | «496 0732» (home)
 You can call «39150128» today.
 tel. kom. «601-234-567», Fone «(11) 3251-5644»
 住址1号 电话«13800138000»
@@ -70,6 +72,7 @@ Phone 2: «612 345 678»
 text «0412 345 678» when you arrive
 """
 LEFT = r"""
+some 1 200 450 office workers
 (merge 5053313562 rs/cleanup later)
 it was called 1048576 times and can reach 2500000
 081109 203615 148 INFO dfs.DataNode: terminating

@@ -26,7 +26,8 @@ _CHINESE_BEFORE = re.compile(rf"{_CHINESE_NAME}{{2,40}}(?: {_CHINESE_NAME}{{2,12
 _CHINESE_AFTER = re.compile(
     rf"(?: ?{_CHINESE_NAME}{{0,12}}?(?:{_NUMERAL}{{1,5}}|[A-Z]\d{{0,4}}) ?(?:{_CHINESE_DOOR})"
     rf"|[-之]\d{{1,4}}|(?<=[栋棟幢座楼樓层元]) ?[A-Z]?\d{{2,4}}(?![\d年月])){{0,8}}"
-    rf"(?:{_CHINESE_NAME}{{1,10}}?(?:小区|花园|大厦|大廈|公寓|广场|中心))?"
+    rf"(?:{_CHINESE_NAME}{{1,10}}?(?:小区|花园|[大商][厦廈]|公寓|广场|中心)"
+    r"(?: ?[A-Z]?\d{3,4}(?!\d))?)?"
 )
 _CHINESE_STREET = re.compile(
     r"(?:[^线網网思道电通]路|街|大道|巷|弄|胡同|村"
@@ -39,7 +40,8 @@ _CHINESE_DISTRICT = re.compile(
 _DASH = "[-ー―の]"
 _JAPANESE_NUMBER = re.compile(
     rf"(?:{_NUMERAL}{{1,2}}丁目 ?(?:{_NUMERAL}{{1,4}}(?:番地?|{_DASH}|(?<=\d))){{0,2}}"
-    rf"|{_NUMERAL}{{1,4}}番地?(?!目|線|号|組)の?|(?:\d{{1,4}}{_DASH}){{1,3}}(?=\d))"
+    rf"|{_NUMERAL}{{1,4}}番地?(?!目|線|号|組)の?|(?:\d{{1,4}}{_DASH}){{1,3}}(?=\d)"
+    r"|(?<=町)\d{2,4}(?![\d年人名円]))"
     rf"{_NUMERAL}{{0,4}}号?(?:-\d{{1,4}})?"
 )
 _KANA_TOWNS = "さいたま|つくば|いわき|ひたちなか|うるま|むつ|あきる野|ふじみ野|みよし|たつの"
@@ -57,6 +59,14 @@ _JAPANESE_BUILDING = re.compile(
 )
 _JAPANESE_LABEL = re.compile(any_of(words("addresses.stop_words", "ja")))
 
+_TOWN_AND_NUMBER = re.compile(
+    rf"[市区區县縣郡](?:[{HAN}{KATAKANA}A-Za-z ]|(?<=[上下入])る){{1,24}}\d(?:[\dA-Z -]{{0,12}}\d)?"
+    r"(?![\d年月日号號番丁楼樓栋座室单])"
+)
+_LABEL_BEFORE_TOWN = re.compile(
+    rf"(?P<label>{any_of(words('labels.address', 'zh', 'ja'))}[是为為はを]?:? ?)[{HAN}]{{1,12}}\Z"
+)
+
 _SYLLABLE = f"[{HANGUL}]"
 _KOREAN_NUMBER = re.compile(
     rf"(?:(?<!으)로|길|[동리읍면]|\d가) ?(?:\d{{1,3}}번?[가나다]?길 ?)?"
@@ -68,7 +78,7 @@ _KOREAN_CITIES = (
     "서울|부산|대구|인천|광주|대전|울산|세종|경기|강원|충북|충남|전북|전남|경북|경남|제주"
 )
 _KOREAN_BEFORE = re.compile(
-    rf"(?<!{_SYLLABLE})(?P<districts>(?:(?:{_KOREAN_CITIES}){_SYLLABLE}{{0,6}} "
+    rf"(?:\(\d{{5}}\) ?)?(?<!{_SYLLABLE})(?P<districts>(?:(?:{_KOREAN_CITIES}){_SYLLABLE}{{0,6}} "
     rf"|{_SYLLABLE}{{1,5}}[시군구읍면] |{_SYLLABLE}{{2,4}}[남북]도 ){{0,4}})"
     rf"(?:{_SYLLABLE}{{1,5}}\d?동 )?[{HANGUL}A-Za-z\d]{{1,14}} ?\Z"
 )
@@ -100,7 +110,7 @@ def _find_chinese(source: NormalizedText) -> Iterator[Finding]:
             continue
         first = _after_last_stop(text, names.start(), start)
         place, end = text[first:start], _end_of(_CHINESE_AFTER, text, at)
-        has_figures = re.search(r"\d|[号號]", text[start:end])
+        has_figures = re.search(r"\d|[号號组]", text[start:end])
         is_placed = _CHINESE_STREET.search(place) or _CHINESE_DISTRICT.search(place)
         is_labelled = follows_address_label(text, first) and (end > at or text[at - 1] in "号號室")
         if has_figures and len(place) > 1 and (is_placed or is_labelled):
@@ -144,8 +154,18 @@ def _find_korean(source: NormalizedText) -> Iterator[Finding]:
             yield _address(names.start(), end)
 
 
+def _find_after_label(source: NormalizedText) -> Iterator[Finding]:
+    """What no pattern above fits, where a label and a town say that it is an address."""
+    text = source.text
+    for town in _TOWN_AND_NUMBER.finditer(text):
+        label = _LABEL_BEFORE_TOWN.search(text, max(0, town.start() - _REACH), town.start())
+        if label:
+            yield _address(label.end("label"), town.end())
+
+
 RULES = (
     ScriptRule(frozenset(["han"]), _find_japanese),
     ScriptRule(frozenset(["han"]), _find_chinese),
+    ScriptRule(frozenset(["han"]), _find_after_label),
     ScriptRule(frozenset(["hangul"]), _find_korean),
 )

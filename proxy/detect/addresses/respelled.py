@@ -43,7 +43,7 @@ def _read_spoken_house(source: NormalizedText, start: int, end: int) -> Iterator
     house = re.compile(_SPOKEN_HOUSE).match(source.ascii, start)
     # "One Wall Street firm" and "two Downing Street aides" count people, and number no house.
     if not house or re.match(
-        r" (?!in |and |apartment|flat|unit)[a-z]", source.ascii[end : end + 12]
+        r" (?!in |and |apartment|flat|unit|that|is )[a-z]", source.ascii[end : end + 12]
     ):
         return
     offset = house.end() - len("1 ")
@@ -60,7 +60,9 @@ RULES = (
         r"[\w.,]\+\w",
     ),
     Rule(
-        rf"\b{_SPOKEN_HOUSE}(?:[A-Z][a-z]+ ){{1,3}}(?i:{STREET}|{STREET_IF_CAPITALISED})\b",
+        rf"\b{_SPOKEN_HOUSE}"
+        rf"(?:(?:[A-Z][a-z]+ ){{1,3}}(?i:{STREET}|{STREET_IF_CAPITALISED})"
+        r"|(?:[a-z]+ ){1,2}(?:street|road|avenue|boulevard))\b",
         _read_spoken_house,
     ),
 )

@@ -39,7 +39,13 @@ _SAINT = re.compile(r"(?:St\.?|Saint|Mt\.?|Mount) [A-Z][\w']+")
 
 def _read_opening(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     name = _NAME_AFTER.match(source.ascii, end)
-    if name and source.ascii[start].isupper() and name[0].split()[0].lower() not in _HEADINGS:
+    starts_sentence = source.ascii.startswith(".", end) and end - start > len("Hosp")
+    if (
+        name
+        and not starts_sentence
+        and source.ascii[start].isupper()
+        and name[0].split()[0].lower() not in _HEADINGS
+    ):
         yield WeakFinding(start, name.end(), "facility")
 
 

@@ -68,15 +68,7 @@ def _read_postcode(source: NormalizedText, start: int, end: int) -> Iterator[Fin
     postcode = _POSTCODE.match(source.ascii, start)
     gap = postcode and _AFTER_POSTCODE.match(source.ascii, postcode.end())
     towns = _towns_at(source, gap.end()) if gap else []
-    is_count = (
-        re.search(r"[:=\d] ?\Z", source.ascii[max(0, start - 2) : start]) and gap and "." in gap[0]
-    )
-    if (
-        postcode
-        and towns
-        and not is_count
-        and not source.ascii[towns[0].start : towns[0].end].isupper()
-    ):
+    if postcode and towns and source.ascii[towns[0].start + 1].islower():
         yield WeakFinding(*postcode.span(), "place")
         yield from towns
 
@@ -105,6 +97,6 @@ RULES = (
         rf"\b(?i:{any_of(latin_words('clinical.before_place'))}) (?:rural |downtown )?[A-Z]",
         _read_after_cue,
     ),
-    Rule(r"\b(?:E-)?\d{5}[.,]?[ -]+[A-Z]", _read_postcode, DIGIT),
+    Rule(r"\b(?:E-)?\d{5},?[ -]+[A-Z]", _read_postcode, DIGIT),
     Rule(rf"(?:, (?:{US_STATE}|{_STATE_NAME})| \({_STATE_NAME}| {_ENDING})\b", _read_before_region),
 )

@@ -85,16 +85,18 @@ labels:
     badge no, member id, member number, member no, membership number, membership no, membership id,
     subscriber id, subscriber number, beneficiary id, insurance number, insurance no, policy number,
     policy no, policy id, policy, student id, student number, student no, pension number,
-    frequent flyer, member, subscriber, employee, badge
+    frequent flyer, member, subscriber, employee, badge, policy ref, policy reference,
+    cardholder id, enrollee id
   bank_account: account, account number, account no, acct, acc no, acc number, a/c, bank account,
     routing, routing number, routing no, aba, rtn, sort code, sortcode, bsb, micr, roll number,
-    loan number, loan no, mortgage number, mortgage no
+    loan number, loan no, mortgage number, mortgage no, acc, loan, line of credit,
+    certificate of deposit, ira
   bank_hint: checking, chequing, savings, bank details, direct deposit, ach, brokerage
   bank_branch: transit number, transit no, transit, institution number, institution no, branch code,
     branch number, bank code
   expiry: exp, expiry, expiry date, exp date, valid thru, good thru, exp. date
   card_expiry: expires, expiring, expire, expired, expiration, expiration date, valid until,
-    valid through, valid to, valid till
+    valid through, valid to, valid till, good through, good until, valid from
   expiry_part: exp month, exp year, expiry month, expiry year, expiration month, expiration year
   card_code: csc, cid, cvn, sec code, on the back, back of the card, back of my card,
     back of your card, card code, card verification, digit code, the code
@@ -122,6 +124,16 @@ labels:
   security_answer: memorable word, memorable information, security word, secret word,
     security answer, secret answer, verbal password, telephone password, code word
   other: claim, case, invoice, order, ticket, reference, tracking, amount, balance, total
+  customer_id: customer id, customer number, customer no, customer ref, customer reference,
+    client number, client no, cif, claim, claim number, claim no, claim id, claim ref,
+    claim reference, loyalty number, rewards number, qq
+  banking: bank, banking, deposit, transfer, wire, payment, payments, loan, mortgage, branch,
+    overdraft, debit, refund, salary, payroll, remit, beneficiary, payee, savings, checking,
+    sort code, routing, iban, statement, account, accounts, pay, paid
+  other_schemes: po, so, sku, upc, ean, gtin, isbn, issn, asin, doi, pmid, cas, rma, awb, bol, ups,
+    usps, dhl, pnr, utr, vat, gst, abn, acn, duns, cik, cusip, isin, aws, pr, ci, cve, rfc, pid,
+    tcp, ip, usb, pci, ndc, cpt, icd, nct, inc, ref, txn, aba, imei, vin, ach, member, policy, acct,
+    order, claim, case, serial, ticket, part, item, lot, batch, model, quote, check, job, run, trace
 
 dates:
   months: january, february, march, april, may, june, july, august, september, october, november,
@@ -129,6 +141,8 @@ dates:
 
 numbers:
   digits: zero, one, two, three, four, five, six, seven, eight, nine
+  teens: ten, eleven, twelve, thirteen, fourteen, fifteen, sixteen, seventeen, eighteen, nineteen
+  tens: twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety
 
 accounts:
   impersonal: admin, administrator, root, user, users, username, usr, guest, anonymous, nobody,
@@ -141,6 +155,12 @@ accounts:
     everyone, channel, team, bot, api, db, login, repo, myusername, mylogin, uid, id, xxx, home,
     index, contact
   sample_names: alice, bob, joe, john, jane, dev, claude
+  site_pages: i, intent, share, sharer, search, hashtag, explore, p, reel, reels, watch, groups,
+    pages, events, settings, about, help, features, pricing, marketplace, sponsors, orgs, topics,
+    notifications, privacy
+  help_desk: password, account, mailbox, locked out, log in, login, sign in, vpn, mfa,
+    active directory, okta, help desk, helpdesk, service desk, reported by, requested by, requester,
+    assigned to, assignee, opened by, submitted by, offboarding, onboarding, unlock
 
 addresses:
   street: street, st, road, rd, avenue, ave, boulevard, blvd, lane, ln, parkway, pkwy, highway, hwy,
@@ -197,7 +217,7 @@ clinical:
     native of, born in, raised in, grew up in, moved to, moved from, relocated to, relocated from,
     travelled to, traveled to, travelled from, traveled from, trip to, visiting from, home in,
     house in, farm in, farm near, works in, based in, originally from, comes from, drove from,
-    vacation in, holiday in
+    vacation in, holiday in, moved here from
   place_endings: county, township, parish, borough, village, city, valley, heights, springs, falls,
     beach
   regions: alabama, alaska, arizona, arkansas, california, colorado, connecticut, delaware, florida,

@@ -28,6 +28,7 @@ labels:
   vin: 차대번호
   other: 주문, 송장, 운송장, 금액, 잔액, 예약, 접수
   units: 원, 만, 명, 건
+  customer_id: 회원번호, 고객번호
 
 locale:
   countries: KR

@@ -33,6 +33,7 @@ labels:
   loose_password: şifre, şifrem, şifresi, şifreniz, şifremi, parola, parolam, parolası
   fillers: numarası, numaram, numaranız, numaramız, numaralı, bilgim, ise, da, şu
   other: sipariş, takip, fatura, kargo, tutar, referans
+  customer_id: müşteri no, müşteri numaram, müşteri numarası, abone no, abone numaram
 
 dates:
   months: ocak, şubat, mart, nisan, mayıs, haziran, temmuz, ağustos, eylül, ekim, kasım, aralık

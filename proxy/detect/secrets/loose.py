@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from proxy.detect.dialogue import answer_to
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import any_of, latin_words, words
@@ -13,11 +14,11 @@ from proxy.detect.secrets.judge import PASSWORD_WORDS, Kind, is_secret
 
 _LABEL = rf"(?:{PASSWORD_WORDS}|{any_of(latin_words('labels.loose_password'))})s?"
 _LINK = r"(?: ?[:=]| -| \x7f|,| (?:is|was|to|as|be|it's|tried|using|ist|lautet|est|es|e|olarak):?)"
-_LEAD = re.compile(rf"{_LABEL}\b(?P<purpose>[^\n=;{{}}]{{0,70}})")
+_LEAD = re.compile(rf"(?P<label>{_LABEL})\b(?P<purpose>[^\n=;{{}}]{{0,100}})")
 _CANDIDATE = re.compile(
     r"""(?<= )["'`*]{0,2}([^\s"'`\x7f]{6,64}?)["'`*]{0,2}[.,;)]?(?=[\s\x7f]|\Z)"""
 )
-_AFTER_LINK = re.compile(rf"(?:{_LINK}|\?(?: [A-Za-z]+:)?)(?: (?:now|still|just|uh,|um,))? +\Z")
+_AFTER_LINK = re.compile(rf"(?:{_LINK})(?: (?:now|still|just|uh,|um,))? +\Z")
 # After these, the sentence is about passwords and gives none.
 _ABOUT = re.compile(
     r"\b(?:polic|hash|length|file|expir|link|error|algorithm|manager|field|encrypt|format|rule"
@@ -29,6 +30,8 @@ _TECHNICAL = re.compile(
     r"|ipv|x|v|u?int)[-#]?\d|\d+(?:-|[a-z]{1,7}$)|.*(?:[(\[{<=\\]|://|::|\.[a-z]{2,4}$|\d[.:/]\d)"
     r"|[$%@&*!-]|[a-z]+(?:_[a-z0-9]+)+$|(?-i:[A-Z]+[-_#]?\d+$)"
 )
+# Letters of both cases, a digit and a symbol, as password rules demand. No name or id is so spelt.
+_TYPICAL = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!#$%^&*@])[\w!#$%^&*@+?-]{8,}")
 _LATIN_VALUE = re.compile(r"""[^\s"'`,\\\x7f]+(?<![.)])""")
 _ANSWER = re.compile(r"(?:[^\W_][\w'-]*)(?: [A-Z][a-z]+)?(?=[\"'.,!]|\s*$|\s*\n| and )")
 _NO_ANSWER = frozenset(["correct", "incorrect", "wrong", "required", "please", "set", "what"])
@@ -49,14 +52,22 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     label_end = lead.start("purpose")
     for candidate in _CANDIDATE.finditer(source.ascii, label_end, lead.end() + 64):
         purpose = source.lower[label_end : candidate.start()]
-        if candidate.start() > lead.end() or _ABOUT.search(purpose):
-            return
-        is_told = _AFTER_LINK.search(purpose) or (
-            purpose == " " and not lead[0].startswith("pass ")
-        )
-        if is_told and _looks_like_password(candidate[1]):
+        if candidate.start() > lead.end() or not _looks_like_password(candidate[1]):
+            continue
+        is_told = _AFTER_LINK.search(purpose) or (purpose == " " and lead["label"] != "pass")
+        if _TYPICAL.fullmatch(candidate[1]) or (is_told and not _ABOUT.search(purpose)):
             yield WeakFinding(*candidate.span(1), "secret")
-            return
+    if answer := answer_to(source, label_end):
+        given = _CANDIDATE.match(source.ascii, answer[0])
+        if given and _looks_like_password(given[1]):
+            yield WeakFinding(*given.span(1), "secret")
+
+
+def _read_after_login(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """ "Login: mholt / Sunny#2024" names only one of its two values."""
+    given = _CANDIDATE.match(source.ascii, end)
+    if given and _TYPICAL.fullmatch(given[1]) and _looks_like_password(given[1]):
+        yield WeakFinding(*given.span(1), "secret")
 
 
 def _after_native_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
@@ -65,11 +76,8 @@ def _after_native_label(source: NormalizedText, at: int, beside: bool) -> Findin
         return None
     is_assigned = source.text[max(0, at - 4) : at].rstrip(" \"'\\").endswith((":", "="))
     is_telling = len(found[0]) > 3 and re.search(r"\d.*\d|[A-Za-z!@#$]\d|\d[A-Za-z!@#$]", found[0])
-    return (
-        Finding(*found.span(), "secret")
-        if is_telling or (is_assigned and len(found[0]) > 3)
-        else None
-    )
+    is_password = is_telling or (is_assigned and len(found[0]) > 3)
+    return Finding(*found.span(), "secret") if is_password else None
 
 
 def _security_answer(source: NormalizedText, at: int, beside: bool) -> Finding | None:
@@ -83,4 +91,7 @@ LABELS = (
     Label([word for word in words("labels.password") if not is_latin(word)], _after_native_label),
     Label(words("labels.security_answer"), _security_answer, needs_digit=False),
 )
-RULES = (Rule(rf"(?i)\b{_LABEL}(?:[ ,:?]|\.? )", _read),)
+RULES = (
+    Rule(rf"(?i)\b{_LABEL}(?:[ ,:?]|\.\s)", _read),
+    Rule(r"(?i)\b(?:login|credentials|creds)\b[\w ]*:? [\w.@\\-]+ / ", _read_after_login),
+)

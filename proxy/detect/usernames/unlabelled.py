@@ -1,0 +1,87 @@
+"""Logins that no label announces: `@mholt` in a chat, and `mira.holt` or `mholt` in a ticket."""
+
+import re
+from collections.abc import Iterator
+
+from proxy.detect.context import is_near, word_pattern
+from proxy.detect.finding import Finding
+from proxy.detect.languages import any_of, latin_words, words
+from proxy.detect.normalized import NormalizedText
+from proxy.detect.rule import AT_SIGN, Rule
+from proxy.detect.usernames.judge import (
+    NAME,
+    is_in_code,
+    is_made_from_name,
+    is_personal,
+    is_technical,
+    looks_like_login,
+    username,
+)
+
+_MENTION = re.compile(rf"@({NAME})(?![\w(/@{{\[]|[.-]\w|::| ?=)")
+_ENDS_TAG = re.compile(r":|\s*(?:\n|\Z)")
+_SOCIAL = word_pattern([*words("labels.social"), "handle", "follow", "dm", "tweet", "ping", "cc"])
+
+_ALONE_BEFORE = r"(?<![\w./@\\$-])"
+_ALONE_AFTER = r"(?![\w(/@=\[]|[.-]\w)"
+_DOTTED = re.compile(rf"{_ALONE_BEFORE}[a-z]{{1,20}}\.[a-z-]{{2,30}}\d{{0,4}}{_ALONE_AFTER}")
+_LOWER_CASE_WORD = re.compile(rf"{_ALONE_BEFORE}[a-z][a-z._]{{4,30}}\d{{0,4}}(?<!\.){_ALONE_AFTER}")
+_HELP_DESK_REACH = 160
+
+
+def _read_mention(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    text = source.ascii
+    found = _MENTION.search(text, start, end + 44)
+    if not found or not is_personal(found[1]) or is_technical(found[1]):
+        return
+    name = found[1]
+    opens_line = not text[max(0, start - 40) : found.start()].rpartition("\n")[2].strip()
+    if (opens_line and _ENDS_TAG.match(text, found.end())) or is_in_code(text, start):
+        return  # a decorator, or a tag of a documentation comment
+    is_telling = "." in name or (looks_like_login(name) and not name.isupper())
+    if is_telling or is_near(_SOCIAL, source, start, 24):
+        yield username(*found.span(1))
+
+
+def _read_dotted(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    found = _DOTTED.search(source.ascii, start, end + 1)
+    if found and is_made_from_name(found[0]) and is_personal(found[0]):
+        yield username(*found.span())
+
+
+def _read_around_help_desk_word(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """Where the talk is of accounts, an initial with a surname is a login."""
+    text = source.ascii
+    if is_in_code(text, start):
+        return
+    reach = max(0, start - _HELP_DESK_REACH), end + _HELP_DESK_REACH
+    for word in _LOWER_CASE_WORD.finditer(text, *reach):
+        if word.end() < reach[1] and is_made_from_name(word[0]) and is_personal(word[0]):
+            yield username(*word.span())
+
+
+def with_whole_logins(
+    source: NormalizedText, found: list[Finding], names: list[Finding]
+) -> list[Finding]:
+    """`found` without the logins that are just a name, plus each `first.last` that holds a name."""
+    people = {name[:2] for name in names if name.type == "person"}
+    if not people:
+        return found
+    kept = [each for each in found if each.type != "username" or each[:2] not in people]
+    return kept + [login for person in people for login in _login_around(source.ascii, *person)]
+
+
+def _login_around(text: str, start: int, end: int) -> Iterator[Finding]:
+    if "." not in (text[end : end + 1], text[start - 1 : start]):
+        return
+    for dotted in _DOTTED.finditer(text, max(0, start - 22), end + 44):
+        holds_name = dotted.start() <= start and end <= dotted.end()
+        if holds_name and dotted.span() != (start, end) and not is_technical(dotted[0]):
+            yield username(*dotted.span())
+
+
+RULES = (
+    Rule(r"(?:^|[\s(\x7f,:])@\w{2}", _read_mention, AT_SIGN),
+    Rule(r"(?:^|[ (])[a-z]{3,}\.[a-z]{3,}\d*(?:  | [a-z]{3}|\)|$)", _read_dotted),
+    Rule(rf"(?i)\b{any_of(latin_words('accounts.help_desk'))}s?\b", _read_around_help_desk_word),
+)
