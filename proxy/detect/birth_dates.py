@@ -59,6 +59,8 @@ _CONSTRUCTED = re.compile(r"(?:new )?[a-z.]{0,20}(?:date|time|\.of)\((\d{4}, ?\d
 _BEFORE_VERB = re.compile(
     rf"\b(?:am|op) ({_FULL_DATE.pattern})(?: (?:in|te) [a-z -]{{2,30}})? geboren"
 )
+_FULL_DATE_BEFORE = re.compile(rf"\b{_FULL_DATE.pattern}\Z")
+_NATIVE_DATE_BEFORE = re.compile(rf"(?<!\d)(?:{NATIVE_DATE})\Z")
 _MONTH_BEFORE = re.compile(rf"\b{_MONTH}{_GAP}\Z")
 _OTHER_EVENT = re.compile(
     r"\b(?:died|party|since|until|created|updated|joined|moved|rate|and)\b[^\d]*\Z"
@@ -97,12 +99,11 @@ def _date_after_label(source: NormalizedText, at: int, beside: bool) -> Finding 
 
 
 def _date_ending_at(source: NormalizedText, end: int) -> Iterator[Finding]:
-    for pattern, text in ((_NATIVE_DATE, source.text), (_FULL_DATE, source.lower)):
-        for found in pattern.finditer(text, max(0, end - 32), end):
-            has_year = re.search(r"\d{4}|[年년./]", found[0])
-            if found.end() == end and has_year and not _LONG_AGO.match(found[0]):
-                yield WeakFinding(*found.span(), "dob")
-                return
+    start = max(0, end - 32)
+    found = _NATIVE_DATE_BEFORE.search(source.text, start, end)
+    found = found or _FULL_DATE_BEFORE.search(source.lower, start, end)
+    if found and re.search(r"\d{4}|[年년./]", found[0]) and not _LONG_AGO.match(found[0]):
+        yield WeakFinding(*found.span(), "dob")
 
 
 def _find_before_native_label(source: NormalizedText) -> Iterator[Finding]:

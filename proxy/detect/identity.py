@@ -183,7 +183,9 @@ def id_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | N
     value = source.ascii[found.start : found.end]
     if sum(map(str.isdigit, value)) < 4 or _NOT_AN_ID.match(value):
         return None
-    return WeakFinding(at, found.end, "national_id")
+    # The "E" of "E-204418" is Portuguese for "is", and was passed over.
+    letter = re.search(r" ([A-Z]-)\Z", source.ascii[max(0, at - 3) : at])
+    return WeakFinding(at - len(letter[1] if letter else ""), found.end, "national_id")
 
 
 def _last_four(source: NormalizedText, at: int, beside: bool) -> Finding | None:

@@ -133,7 +133,8 @@ def _find_in_scripts(source: NormalizedText) -> Iterator[Finding]:
     read_to = 0
     for figures in _FIGURES.finditer(source.ascii):
         start, end = figures.span()
-        if start < read_to or end - start < 3 or _YEAR.match(source.text, start):
+        is_small = end - start < 3 and not source.ascii[start - 1 : end + 1].isupper()
+        if start < read_to or is_small or _YEAR.match(source.text, start):
             continue
         start -= source.ascii.endswith("(", 0, start)
         if found := _local_value(source, start, end, _script_languages(source, start)):

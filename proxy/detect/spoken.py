@@ -33,7 +33,7 @@ _RUN = re.compile(rf"(?i)(?:plus )?{_PART}(?:{_PAUSE}{_PART}){{2,40}}")
 _LETTERS_BEFORE = re.compile(rf"(?i)(?:\bplus |(?:\b(?!I |A )(?:{_LETTER}){_PAUSE}){{1,4}})\Z")
 _TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})\b|((?-i:[A-Z])|\d+)\b(?: (?:as in|for) [a-z]+)?)")
 _COUNTING = "0123456789101112 109876543210"
-_LABEL_REACH = 200
+_LABEL_REACH = 300
 _LINES_BACK = 2  # the question, and perhaps an empty line
 
 
@@ -84,7 +84,6 @@ class SpokenNumbers:
         spoken = re.sub(r",? [IA]\Z", "", run[0])  # the next sentence begins
         written = _written(spoken)
         before = source.text[max(0, run.start() - _LABEL_REACH) : run.start()]
-        before = "\n".join(before.rsplit("\n", _LINES_BACK + 1)[-_LINES_BACK - 1 :])
         is_counting = len(written) > 4 and written in _COUNTING
         if is_counting:
             return
@@ -95,7 +94,8 @@ class SpokenNumbers:
     def _type_by_label(self, before: str, written: str) -> str | None:
         rewritten = NormalizedText(before + written)
         at = len(rewritten.text) - len(written)
-        for readers in reversed(self._labels.readers_in(rewritten)):
+        last_lines = "\n".join(before.split("\n")[-_LINES_BACK - 1 :])
+        for readers in reversed(self._labels.readers_in(NormalizedText(last_lines))):
             found = first_value(readers, rewritten, at, True)
             if found and found.end == len(rewritten.text):
                 return found.type

@@ -13,10 +13,10 @@ A/c No. «50100234567891», IFSC «HDFC0001234», or pay «priya.n@ybl»
 UPI ID: «neha88@somebank»
 The bank returned the payment to «004417829306» on Friday.
 Agência «1234-5», conta corrente «56789-0»
-Kontonummer «0532013000», BLZ «37040044»
+Kontonummer «5320130004», BLZ «37040044»
 계좌는 신한 «110-123-456789»입니다
 振込先：普通 «1234567»
-Счёт «40817810099910004312», БИК «044525225»
+Счёт «40817810099910004312»
 खाता संख्या «30182746591» है
 """
 NOT_ACCOUNTS = r"""

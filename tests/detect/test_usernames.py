@@ -5,7 +5,7 @@ from tests.support.marked import DETECTOR, cases, remarked
 LABELLED = r"""
 my username is «tbrennan77» and it is locked
 login failed user=«c.delacroix» attempts=5
-<wsse:Username>«mkrause»</wsse:Username>
+<wsse:Username>«mkrause7»</wsse:Username>
 {"display_name":"«bartek.z»"}
 User ID (SAP): «OKAF48213»
 his insta is @«deepak_runs92»
@@ -25,7 +25,7 @@ Please disable the account «bwilliams» today.
 """
 MEMBERS = r"""
 Emp ID «E-204418», member ID «W284719365», policy number «MC/4482917/02»
-My customer number is «7718204455».
+My customer number is «1718204455».
 {"member_id": 448120, "customer_id": "C-448120", "order": "A-448120"}
 """
 LEFT = r"""

@@ -5,4 +5,4 @@ from proxy.detect.clinical import dates, facilities, places
 __all__ = ["LABELS", "RULES"]
 
 LABELS = places.LABELS
-RULES = (*dates.RULES, *facilities.RULES, *places.RULES)
+RULES = (*facilities.RULES, *dates.RULES, *places.RULES)

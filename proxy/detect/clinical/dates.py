@@ -129,16 +129,15 @@ def _find_native(source: NormalizedText) -> Iterator[Finding]:
 
 def _read_age(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     text = source.lower
-    found = _AGE.search(text, max(0, start - 16), end + 16)
+    around = _AGE.finditer(text, max(0, start - 16), end + 24)
+    found = next((age for age in around if start in (age.start(1), age.start(2))), None)
     if not found or re.search(r"\d[.,]?\Z", text[max(0, start - 2) : start]):
         return
     # "92F with a fall" is a patient, and "temp 99F" a temperature.
     is_patient = _AFTER_PATIENT.match(text, found.end())
     if found["sex"] and (not is_patient or _TEMPERATURE.search(text, max(0, start - 20), start)):
         return
-    age = found.span(1 if found[1] else 2)
-    if age[0] == start:
-        yield WeakFinding(*age, "age")
+    yield WeakFinding(*found.span(1 if found[1] else 2), "age")
 
 
 RULES = (

@@ -33,7 +33,6 @@ _EMBEDDED = (
     ("", r"\b[0-9a-f]{32}-us\d\d?\b"),  # Mailchimp
     ("", r"[\w~.-]{3}\dQ~[\w~.-]{30,}[\w~-]"),  # Microsoft Entra
     ("", r"\w+\.atlasv1\.[\w=-]{40,}"),  # Terraform
-    ("", r"\b(?:\d{6}-){7}\d{6}\b"),  # BitLocker
     ("", _PASSWORD_HASH),
     (r"hooks\.slack\.com/(?:services|workflows|triggers)/", r"T\w+/\w+/[\w/]{16,}"),
     (r"discord(?:app)?\.com/api/webhooks/", r"\d+/[\w-]{30,}"),

@@ -8,7 +8,7 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import any_of, latin_words, words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import LONG_NUMBER, Rule
 from proxy.detect.scripts import is_latin
 from proxy.detect.secrets.judge import PASSWORD_WORDS, Kind, is_secret
 
@@ -70,6 +70,10 @@ def _read_after_login(source: NormalizedText, start: int, end: int) -> Iterator[
         yield WeakFinding(*given.span(1), "secret")
 
 
+def _read_recovery_key(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    yield WeakFinding(start, end, "secret")
+
+
 def _after_native_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     found = _LATIN_VALUE.match(source.ascii, at, at + 256) if beside else None
     if not found or not is_secret(Kind.PASSWORD, found[0], ""):
@@ -92,6 +96,7 @@ LABELS = (
     Label(words("labels.security_answer"), _security_answer, needs_digit=False),
 )
 RULES = (
+    Rule(r"\b(?:\d{6}-){7}\d{6}\b", _read_recovery_key, LONG_NUMBER),  # BitLocker's
     Rule(rf"(?i)\b{_LABEL}(?:[ ,:?]|\.\s)", _read),
     Rule(r"(?i)\b(?:login|credentials|creds)\b[\w ]*:? [\w.@\\-]+ / ", _read_after_login),
 )

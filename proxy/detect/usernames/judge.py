@@ -74,7 +74,8 @@ def is_made_from_name(login: str) -> bool:
     known, first, last = known_names(), parts["first"], parts["last"]
     if last is None:
         is_surname = len(first) > 4 and first[1:] in known.family_names
-        is_word = is_common_word(first) or first[1:] in common_words().never_names
+        is_word = is_common_word(first) or first in known.ordinary_nouns
+        is_word = is_word or first[1:] in common_words().never_names
         return is_surname and not is_word and not known.is_usual_name(first)
     surname = last.partition("-")[0]
     if surname not in known.family_names or surname in common_words().never_names:

@@ -44,8 +44,12 @@ def _read_mention(source: NormalizedText, start: int, end: int) -> Iterator[Find
 
 
 def _read_dotted(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-    found = _DOTTED.search(source.ascii, start, end + 1)
-    if found and is_made_from_name(found[0]) and is_personal(found[0]):
+    text = source.ascii
+    found = _DOTTED.search(text, start, end + 1)
+    if not found or not is_made_from_name(found[0]) or is_technical(found[0]):
+        return
+    # `other.gens` is an attribute, whereas `git blame` prints logins beside code.
+    if text.startswith("  ", found.end()) or not is_in_code(text, start):
         yield username(*found.span())
 
 
