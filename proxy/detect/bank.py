@@ -35,6 +35,7 @@ _SERVICE_ACCOUNT = re.compile(
     r"(?:\b(?:aws|azure|gcp|cloud|iam|service|ads?|analytics)[\W_]{1,3}account[\w\W]{0,12}"
     r"|account[_-]?id\W{0,6}|--account\W)\Z"
 )
+_SORT_CODE = re.compile(r"\d\d([ -])\d\d\1\d\d\b(?![ -]\d\d\b)")
 _SORT_CODE_AND_NUMBER = re.compile(r"(\d\d-\d\d-\d\d)(?:,? | / |, no\.? )(\d{8})\b")
 _BANKING = word_pattern(words("labels.banking"))
 _BANKING_REACH = 240
@@ -94,6 +95,11 @@ def _account(fewest_digits: int, source: NormalizedText, at: int, beside: bool) 
 
 def _branch(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     return _account(3, source, at, beside) if beside else None
+
+
+def _sort_code(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _SORT_CODE.match(source.lower, at) if beside else None
+    return WeakFinding(*found.span(), "bank_account") if found else None
 
 
 def _read_amid_banking(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
@@ -183,6 +189,7 @@ LABELS = (
     Label(words("labels.bank_account"), partial(_account, 6)),
     Label(words("labels.bank_hint"), partial(_account, 8)),
     Label(words("labels.bank_branch"), _branch),
+    Label(["sort"], _sort_code),
     Label(words("labels.expiry"), partial(_expiry, False), needs_digit=False),
     Label(words("labels.card_expiry"), partial(_expiry, True), needs_digit=False),
     Label(words("labels.expiry_part"), _expiry_part),

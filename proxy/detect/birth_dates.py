@@ -30,11 +30,12 @@ _ERA = "明治|大正|昭和|平成|令和|民國|民国|西暦"
 _NATIVE_MONTH = any_of(month for month in words("dates.months") if not is_latin(month))
 # Over `NormalizedText.text`: East Asian dates, with or without an era, and the Islamic calendar.
 NATIVE_DATE = (
-    rf"(?:(?:{_ERA}) ?|\b[TSHR])?(?:{_NUMERAL}{{1,4}}|元) ?[年년] ?{_NUMERAL}{{1,2}} ?[月월]"
+    rf"(?:(?:{_ERA}) ?|\b[TSHR])?(?:{_NUMERAL}{{1,4}}|元) ?[年년] ?(?:음력 |양력 |农历)?"
+    rf"{_NUMERAL}{{1,2}} ?[月월]"
     rf"(?: ?{_NUMERAL}{{1,3}} ?[日일号號])?"
     rf"|(?:(?:{_ERA}) ?|\b[TSHR])\d{{1,3}}[./-]\d\d?[./-]\d\d?|\d\d? ?[月월] ?\d\d? ?[日일号號]"
     rf"|\d\d?(?:-?го)? (?:من )?{_NATIVE_MONTH},?(?: (?:عام |سنة )?(?:1[349]|20)\d\d)?"
-    r"|1[34]\d\d[/-]\d\d?[/-]\d\d?|\d\d?[/-]\d\d?[/-]1[34]\d\d"
+    r"|[4-9]\d[./-][01]\d[./-][0-3]\d|1[34]\d\d[/-]\d\d?[/-]\d\d?|\d\d?[/-]\d\d?[/-]1[34]\d\d"
 )
 _NATIVE_DATE = re.compile(rf"(?:{NATIVE_DATE})(?!\d)")
 _LONG_AGO = re.compile(r"\d{3}[年년]|1[0-8]\d\d ?[年년]|明治")

@@ -55,6 +55,7 @@ FORMATS = (
     Format("hi", "national_id", r"[2-9]\d{3}[ -]\d{4}[ -]\d{4}|[A-Z]{3}\d{7}|[A-Z]{5}\d{4}[A-Z]"),
     Format("hi", "device", r"[A-Z]{2}[ -]?\d\d?[ -]?[A-Z]{1,3}[ -]?\d{4}"),
     Format("ru", "national_id", r"\d{3}-\d{3}-\d{3}[ -]\d\d|\d\d ?\d\d (?:№ ?|номер )?\d{6}"),
+    Format("ru", "national_id", r"[IVX]{1,4}-[А-Я]{2} №? ?\d{6}"),  # a birth certificate
     Format("ru", "device", rf"(?<!\w){_PLATE_LETTER} ?\d{{3}} ?{_PLATE_LETTER}{{2}} ?\d{{2,3}}"),
     Format("tr", "national_id", r"[1-9]\d{10}", tckimlik.is_valid),
     Format("tr", "device", r"(?:0[1-9]|[1-7]\d|8[01]) (?!TL|USD|EUR|GB|KG)[A-Z]{1,3} \d{2,4}"),
@@ -83,10 +84,12 @@ def _script_languages(source: NormalizedText, at: int) -> list[str]:
 
 def _latin_languages(source: NormalizedText, at: int) -> list[str]:
     around = set(re.findall("[a-z]+", source.lower[max(0, at - _REACH) : at + _REACH]))
+    written = source.text[max(0, at - _REACH) : at + _REACH]
     return [
         code
         for code, common in _COMMON_WORDS.items()
         if len(common & around) >= _FEWEST_COMMON_WORDS
+        or any(letter in written for letter in words("locale.letters", code))
     ]
 
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from proxy.detect.context import is_in_dump
-from proxy.detect.finding import Finding
+from proxy.detect.context import is_in_dump, is_near, word_pattern
+from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
@@ -36,6 +36,8 @@ _LABELLED_IBAN = re.compile(
     r"[a-z]{2} ?\d\d(?:[ -]?[a-z]{4})?(?:[ -]?[a-z]{0,3}\d[a-z0-9]{0,30}+){1,9}"
 )
 _RUNS_ON = re.compile("(?!bic|swift)[a-z]")
+_CARD_WORD = word_pattern([*words("labels.card"), "cvv", "cvc", "expiry", "debit"])
+_LETTERED_CODE = re.compile(r"(?=[A-Z-]*\d)(?=[\d-]*[A-Z])[A-Z\d-]{5,30}[A-Z\d](?![\w(.]\w|\w)")
 _SHORT_CODE = re.compile(r"\d{3,8}(?!\w|[ ./-]\d| [*+<] ?[\d<])")
 
 _IBAN_LENGTHS = {
@@ -172,12 +174,29 @@ def _code_after_label(source: NormalizedText, at: int, beside: bool) -> Finding 
     return Finding(*found.span(), "secret") if found else None
 
 
+def _lettered_code(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _LETTERED_CODE.match(source.ascii, at) if beside else None
+    return WeakFinding(*found.span(), "secret") if found else None
+
+
+def _read_mistyped_card(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """Four groups of four that fail the checksum, where the talk is of a card."""
+    text = source.lower
+    is_whole = not re.search(r"\d[ -]\Z", text[max(0, start - 2) : start]) and not re.match(
+        r"[ -]\d{4}\b", text[end : end + 6]
+    )
+    if is_whole and is_near(_CARD_WORD, source, start, 400):
+        yield WeakFinding(start, end, "card")
+
+
 LABELS = (
     Label(words("labels.card"), _card_after_label),
     Label(words("labels.iban"), _iban_after_label),
     Label(words("labels.code"), _code_after_label),
+    Label([word for word in words("labels.code") if " " in word], _lettered_code),
 )
 RULES = (
     Rule(_IBAN_TRIGGER, _read_iban, DIGIT),
     Rule(rf"\d(?:{_SEPARATOR}?\d){{12,}}", _read_cards, LONG_NUMBER),
+    Rule(r"\b[2-6]\d{3}(?:(?: \d{4}){3}|(?:-\d{4}){3})\b", _read_mistyped_card, LONG_NUMBER),
 )

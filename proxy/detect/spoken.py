@@ -27,11 +27,12 @@ _REPEATS = {"double": 2, "triple": 3, "treble": 3}
 NUMBER_WORD = any_of([*_VALUES, *_REPEATS])
 
 _PAUSE = r"(?:(?:,|\.\.\.|\x7f)? |-| - )(?:(?:uh|um|er|dash|hyphen|slash|then|and then),? )?"
-_LETTER = r"(?-i:[A-Z])(?: (?:as in|for) [a-z]+)?"
+_SPELLING_WORD = any_of(ascii_words("numbers.spelling"))
+_LETTER = rf"(?:{_SPELLING_WORD}|(?-i:[A-Z])(?: (?:as in|for) [a-z]+)?)"
 _PART = rf"(?:{NUMBER_WORD}|{_LETTER}|\d{{1,4}}(?![.,:/]\d))\b"
 _RUN = re.compile(rf"(?i)(?:plus )?{_PART}(?:{_PAUSE}{_PART}){{2,40}}")
-_LETTERS_BEFORE = re.compile(rf"(?i)(?:\bplus |(?:\b(?!I |A )(?:{_LETTER}){_PAUSE}){{1,4}})\Z")
-_TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})\b|((?-i:[A-Z])|\d+)\b(?: (?:as in|for) [a-z]+)?)")
+_LETTERS_BEFORE = re.compile(rf"(?i)(?:\bplus |(?:\b(?!I |A ){_PART}{_PAUSE}){{1,6}})\Z")
+_TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})|(\d+|{_LETTER}))\b")
 _COUNTING = "0123456789101112 109876543210"
 _LABEL_REACH = 300
 _LINES_BACK = 2  # the question, and perhaps an empty line
@@ -40,8 +41,8 @@ _LINES_BACK = 2  # the question, and perhaps an empty line
 def _written(spoken: str) -> str:
     """The digits and letters that these words spell."""
     written, times, after_tens = "", 1, False
-    for word, letter in _TOKEN.findall(spoken):
-        value = letter or _VALUES.get(word.lower(), "")
+    for word, other in _TOKEN.findall(spoken):
+        value = _VALUES.get(word.lower()) or (other if other.isdigit() else other[:1].upper())
         if after_tens and len(value) == 1 and value in "123456789":
             written = written[:-1]  # "forty-two"
         written += value * times

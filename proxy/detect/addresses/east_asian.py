@@ -18,14 +18,14 @@ _NUMERAL = "[0-9一二三四五六七八九十百〇]"
 
 _CHINESE_STOP = any_of(words("addresses.stop_words", "zh"))
 _CHINESE_NAME = rf"(?:(?!{_CHINESE_STOP})[{HAN}A-Za-z])"
-_CHINESE_DOOR = "号楼|號樓|号院|[号號弄巷段栋棟幢座楼樓层層室房组期区排户]|单元|單元"
+_CHINESE_DOOR = "号楼|號樓|号院|[号號弄巷段栋棟幢座楼樓层層室房组期区排户门]|单元|單元"
 _CHINESE_NUMBER = re.compile(
     rf"(?:{_NUMERAL}{{1,5}}(?:[-之]\d{{1,3}})?|[A-Z]) ?(?:{_CHINESE_DOOR})(?![线線])"
 )
 _CHINESE_BEFORE = re.compile(rf"{_CHINESE_NAME}{{2,40}}(?: {_CHINESE_NAME}{{2,12}}){{0,4}} ?\Z")
 _CHINESE_AFTER = re.compile(
     rf"(?: ?{_CHINESE_NAME}{{0,12}}?(?:{_NUMERAL}{{1,5}}|[A-Z]\d{{0,4}}) ?(?:{_CHINESE_DOOR})"
-    rf"|[-之]\d{{1,4}}|(?<=[栋棟幢座楼樓层元]) ?[A-Z]?\d{{2,4}}(?![\d年月])){{0,8}}"
+    rf"|[-之]\d{{1,4}}|(?<=[栋棟幢座楼樓层元门]) ?[A-Z]?\d{{2,4}}(?![\d年月])){{0,8}}"
     rf"(?:{_CHINESE_NAME}{{1,10}}?(?:小区|花园|[大商][厦廈]|公寓|广场|中心)"
     r"(?: ?[A-Z]?\d{3,4}(?!\d))?)?"
 )
@@ -39,7 +39,7 @@ _CHINESE_DISTRICT = re.compile(
 
 _DASH = "[-ー―の]"
 _JAPANESE_NUMBER = re.compile(
-    rf"(?:{_NUMERAL}{{1,2}}丁目 ?(?:{_NUMERAL}{{1,4}}(?:番地?|{_DASH}|(?<=\d))){{0,2}}"
+    rf"(?:{_NUMERAL}{{1,2}}丁目 ?(?:{_NUMERAL}{{1,4}}(?:番地?の?|{_DASH}|(?<=\d))){{0,2}}"
     rf"|{_NUMERAL}{{1,4}}番地?(?!目|線|号|組)の?|(?:\d{{1,4}}{_DASH}){{1,3}}(?=\d)"
     r"|(?<=町)\d{2,4}(?![\d年人名円]))"
     rf"{_NUMERAL}{{0,4}}号?(?:-\d{{1,4}})?"

@@ -52,11 +52,18 @@ _KINDS = {
 _OPENINGS = frozenset(
     [*words("addresses.street_parts", "ar"), *words("addresses.minor_parts", "ar")]
 )
+_OTHER_LABEL = re.compile(
+    any_of(
+        word
+        for listed in ("phone", "document", "birth_date", "bank_account")
+        for word in words(f"labels.{listed}", "ar", "hi")
+    )
+)
 _NATIVE_STREETS = PhraseIndex((word, None) for word in _STREET_WORDS if not is_latin(word))
 
 _LETTERS = rf"(?:[{ARABIC}{DEVANAGARI}]|[^\W\d_])"
 _WORD = re.compile(
-    rf"ص\.ب|(?:[A-Z]-?)?\d+(?:-?[^\W\d_]{{1,2}}(?!{_LETTERS}))?|{_LETTERS}+(?:-{_LETTERS}+)*"
+    rf"ص\.ب|(?:[A-Z]-?|[{DEVANAGARI}]{{1,2}}-)?\d+(?:-?[^\W\d_]{{1,2}}(?!{_LETTERS}))?|{_LETTERS}+(?:-{_LETTERS}+)*"
 )
 _GAP = re.compile(r"[ ,،./:#№ºª°()–-]{0,4}")
 _PARTICLE = re.compile(PARTICLE)
@@ -79,7 +86,7 @@ def _kind(text: str, word: re.Match[str]) -> Kind:
         return Kind.OTHER if is_long or is_figure else Kind.NUMBER
     if kind := _KINDS.get(_key(written)):
         return kind
-    is_label = text.startswith((":", "@"), word.end())
+    is_label = text.startswith((":", "@"), word.end()) or _OTHER_LABEL.search(written)
     is_plain_word = written[0].islower() and len(written) > 1 and not _PARTICLE.fullmatch(written)
     is_unspaced = _UNSPACED.match(written) is not None
     return Kind.OTHER if is_label or is_plain_word or is_unspaced else Kind.NAME
@@ -149,8 +156,11 @@ def _first_word(text: str, run: Sequence[Word], anchor: int) -> int:
     if not leading:
         return first
     if _opens_part(run[first]):
-        is_town = len(leading) == 1 or _opens_part(leading[-1])
-        return first - is_town
+        # Up to two towns or districts of one word each: "Москва, ул. …".
+        for _ in range(2):
+            if first == 1 or (first > 1 and _opens_part(run[first - 1])):
+                first -= 1
+        return first
     named_before = (
         run[first].kind is not Kind.NUMBER
         and text[run[first].start : run[first].end] not in _OPENINGS
@@ -205,6 +215,8 @@ def after_label(source: NormalizedText, at: int) -> Finding | None:
     kinds = {word.kind for word in parts if word.end - word.start > 2 or word.kind is Kind.NUMBER}
     if len(parts) < 2 or not {Kind.NUMBER, Kind.NAME} <= kinds:
         return None
+    if not is_latin(text[at : parts[-1].end]) and not any(map(_opens_part, parts)):
+        return None  # without capitals, only commas tell an address from a sentence
     return WeakFinding(at, parts[-1].end, "address")
 
 

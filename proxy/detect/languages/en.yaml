@@ -59,7 +59,8 @@ labels:
   iban: iban
   code: cvv, cvc, security code, pin code, pin number, pin, verification code, one time code, otp,
     access code, door code, gate code, alarm code, unlock code, auth code, authentication code,
-    authenticator code, mfa code, sms code, reset code, recovery code, backup code, tpin, mpin, puk
+    authenticator code, mfa code, sms code, reset code, recovery code, backup code, tpin, mpin, puk,
+    passcode, pass code, security number
   document: passport, driver s license, driver s licence, driver license, driver licence,
     driving license, driving licence, license number, licence number, license no, licence no, dl no,
     dl number, dln, driver lic, driver s lic, medical record, mrn, med rec, mr no, mr number,
@@ -86,11 +87,11 @@ labels:
     subscriber id, subscriber number, beneficiary id, insurance number, insurance no, policy number,
     policy no, policy id, policy, student id, student number, student no, pension number,
     frequent flyer, member, subscriber, employee, badge, policy ref, policy reference,
-    cardholder id, enrollee id
+    cardholder id, enrollee id, plan id, banking id, health plan, pension id, patient ref
   bank_account: account, account number, account no, acct, acc no, acc number, a/c, bank account,
     routing, routing number, routing no, aba, rtn, sort code, sortcode, bsb, micr, roll number,
     loan number, loan no, mortgage number, mortgage no, acc, loan, line of credit,
-    certificate of deposit, ira
+    certificate of deposit, ira, s/c, dda
   bank_hint: checking, chequing, savings, bank details, direct deposit, ach, brokerage
   bank_branch: transit number, transit no, transit, institution number, institution no, branch code,
     branch number, bank code
@@ -112,7 +113,7 @@ labels:
   plate: license plate, licence plate, number plate, plate number, plate no, registration plate,
     vehicle registration, car registration, vehicle reg, car reg, vehicle number, vehicle no, rego,
     vrm, vrn
-  plate_hint: plate, registration, reg, tag
+  plate_hint: plate, registration, reg, tag, license, licence
   vehicle: car, vehicle, van, truck, suv, sedan, motorcycle, motorbike, driver, driving, drove,
     parked, parking, collision, accident, rear ended, towed, insured, ford, toyota, honda, nissan,
     bmw, audi, volkswagen, vw, mercedes, vauxhall, hyundai, kia, tesla, subaru, chevrolet, chevy,
@@ -122,7 +123,8 @@ labels:
   seed_phrase: seed, recovery phrase, recovery words, backup phrase, secret phrase, mnemonic
   loose_password: pw, pwd, pass, temp pass, wifi key, wi-fi key, wpa key, wpa2 key, network key
   security_answer: memorable word, memorable information, security word, secret word,
-    security answer, secret answer, verbal password, telephone password, code word
+    security answer, secret answer, verbal password, telephone password, code word, question answer,
+    security phrase
   other: claim, case, invoice, order, ticket, reference, tracking, amount, balance, total
   customer_id: customer id, customer number, customer no, customer ref, customer reference,
     client number, client no, cif, claim, claim number, claim no, claim id, claim ref,
@@ -134,6 +136,9 @@ labels:
     usps, dhl, pnr, utr, vat, gst, abn, acn, duns, cik, cusip, isin, aws, pr, ci, cve, rfc, pid,
     tcp, ip, usb, pci, ndc, cpt, icd, nct, inc, ref, txn, aba, imei, vin, ach, member, policy, acct,
     order, claim, case, serial, ticket, part, item, lot, batch, model, quote, check, job, run, trace
+  of_things: confirmation, booking, reservation, flight, transaction, request, session, process,
+    build, version, product, project, app, application, tenant, subscription, error, shipment,
+    receipt, cheque, return, incident, lucky, favourite, favorite, first, second, large, random
 
 dates:
   months: january, february, march, april, may, june, july, august, september, october, november,
@@ -143,6 +148,9 @@ numbers:
   digits: zero, one, two, three, four, five, six, seven, eight, nine
   teens: ten, eleven, twelve, thirteen, fourteen, fifteen, sixteen, seventeen, eighteen, nineteen
   tens: twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety
+  spelling: alpha, alfa, bravo, charlie, delta, echo, foxtrot, golf, hotel, india, juliet, kilo,
+    lima, mike, november, oscar, papa, quebec, romeo, sierra, tango, uniform, victor, whiskey,
+    whisky, x-ray, yankee, zulu
 
 accounts:
   impersonal: admin, administrator, root, user, users, username, usr, guest, anonymous, nobody,

@@ -50,3 +50,4 @@ locale:
   countries: TR
   common_words: merhaba, ben, benim, lütfen, için, bir, ve, ile, bana, teşekkürler, numaram,
     istiyorum, bey, hanım, rica
+  letters: ğ, ı, ş, İ

@@ -7,4 +7,4 @@ from proxy.detect.usernames.unlabelled import with_whole_logins
 __all__ = ["KEY_LABELS", "LABELS", "RULES", "with_whole_logins"]
 
 LABELS = members.LABELS
-RULES = (*locations.RULES, *labelled.RULES, *unlabelled.RULES)
+RULES = (*locations.RULES, *labelled.RULES, *unlabelled.RULES, *members.RULES)

@@ -4,16 +4,21 @@ Tools look people up by them, so they are of the type `username` and not guarded
 """
 
 import re
+from collections.abc import Iterator
 
+from proxy.detect.context import names_other_number, word_pattern
 from proxy.detect.finding import Finding
 from proxy.detect.identity import id_after_label
 from proxy.detect.labels import Label
 from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
+from proxy.detect.rule import DIGIT, Rule
 from proxy.detect.usernames.judge import username
 
 # `member_id`, `memberId` or `"member":`, as code and data write it.
 _KEY_BEFORE = re.compile(r"""(?:_[A-Za-z]+|[a-z][A-Z][A-Za-z]+|[a-z] ?["'=-])[\\"'\s:=>]*\Z""")
+
+_OF_A_THING = word_pattern([*words("labels.other_schemes"), *words("labels.of_things")])
 
 
 def _is_under_key(source: NormalizedText, at: int) -> bool:
@@ -36,6 +41,23 @@ def _customer_id(source: NormalizedText, at: int, beside: bool) -> Finding | Non
     return username(found.start, found.end) if found and not _is_under_key(source, at) else None
 
 
+def _read_own_number(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """ "My library card number is …" names a scheme that no list can know."""
+    scheme = source.lower[start : end - 1]
+    if names_other_number(scheme) or _OF_A_THING.search(scheme):
+        return
+    found = id_after_label(source, end - 1, True)
+    if found and found.end - found.start > 5:
+        yield username(found.start, found.end)
+
+
+RULES = (
+    Rule(
+        r"\b(?i:(?:my|your|his|her) (?:[a-z-]+ ){1,3}(?:number|no\.|id)(?: is:?|:)?) #?[A-Z\d]",
+        _read_own_number,
+        DIGIT,
+    ),
+)
 LABELS = (
     Label(words("labels.member_id"), _member_id),
     Label(words("labels.customer_id"), _customer_id),
