@@ -21,7 +21,7 @@ ADDRESSES = r"""
 नगर निगम के 45 कर्मचारी आए।
 Yeni adresim «Caferağa Mah. Moda Cad. No:45 D:3 Kadıköy/İstanbul». Teşekkürler.
 Доставьте по адресу: «г. Казань, ул. Баумана, д. 12, корп. 2, кв. 34». Спасибо.
-На улице 15 градусов.
+Мы гуляли по проспекту 15 минут.
 Address: «Flat 302, Sai Residency, 5th Cross, Indiranagar, Bengaluru 560038».
 Vive en «C/ Pedro Rico, 19 - 10º D 28029 Madrid».
 ?addr=«2210+Schaefer+Rd»&utm_source=news
