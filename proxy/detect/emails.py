@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from proxy.detect.finding import Finding
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import SHAPES, Rule
 from proxy.detect.secrets.judge import looks_random
 from proxy.detect.spoken import NUMBER_WORD
 
@@ -85,4 +85,4 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     yield Finding(start, end, "email")
 
 
-RULES = (Rule(_TRIGGER, _read),)
+RULES = (Rule(_TRIGGER, _read, SHAPES),)

@@ -6,7 +6,7 @@ from ipaddress import IPv6Address
 
 from proxy.detect.finding import Finding
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import Gate, Rule
 
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
 _DOT = r"(?:\.|\[\.\])"
@@ -93,6 +93,6 @@ def _read_v6(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
 
 
 RULES = (
-    Rule(_V6_TRIGGER, _read_v6, "::|(?::[0-9A-Fa-f]+){5}"),
-    Rule(rf"\d+(?:{_DOT}\d+){{3,}}", _read_v4, r"\d\[?\.\]?\d+\[?\.\]?\d+\[?\."),
+    Rule(_V6_TRIGGER, _read_v6, Gate("::|(?::[0-9A-Fa-f]+){5}")),
+    Rule(rf"\d+(?:{_DOT}\d+){{3,}}", _read_v4, Gate(r"\d\[?\.\]?\d+\[?\.\]?\d+\[?\.")),
 )

@@ -15,24 +15,34 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.normalized import NormalizedText
 from proxy.pacing import paced, pause_point
 
-# Gates that several rules share.
-ANY_TEXT: Final = "$"
-OWN_PASS: Final = "^"  # any text too, for a trigger with so many states that it shares no sieve
-DIGIT: Final = r"\d"
-AT_SIGN: Final = "@"
-LONG_NUMBER: Final = r"\d(?:[^A-Za-z\d]*\d){6}"  # seven digits with no letter among them
-LONG_WORD: Final = r"\w{17}"
-
-# An automaton for all rules has so many states that varied text keeps building new ones, which
-# costs several times more than a few passes. Only for a short text does the call itself cost most.
-_RULES_PER_SIEVE = 6
+_ALWAYS = "$"
+# Up to this length a call costs more than the search, so one sieve holds every rule.
 _SHORT_TEXT = 48
+
+
+class Gate(NamedTuple):
+    """A far simpler pattern than a rule's trigger, which every text with a hit matches too.
+
+    A pass over the text costs the same for one trigger as for twenty. But an automaton for many
+    loose triggers has so many states that varied text keeps building new ones, which costs a
+    hundred times more. So each gate says how many of its rules can share a sieve.
+    """
+
+    pattern: str
+    rules_per_sieve: int = 12
+
+
+KEYWORDS: Final = Gate(_ALWAYS, 24)  # for a trigger that is little more than a list of words
+SHAPES: Final = Gate(_ALWAYS, 4)  # for one that begins to match at almost any word
+OWN_PASS: Final = Gate(_ALWAYS, 1)
+DIGIT: Final = Gate(r"\d", 7)
+AT_SIGN: Final = Gate("@")
+LONG_NUMBER: Final = Gate(r"\d(?:[^A-Za-z\d]*\d){6}", 16)  # seven digits, with no letter between
+LONG_WORD: Final = Gate(r"\w{17}")
 
 
 class Rule(NamedTuple):
     """`trigger` is an RE2 pattern over `NormalizedText.ascii`; `read` gets the span of each hit.
-
-    `gate` is a far simpler pattern that every text with a hit matches too.
 
     A reader looks only a bounded way beyond its hit, unless it reports what it read over.
     That keeps a scan linear, since the search goes on after the last finding.
@@ -40,7 +50,7 @@ class Rule(NamedTuple):
 
     trigger: str
     read: Callable[[NormalizedText, int, int], Iterable[Finding]]
-    gate: str = ANY_TEXT
+    gate: Gate = KEYWORDS
 
 
 class ScriptRule(NamedTuple):
@@ -74,7 +84,7 @@ class _Sieve:
         for _, pattern in patterns:
             self._set.Add(pattern.encode())
         # RE2 reports a failed search as "no match", so one pattern always matches.
-        self._always = self._set.Add(ANY_TEXT.encode())
+        self._always = self._set.Add(_ALWAYS.encode())
         self._set.Compile()
 
     def triggered(self, data: bytes) -> list[int]:
@@ -93,14 +103,13 @@ class RuleSet:
         self._rules = rules
         self._scripts = {n: r.scripts for n, r in enumerate(rules) if isinstance(r, ScriptRule)}
         triggered = {n: rule for n, rule in enumerate(rules) if isinstance(rule, Rule)}
-        by_gate: dict[str, list[tuple[int, str]]] = {}
+        by_gate: dict[Gate, list[tuple[int, str]]] = {}
         for number, rule in triggered.items():
             by_gate.setdefault(rule.gate, []).append((number, rule.trigger))
-        self._gates = _Sieve(list(enumerate(by_gate)))
-        self._behind_gate = [
-            _sieves(triggers, 1 if gate == OWN_PASS else _RULES_PER_SIEVE)
-            for gate, triggers in by_gate.items()
-        ]
+        # A rule with a pass of its own searches straight away, since a sieve would be that pass.
+        self._unsieved = [number for number, _ in by_gate.pop(OWN_PASS, [])]
+        self._gates = _Sieve(list(enumerate(gate.pattern for gate in by_gate)))
+        self._behind_gate = [_sieves(by_gate[gate], gate.rules_per_sieve) for gate in by_gate]
         self._for_short_text = _Sieve([(n, rule.trigger) for n, rule in triggered.items()])
 
     def find(self, source: NormalizedText) -> list[Finding]:
@@ -120,7 +129,7 @@ class RuleSet:
     def _triggered(self, data: bytes) -> list[int]:
         if len(data) <= _SHORT_TEXT:
             return self._for_short_text.triggered(data)
-        return [
+        return self._unsieved + [
             number
             for gate in self._gates.triggered(data)
             for sieve in self._behind_gate[gate]

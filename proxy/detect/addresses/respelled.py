@@ -9,7 +9,7 @@ from proxy.detect.addresses.words import STREET, STREET_IF_CAPITALISED, UNIT
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Labels
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule, RuleSet
+from proxy.detect.rule import Gate, Rule, RuleSet
 from proxy.detect.spoken import NUMBER_WORD
 
 _FORM_TEXT = r"[\w+,.#'=-]"
@@ -57,7 +57,7 @@ RULES = (
     Rule(
         r"\d[A-Za-z]?,?\+[A-Za-z]{1,20}\.?\+[A-Za-z\d]|[A-Za-z]{4}\.?\+\d{1,4}[a-z]?(?:,|\+[\dA-Z]|&)",
         _read_form_value,
-        r"[\w.,]\+\w",
+        Gate(r"[\w.,]\+\w"),
     ),
     Rule(
         rf"\b{_SPOKEN_HOUSE}"

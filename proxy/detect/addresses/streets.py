@@ -22,7 +22,7 @@ from proxy.detect.addresses.words import (
 from proxy.detect.finding import Finding
 from proxy.detect.labels import Label
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import DIGIT, Rule
+from proxy.detect.rule import DIGIT, SHAPES, Rule
 
 _HOUSE = r"\d{1,5}(?:[A-Za-z]| ?(?:bis|ter))?(?:[-/](?:\d{1,4}[A-Za-z]?|[IVH]{1,3}\b)){0,2}"
 _HOUSE_LAST = (
@@ -240,7 +240,7 @@ LABELS = (
     Label(languages.words("labels.postcode"), _postcode_after_label),
 )
 RULES = (
-    Rule(rf"\b(?:{_HOUSE}|One),? (?:{_WORD} ){{0,4}}(?i:{_SUFFIX})\b", _read_english),
+    Rule(rf"\b(?:{_HOUSE}|One),? (?:{_WORD} ){{0,4}}(?i:{_SUFFIX})\b", _read_english, SHAPES),
     Rule(
         rf"(?i:{STREET_ENDING})(?:\. ?| )(?:Nr\.? ?)?\d"
         rf"|{STREET_ENDING_WITH_TOWN}\.? \d+[a-z]?(?: [A-H](?: \d+)?)?[,.\s]+\d{{4}}",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from proxy.detect.finding import Finding
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import SHAPES, Rule
 from proxy.detect.secrets.judge import (
     PASSWORD_WORDS,
     Kind,
@@ -231,4 +231,4 @@ def _is_plain_setting(text: str, span: Span, name: str, link: re.Match[str], bef
     return not (is_variable and (names_a_secret(value) or link["sign"] == "="))
 
 
-RULES = (Rule(_TRIGGER, _read),)
+RULES = (Rule(_TRIGGER, _read, SHAPES),)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from proxy.detect.finding import Finding
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import SHAPES, Rule
 from proxy.detect.secrets.judge import is_sample_key, looks_random
 from proxy.detect.secrets.providers import AMBIGUOUS_KEY_FORMATS, KEY_FORMATS
 
@@ -112,6 +112,6 @@ def _holds_key_material(body: str) -> bool:
 
 RULES = (
     Rule("(?i)" + _ARMOUR.replace("{}", "BEGIN"), _read_private_key),
-    Rule(_KEY_TRIGGER, _read_key),
-    Rule(_EMBEDDED_TRIGGER, _read_embedded),
+    Rule(_KEY_TRIGGER, _read_key, SHAPES),
+    Rule(_EMBEDDED_TRIGGER, _read_embedded, SHAPES),
 )

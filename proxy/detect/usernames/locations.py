@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from proxy.detect.finding import Finding
 from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import Rule
+from proxy.detect.rule import Gate, Rule
 from proxy.detect.usernames.judge import (
     BACKSLASH,
     NAME,
@@ -87,7 +87,7 @@ def _read_domain_login(source: NormalizedText, start: int, end: int) -> Iterator
         yield username(*found.span("name"))
 
 
-_BACKSLASH_GATE = r"[\\\f]"
+_BACKSLASH_GATE = Gate(r"[\\\f]")
 RULES = (
     Rule(r"(?:/Users|/home)/\w", _read_home_folder),
     Rule(rf"\\{_WINDOWS_HOMES}[\\\f]", _read_home_folder, _BACKSLASH_GATE),
