@@ -186,7 +186,7 @@ def _read_beside_card(source: NormalizedText, start: int, end: int) -> Iterator[
 
 
 LABELS = (
-    Label(words("labels.bank_account"), partial(_account, 6)),
+    Label(words("labels.bank_account"), partial(_account, 6), reads_database_keys=False),
     Label(words("labels.bank_hint"), partial(_account, 8)),
     Label(words("labels.bank_branch"), _branch),
     Label(["sort"], _sort_code),

@@ -39,20 +39,10 @@ WINDOW = 64 * 1024
 # Context on each side of a window: more than any label, and than most values.
 MARGIN = 2 * 1024
 
+# Where two readers share a label, the one listed first is asked first.
 _ALL_LABELS = [
-    label
-    for family in (
-        payment,
-        identity,
-        birth_dates,
-        phones,
-        addresses,
-        secrets,
-        bank,
-        devices,
-        usernames,
-    )
-    for label in family.LABELS
+    *(*payment.LABELS, *identity.LABELS, *birth_dates.LABELS, *phones.LABELS, *addresses.LABELS),
+    *(*secrets.LABELS, *bank.LABELS, *devices.LABELS, *usernames.LABELS),
 ]
 _LABELS = Labels(_ALL_LABELS, usernames.KEY_LABELS)
 _NATIVE_LABELS = NativeLabels([*_ALL_LABELS, *usernames.KEY_LABELS])

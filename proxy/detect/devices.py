@@ -33,6 +33,7 @@ _USUAL_PLATE = (
     r"|[A-Z]{2}[ -]?\d{3}[ -]?[A-Z]{2}|[A-Z]{1,3}-[A-Z]{1,2}[ -]\d{1,4}"
     r"|[A-Z]{2}[ -]?\d\d[ -]?[A-Z]{1,2}[ -]?\d{4}|\d{2,3}-[A-Z]{1,2}-\d{1,6}"
 )
+_TYPED_PLATE = re.compile(rf"(?i:{_USUAL_PLATE})\b")
 _VEHICLE = word_pattern([*words("labels.vehicle"), *words("labels.plate"), *words("labels.vin")])
 
 
@@ -86,7 +87,7 @@ def _plate(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     text = source.ascii
     if state := _STATE.match(text, at):
         at = state.end()
-    found = _PLATE.match(text, at) or re.compile(f"(?i:{_USUAL_PLATE})\\b").match(text, at)
+    found = _PLATE.match(text, at) or _TYPED_PLATE.match(text, at)
     if not found or not re.search(r"\d", found[0]):
         return None
     size = sum(map(str.isalnum, found[0]))

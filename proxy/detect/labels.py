@@ -26,6 +26,7 @@ class Label(NamedTuple):
     words: Sequence[str]
     read: ValueReader
     needs_digit: bool = True
+    reads_database_keys: bool = True  # whether a column such as `account_id` holds such values
 
 
 _FILLER = rf"""{any_of(ascii_words("labels.fillers"))}|(?<=')s|[12](?=[\\"']*[:=])"""
@@ -63,6 +64,7 @@ class Labels:
         self._readers = _readers_by_spelling(labels)
         self._key_readers = _readers_by_spelling([*labels, *key_labels])
         self._without_digit = {label.read for label in labels if not label.needs_digit}
+        self._not_for_keys = {label.read for label in labels if not label.reads_database_keys}
         phrases = {to_ascii(word) for label in labels for word in label.words if is_latin(word)}
         # This order puts a phrase before its prefixes, and lets RE2 share common beginnings.
         ordered = [_as_pattern(phrase) for phrase in sorted(phrases, reverse=True)]
@@ -99,7 +101,8 @@ class Labels:
             name = "".join(words[first:]).lower()
             stem = _KEY_ENDING.sub("", name)
             if readers := self._key_readers.get(name) or self._key_readers.get(stem):
-                return readers
+                is_database_key = " " not in key and words[-1].lower() == "id"
+                return [r for r in readers if not (is_database_key and r in self._not_for_keys)]
         return ()
 
     def is_label(self, source: NormalizedText, start: int, end: int) -> bool:

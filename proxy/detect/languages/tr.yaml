@@ -21,8 +21,8 @@ labels:
   document: pasaport, pasaportum, ehliyet, ehliyetim, sürücü belgesi
   id: tc, t c, tc no, tcm, kimliğim, vergi no, vergi numarası, vergi numaram, vkn, sgk, seri no,
     protokol no, hasta no
-  member_id: sicil no, sicil numarası, sicil numaram, poliçe, öğrenci no, öğrenci numaram,
-    öğrenci numarası
+  member_id: sicil no, sicil numarası, sicil numaram, öğrenci no, öğrenci numaram, öğrenci numarası,
+    poliçe no, poliçe numarası, poliçe numaram
   bank_account: hesap, hesabım, hesabı, hesabıma
   bank_branch: şube kodu
   expiry: son kullanma, son kullanma tarihi, son kullanım tarihi, skt

@@ -59,6 +59,6 @@ RULES = (
     ),
 )
 LABELS = (
-    Label(words("labels.member_id"), _member_id),
-    Label(words("labels.customer_id"), _customer_id),
+    Label(words("labels.member_id"), _member_id, reads_database_keys=False),
+    Label(words("labels.customer_id"), _customer_id, reads_database_keys=False),
 )
