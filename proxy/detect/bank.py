@@ -37,7 +37,8 @@ _SERVICE_ACCOUNT = re.compile(
 )
 _SORT_CODE = re.compile(r"\d\d([ -])\d\d\1\d\d\b(?![ -]\d\d\b)")
 _SORT_CODE_AND_NUMBER = re.compile(r"(\d\d-\d\d-\d\d)(?:,? | / |, no\.? )(\d{8})\b")
-_BANKING = word_pattern(words("labels.banking"))
+_BANKING = frozenset(words("labels.banking"))
+_WORD = re.compile("[a-z]{3,}")
 _BANKING_REACH = 240
 _OTHER_NOUN = re.compile(
     r"\b(?:ref|id|code|trace|confirm|receipt|che(?:ck|que)\b|transaction|txn|utr|reg|vat|company)"
@@ -109,8 +110,10 @@ def _read_amid_banking(source: NormalizedText, start: int, end: int) -> Iterator
     at = digit.start() if digit else start
     if not _follows_no_other_noun(text, at):
         return
-    topics = _BANKING.findall(text, max(0, at - _BANKING_REACH), at + _BANKING_REACH)
-    if len(set(topics)) < 2:
+    topics = _BANKING.intersection(
+        _WORD.findall(text, max(0, at - _BANKING_REACH), at + _BANKING_REACH)
+    )
+    if len(topics) < 2:
         return
     is_sort_code = _NO_DATE_BUT_SORT_CODE.fullmatch(text, at, end)
     if found := _account(6, source, at, beside=bool(is_sort_code)):

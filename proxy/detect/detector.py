@@ -56,7 +56,7 @@ def _built_in_rules(regions: tuple[str, ...], is_clinical: bool) -> RuleSet:
             *secrets.RULES,
             *emails.RULES,
             *payment.RULES,
-            _LABELS.rule(),
+            *_LABELS.rules(),
             _NATIVE_LABELS.rule(),
             *ips.RULES,
             *identity.RULES,
@@ -77,7 +77,7 @@ def _built_in_rules(regions: tuple[str, ...], is_clinical: bool) -> RuleSet:
 def _clinical_rules() -> list[Rule | ScriptRule]:
     from proxy.detect import clinical  # most policies never need these patterns compiled
 
-    return [*clinical.RULES, _clinical_labels().rule()]
+    return [*clinical.RULES, *_clinical_labels().rules()]
 
 
 @cache

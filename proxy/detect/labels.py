@@ -9,7 +9,7 @@ from proxy.detect.dialogue import answer_to
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, ascii_words
 from proxy.detect.normalized import NormalizedText, to_ascii
-from proxy.detect.rule import OWN_PASS, Rule, compile_trigger
+from proxy.detect.rule import DIGIT_OWN_PASS, Rule, compile_trigger
 from proxy.detect.scripts import is_latin
 
 # Given the source, a position, and whether the label stands right beside it.
@@ -46,6 +46,8 @@ _LABEL_FOLLOWS = re.compile(
 )
 _VALUE_BEFORE = re.compile(r"(?<![\w+(])[+(]?[a-z]{0,3}\d(?:[\d ()./-]|[a-z](?![a-z]))*\Z")
 _DIGIT = re.compile("[0-9]")
+_DIGIT_IN_VALUE = 24
+_DIGIT_NEARBY = 150
 _NOT_LETTER = re.compile("[^a-z]")
 _KEY_ENDING = re.compile(r"(?:number|num|nummer|numero|nr|no|id|\d|s)$")
 _COMPOUND = re.compile("[A-Za-z-]+")
@@ -65,28 +67,31 @@ class Labels:
         self._key_readers = _readers_by_spelling([*labels, *key_labels])
         self._without_digit = {label.read for label in labels if not label.needs_digit}
         self._not_for_keys = {label.read for label in labels if not label.reads_database_keys}
-        phrases = {to_ascii(word) for label in labels for word in label.words if is_latin(word)}
-        # This order puts a phrase before its prefixes, and lets RE2 share common beginnings.
-        ordered = [_as_pattern(phrase) for phrase in sorted(phrases, reverse=True)]
-        humps = "|".join(f"{p[0].upper()}(?i:{p[1:]})" for p in ordered if p[1].isalpha())
-        # A label starts a word, or a part of a snake_case or camelCase name.
-        self.pattern = (
-            rf"(?:(?:\b|_)(?i:{'|'.join(ordered)})|[a-z](?:{humps}))"
-            r"(?i:s|nummer|number|nr|no)?(?:\b|[_A-Z0-9])"
-        )
+        self._pattern = _trigger(labels)
+        self._wordy_labels = [label for label in labels if not label.needs_digit]
 
-    def rule(self) -> Rule:
-        return Rule(self.pattern, self._read, OWN_PASS)
+    def rules(self) -> list[Rule]:
+        """Most labels are looked for only near digits, and the others in all of the text."""
+        rules = [Rule(self._pattern, self._read, DIGIT_OWN_PASS)]
+        if self._wordy_labels:
+            rules.append(Rule(_trigger(self._wordy_labels), self._read_without_digit))
+        return rules
+
+    def _read_without_digit(
+        self, source: NormalizedText, start: int, end: int
+    ) -> Iterator[Finding]:
+        if not _DIGIT.search(source.lower, end, end + _DIGIT_NEARBY):  # else the first rule read it
+            yield from self._read(source, start, end)
 
     def readers_in(self, source: NormalizedText) -> list[Sequence[ValueReader]]:
         """The readers of each label in a short text, in order."""
-        hits = compile_trigger(self.pattern).finditer(source.ascii.encode())
+        hits = compile_trigger(self._pattern).finditer(source.ascii.encode())
         return [self.readers(source, *hit.span())[0] for hit in hits]
 
     def readers(
         self, source: NormalizedText, start: int, end: int
     ) -> tuple[Sequence[ValueReader], int]:
-        """The readers for the label in a hit of `pattern`, and where the label ends."""
+        """The readers for the label in a hit of the trigger, and where the label ends."""
         is_hump = source.ascii[start].islower() and source.ascii[start + 1].isupper()
         hit = source.lower[start + is_hump : end]
         for cut in range(min(8, len(hit))):
@@ -136,9 +141,8 @@ class Labels:
         gap = GAP.match(text, end)
         assert gap  # it may be empty
         found = None
-        if _DIGIT.search(text, gap.end(), gap.end() + 24) or not self._without_digit.isdisjoint(
-            readers
-        ):
+        may_be_beside = _DIGIT.search(text, gap.end(), gap.end() + _DIGIT_IN_VALUE)
+        if may_be_beside or not self._without_digit.isdisjoint(readers):
             found = first_value(readers, source, gap.end(), True)
         if not found and _DIGIT.search(text, end, end + 70):
             found = self._nearby(readers, source, end)
@@ -150,6 +154,18 @@ class Labels:
             yield from with_rest_of_list(readers, source, found)
         elif found:
             yield found
+
+
+def _trigger(labels: Sequence[Label]) -> str:
+    phrases = {to_ascii(word) for label in labels for word in label.words if is_latin(word)}
+    # This order puts a phrase before its prefixes, and lets RE2 share common beginnings.
+    ordered = [_as_pattern(phrase) for phrase in sorted(phrases, reverse=True)]
+    humps = "|".join(f"{p[0].upper()}(?i:{p[1:]})" for p in ordered if p[1].isalpha())
+    # A label starts a word, or a part of a snake_case or camelCase name.
+    return (
+        rf"(?:(?:\b|_)(?i:{'|'.join(ordered)})|[a-z](?:{humps}))"
+        r"(?i:s|nummer|number|nr|no)?(?:\b|[_A-Z0-9])"
+    )
 
 
 def _as_pattern(phrase: str) -> str:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 from stdnum import luhn
@@ -61,11 +63,8 @@ FORMATS = (
     Format("tr", "device", r"(?:0[1-9]|[1-7]\d|8[01]) (?!TL|USD|EUR|GB|KG)[A-Z]{1,3} \d{2,4}"),
 )  # fmt: skip
 
-_COMPILED = [
-    (form, re.compile(rf"(?<![A-Za-z0-9])(?:{form.pattern})(?![A-Za-z0-9]| \d{{3}})"))
-    for form in FORMATS
-]
 _BY_SCRIPT = {words("locale.script", code)[0]: code for code in languages_with("locale.script")}
+_LETTERS = {code: set(words("locale.letters", code)) for code in languages_with("locale.letters")}
 _COMMON_WORDS = {
     code: frozenset(ascii_words("locale.common_words", code))
     for code in languages_with("locale.common_words")
@@ -73,6 +72,12 @@ _COMMON_WORDS = {
 _FIGURES = re.compile(r"[0-9](?:[ ().-]{0,2}[0-9]){7,}|[0-9]+")
 _REACH = 200
 _FEWEST_COMMON_WORDS = 2
+
+
+@cache
+def _formats(language: str) -> list[tuple[Format, re.Pattern[str]]]:
+    alone = r"(?<![A-Za-z0-9])(?:{})(?![A-Za-z0-9]| \d{{3}})"
+    return [(f, re.compile(alone.format(f.pattern))) for f in FORMATS if f.language == language]
 
 
 def _script_languages(source: NormalizedText, at: int) -> list[str]:
@@ -83,14 +88,17 @@ def _script_languages(source: NormalizedText, at: int) -> list[str]:
 
 
 def _latin_languages(source: NormalizedText, at: int) -> list[str]:
-    around = set(re.findall("[a-z]+", source.lower[max(0, at - _REACH) : at + _REACH]))
-    written = source.text[max(0, at - _REACH) : at + _REACH]
-    return [
+    start, end = max(0, at - _REACH), at + _REACH
+    around = set(source.lower[start:end].replace(",", " ").split())
+    found = [
         code
         for code, common in _COMMON_WORDS.items()
         if len(common & around) >= _FEWEST_COMMON_WORDS
-        or any(letter in written for letter in words("locale.letters", code))
     ]
+    written = source.text[start:end]
+    if not written.isascii():
+        found += (code for code, letters in _LETTERS.items() if not letters.isdisjoint(written))
+    return found
 
 
 def _is_other_number(source: NormalizedText, start: int, end: int) -> bool:
@@ -106,9 +114,7 @@ def _local_value(
     source: NormalizedText, start: int, end: int, languages: list[str]
 ) -> Finding | None:
     """The value of one of these languages that holds the figures from `start` to `end`."""
-    for form, pattern in _COMPILED:
-        if form.language not in languages:
-            continue
+    for form, pattern in chain.from_iterable(map(_formats, languages)):
         for found in pattern.finditer(source.text, max(0, start - 16), end + 16):
             is_here = found.start() < end and start < found.end()
             if is_here and form.is_valid(found[0]) and not _is_other_number(source, *found.span()):

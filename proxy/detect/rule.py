@@ -2,9 +2,11 @@
 
 Most texts hold nothing for most rules, so a text is narrowed down in three steps. One pass finds
 which gates it opens, such as "has a long number". A sieve for each open gate finds which of the
-rules behind it have a hit. Only those rules then search the text and read their hits.
+rules behind it have a hit. Only those rules then search the text and read their hits. A rule
+whose values have digits does all this only in the stretches around digits.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, Final, NamedTuple
@@ -18,6 +20,11 @@ from proxy.pacing import paced, pause_point
 _ALWAYS = "$"
 # Up to this length a call costs more than the search, so one sieve holds every rule.
 _SHORT_TEXT = 48
+# A label or a street's name stands at most this far from the nearest digit of its value.
+_DIGIT_REACH = 200
+_DIGITS_CLOSE_TOGETHER = re.compile(rb"[0-9](?:[^0-9]{0,%d}+[0-9]++)*+" % (2 * _DIGIT_REACH))
+
+Stretch = tuple[int, int]
 
 
 class Gate(NamedTuple):
@@ -30,14 +37,16 @@ class Gate(NamedTuple):
 
     pattern: str
     rules_per_sieve: int = 12
+    near_digits: bool = False
 
 
 KEYWORDS: Final = Gate(_ALWAYS, 24)  # for a trigger that is little more than a list of words
 SHAPES: Final = Gate(_ALWAYS, 4)  # for one that begins to match at almost any word
-OWN_PASS: Final = Gate(_ALWAYS, 1)
-DIGIT: Final = Gate(r"\d", 7)
+DIGIT: Final = Gate(r"\d", 7, near_digits=True)
+DIGIT_OWN_PASS: Final = Gate(r"\d", 1, near_digits=True)
+# Seven digits, with no letter between them.
+LONG_NUMBER: Final = Gate(r"\d(?:[^A-Za-z\d]*\d){6}", 16, near_digits=True)
 AT_SIGN: Final = Gate("@")
-LONG_NUMBER: Final = Gate(r"\d(?:[^A-Za-z\d]*\d){6}", 16)  # seven digits, with no letter between
 LONG_WORD: Final = Gate(r"\w{17}")
 
 
@@ -106,52 +115,71 @@ class RuleSet:
         by_gate: dict[Gate, list[tuple[int, str]]] = {}
         for number, rule in triggered.items():
             by_gate.setdefault(rule.gate, []).append((number, rule.trigger))
-        # A rule with a pass of its own searches straight away, since a sieve would be that pass.
-        self._unsieved = [number for number, _ in by_gate.pop(OWN_PASS, [])]
         self._gates = _Sieve(list(enumerate(gate.pattern for gate in by_gate)))
-        self._behind_gate = [_sieves(by_gate[gate], gate.rules_per_sieve) for gate in by_gate]
+        self._behind_gates = [(gate, _sieves(gate, by_gate[gate])) for gate in by_gate]
         self._for_short_text = _Sieve([(n, rule.trigger) for n, rule in triggered.items()])
 
     def find(self, source: NormalizedText) -> list[Finding]:
         """Findings in the order of the rules; they may overlap."""
         data = source.ascii.encode()
-        numbers = self._triggered(data)
+        searches = self._searches(data)
         if source.scripts:
-            numbers += (n for n, scripts in self._scripts.items() if scripts & source.scripts)
-        findings: list[Finding] = []
-        for number in sorted(numbers):
-            rule = self._rules[number]
-            findings += (
-                _run(rule, source, data) if isinstance(rule, Rule) else paced(rule.find(source))
+            searches += (
+                (n, []) for n, scripts in self._scripts.items() if scripts & source.scripts
             )
+        findings: list[Finding] = []
+        for number, stretches in sorted(searches):
+            rule = self._rules[number]
+            if isinstance(rule, Rule):
+                findings += _run(rule, source, data, stretches)
+            else:
+                findings += paced(rule.find(source))
         return findings
 
-    def _triggered(self, data: bytes) -> list[int]:
+    def _searches(self, data: bytes) -> list[tuple[int, list[Stretch]]]:
+        """The number of each rule that has a hit, with the stretches that it must search."""
+        whole = [(0, len(data))]
         if len(data) <= _SHORT_TEXT:
-            return self._for_short_text.triggered(data)
-        return self._unsieved + [
-            number
-            for gate in self._gates.triggered(data)
-            for sieve in self._behind_gate[gate]
-            for number in sieve.triggered(data)
+            return [(number, whole) for number in self._for_short_text.triggered(data)]
+        open_gates = [self._behind_gates[gate] for gate in self._gates.triggered(data)]
+        near_digits, excerpt = whole, data
+        if len(data) > 2 * _DIGIT_REACH and any(gate.near_digits for gate, _ in open_gates):
+            near_digits = _around_digits(data)
+            excerpt = b"\n".join(data[start:end] for start, end in near_digits)
+        return [
+            (number, near_digits if gate.near_digits else whole)
+            for gate, sieves in open_gates
+            for sieve in sieves
+            for number in sieve.triggered(excerpt if gate.near_digits else data)
         ]
 
 
-def _sieves(triggers: Sequence[tuple[int, str]], size: int) -> list[_Sieve]:
+def _around_digits(data: bytes) -> list[Stretch]:
+    return [
+        (max(0, digits.start() - _DIGIT_REACH), digits.end() + _DIGIT_REACH)
+        for digits in _DIGITS_CLOSE_TOGETHER.finditer(data)
+    ]
+
+
+def _sieves(gate: Gate, triggers: Sequence[tuple[int, str]]) -> list[_Sieve]:
+    size = gate.rules_per_sieve
     return [_Sieve(triggers[first : first + size]) for first in range(0, len(triggers), size)]
 
 
-def _run(rule: Rule, source: NormalizedText, data: bytes) -> Iterator[Finding]:
+def _run(
+    rule: Rule, source: NormalizedText, data: bytes, stretches: Sequence[Stretch]
+) -> Iterator[Finding]:
     search = compile_trigger(rule.trigger).search
     at = 0
-    while hit := search(data, at):
-        pause_point()
-        start, end = hit.span()
-        # The next hit may need this one's last characters: a delimiter, or the "eS" of
-        # "employeeSsn".
-        at = max(start + 1, end - 2)
-        for finding in rule.read(source, start, end):
-            # A weak finding further on must not keep the hits before it from being read.
-            if finding.start <= end or not isinstance(finding, WeakFinding):
-                at = max(at, finding.end)
-            yield finding
+    for first, last in stretches:
+        while hit := search(data, max(at, first), last):
+            pause_point()
+            start, end = hit.span()
+            # The next hit may need this one's last characters: a delimiter, or the "eS" of
+            # "employeeSsn".
+            at = max(start + 1, end - 2)
+            for finding in rule.read(source, start, end):
+                # A weak finding further on must not keep the hits before it from being read.
+                if finding.start <= end or not isinstance(finding, WeakFinding):
+                    at = max(at, finding.end)
+                yield finding

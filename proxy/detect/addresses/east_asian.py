@@ -10,7 +10,6 @@ from proxy.detect.context import follows_address_label
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import ScriptRule
 from proxy.detect.scripts import HAN, HANGUL, HIRAGANA, KATAKANA
 
 _REACH = 48
@@ -44,6 +43,7 @@ _JAPANESE_NUMBER = re.compile(
     r"|(?<=町)\d{2,4}(?![\d年人名円]))"
     rf"{_NUMERAL}{{0,4}}号?(?:-\d{{1,4}})?"
 )
+_JAPANESE_MARK = re.compile(f"丁目|番|町[0-9]|[0-9]{_DASH}[0-9]")  # far cheaper to look for
 _KANA_TOWNS = "さいたま|つくば|いわき|ひたちなか|うるま|むつ|あきる野|ふじみ野|みよし|たつの"
 _JAPANESE_NAME = f"[{HAN}{KATAKANA}ヶ]"
 _JAPANESE_BEFORE = re.compile(
@@ -163,9 +163,11 @@ def _find_after_label(source: NormalizedText) -> Iterator[Finding]:
             yield _address(label.end("label"), town.end())
 
 
-RULES = (
-    ScriptRule(frozenset(["han"]), _find_japanese),
-    ScriptRule(frozenset(["han"]), _find_chinese),
-    ScriptRule(frozenset(["han"]), _find_after_label),
-    ScriptRule(frozenset(["hangul"]), _find_korean),
-)
+def find(source: NormalizedText) -> Iterator[Finding]:
+    if "han" in source.scripts:
+        if _JAPANESE_MARK.search(source.text):
+            yield from _find_japanese(source)
+        yield from _find_chinese(source)
+        yield from _find_after_label(source)
+    if "hangul" in source.scripts:
+        yield from _find_korean(source)

@@ -21,7 +21,7 @@ _SPOKEN_UNIT = re.compile(rf"(?i:,? {UNIT}(?: number)?(?:[ -]{NUMBER_WORD}\b){{1
 
 @cache
 def _street_rules() -> RuleSet:
-    return RuleSet([Labels(streets.LABELS).rule(), *streets.RULES])
+    return RuleSet([*Labels(streets.LABELS).rules(), *streets.RULES])
 
 
 def _addresses_in(respelled: str, offset: int) -> Iterator[Finding]:

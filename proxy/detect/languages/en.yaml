@@ -131,7 +131,8 @@ labels:
     claim reference, loyalty number, rewards number, qq
   banking: bank, banking, deposit, transfer, wire, payment, payments, loan, mortgage, branch,
     overdraft, debit, refund, salary, payroll, remit, beneficiary, payee, savings, checking,
-    sort code, routing, iban, statement, account, accounts, pay, paid
+    routing, iban, statement, account, accounts, pay, paid, deposits, transferred, transfers, wired,
+    loans, banks, payable, balance, funds
   other_schemes: po, so, sku, upc, ean, gtin, isbn, issn, asin, doi, pmid, cas, rma, awb, bol, ups,
     usps, dhl, pnr, utr, vat, gst, abn, acn, duns, cik, cusip, isin, aws, pr, ci, cve, rfc, pid,
     tcp, ip, usb, pci, ndc, cpt, icd, nct, inc, ref, txn, aba, imei, vin, ach, member, policy, acct,

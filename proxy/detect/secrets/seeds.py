@@ -9,7 +9,7 @@ from proxy.detect.context import is_near, word_pattern
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import ascii_words, words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import OWN_PASS, Rule
+from proxy.detect.rule import SHAPES, Rule
 
 _FEWEST_WORDS = 12
 _MOST_WORDS = 25
@@ -52,4 +52,4 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
 
 # Twelve words in a row, none of them as short as the "of" and "to" that any sentence has.
 _TRIGGER = rf"\b[a-z]{{3,8}}(?:{_BETWEEN}[a-z]{{3,8}}){{{_FEWEST_WORDS - 1},23}}\b"
-RULES = (Rule(_TRIGGER, _read, gate=OWN_PASS),)
+RULES = (Rule(_TRIGGER, _read, gate=SHAPES),)

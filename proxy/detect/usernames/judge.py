@@ -1,9 +1,14 @@
 """Tells a person's login from a word, a variable and an account that is nobody's."""
 
 import re
+from functools import cache
+from typing import TYPE_CHECKING
 
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import words
+
+if TYPE_CHECKING:
+    from proxy.detect.names.knowledge.lists import KnownNames
 
 NAME = r"[A-Za-z0-9_](?:[\w.-]{0,38}[A-Za-z0-9_])?"
 # `NormalizedText` reads the `\t` of `C:\Users\tom` as a tab, which stands where the letter did.
@@ -53,33 +58,43 @@ def is_in_code(text: str, at: int) -> bool:
 
 def looks_like_login(name: str) -> bool:
     """Whether the name could be neither a word of the sentence nor a variable."""
-    from proxy.detect.names import is_common_word  # loads numpy
-
     name = name.translate(_UNESCAPED)
     if not is_personal(name) or is_technical(name):
         return False
     parts = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)
-    is_wording = all(len(part) < 3 or is_common_word(part) for part in parts)
+    is_wording = all(len(part) < 3 or _is_word(part.lower()) for part in parts)
     return not is_wording or re.search(r"\d", name) is not None or is_made_from_name(name)
+
+
+@cache
+def _word_lists() -> tuple["KnownNames", frozenset[str], frozenset[str]]:
+    """Names, ordinary words that are no names, and those that are. Their package loads numpy."""
+    from proxy.detect.names.knowledge.lists import known_names
+    from proxy.detect.names.words import common_words
+
+    return known_names(), *common_words()
+
+
+def _is_word(word: str) -> bool:
+    _, never_names, also_names = _word_lists()
+    return word in never_names or word in also_names
 
 
 def is_made_from_name(login: str) -> bool:
     """Whether it reads as `mira.holt`, `m.holt` or `mholt`."""
-    from proxy.detect.names.knowledge.lists import known_names
-    from proxy.detect.names.words import common_words, is_common_word
-
-    parts = _FROM_NAME.fullmatch(login)
-    if not parts:
+    known, never_names, _ = _word_lists()
+    parts = None if login in never_names else _FROM_NAME.fullmatch(login)
+    if not parts or not is_personal(login):
         return False
-    known, first, last = known_names(), parts["first"], parts["last"]
+    first, last = parts["first"], parts["last"]
     if last is None:
         is_surname = len(first) > 4 and first[1:] in known.family_names
-        is_word = is_common_word(first) or first in known.ordinary_nouns
-        is_word = is_word or first[1:] in common_words().never_names
+        is_word = _is_word(first) or first in known.ordinary_nouns
+        is_word = is_word or first[1:] in never_names
         return is_surname and not is_word and not known.is_usual_name(first)
     surname = last.partition("-")[0]
-    if surname not in known.family_names or surname in common_words().never_names:
+    if surname not in known.family_names or surname in never_names:
         return False
     if len(first) == 1:
-        return not is_common_word(surname)
-    return first in known.given_names and first not in common_words().never_names
+        return not _is_word(surname)
+    return first in known.given_names and first not in never_names

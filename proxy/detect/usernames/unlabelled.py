@@ -56,11 +56,10 @@ def _read_dotted(source: NormalizedText, start: int, end: int) -> Iterator[Findi
 def _read_around_help_desk_word(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     """Where the talk is of accounts, an initial with a surname is a login."""
     text = source.ascii
-    if is_in_code(text, start):
-        return
     reach = max(0, start - _HELP_DESK_REACH), end + _HELP_DESK_REACH
     for word in _LOWER_CASE_WORD.finditer(text, *reach):
-        if word.end() < reach[1] and is_made_from_name(word[0]) and is_personal(word[0]):
+        is_whole = word.end() < reach[1]
+        if is_whole and is_made_from_name(word[0]) and not is_in_code(text, word.start()):
             yield username(*word.span())
 
 
@@ -85,7 +84,7 @@ def _login_around(text: str, start: int, end: int) -> Iterator[Finding]:
 
 
 RULES = (
-    Rule(r"(?:^|[\s(\x7f,:])@\w{2}", _read_mention, AT_SIGN),
+    Rule(r"(?:^|[\n(\x7f,:]|\S )@\w{2}", _read_mention, AT_SIGN),
     Rule(r"(?:^|[ (])[a-z]{3,}\.[a-z]{3,}\d*(?:  | [a-z]{3}|\)|$)", _read_dotted),
     Rule(rf"(?i)\b{any_of(latin_words('accounts.help_desk'))}s?\b", _read_around_help_desk_word),
 )
