@@ -6,7 +6,6 @@ rules behind it have a hit. Only those rules then search the text and read their
 whose values have digits does all this only in the stretches around digits.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, Final, NamedTuple
@@ -22,7 +21,8 @@ _ALWAYS = "$"
 _SHORT_TEXT = 48
 # A label or a street's name stands at most this far from the nearest digit of its value.
 _DIGIT_REACH = 200
-_DIGITS_CLOSE_TOGETHER = re.compile(rb"[0-9](?:[^0-9]{0,%d}+[0-9]++)*+" % (2 * _DIGIT_REACH))
+_AS_DIGIT_OR_DOT = bytes(ord("0" if chr(code) in "0123456789" else ".") for code in range(256))
+_NO_DIGIT_IN_REACH = b"." * (2 * _DIGIT_REACH)
 
 Stretch = tuple[int, int]
 
@@ -155,10 +155,13 @@ class RuleSet:
 
 
 def _around_digits(data: bytes) -> list[Stretch]:
-    return [
-        (max(0, digits.start() - _DIGIT_REACH), digits.end() + _DIGIT_REACH)
-        for digits in _DIGITS_CLOSE_TOGETHER.finditer(data)
-    ]
+    marks = data.translate(_AS_DIGIT_OR_DOT) + _NO_DIGIT_IN_REACH  # far faster than a pattern
+    stretches = []
+    end = 0
+    while (first := marks.find(b"0", end)) >= 0:
+        end = marks.find(_NO_DIGIT_IN_REACH, first)
+        stretches.append((max(0, first - _DIGIT_REACH), end + _DIGIT_REACH))
+    return stretches
 
 
 def _sieves(gate: Gate, triggers: Sequence[tuple[int, str]]) -> list[_Sieve]:
