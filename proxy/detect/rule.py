@@ -30,7 +30,7 @@ Stretch = tuple[int, int]
 class Gate(NamedTuple):
     """A far simpler pattern than a rule's trigger, which every text with a hit matches too.
 
-    A pass over the text costs the same for one trigger as for twenty. But an automaton for many
+    A pass over the text costs the same for one trigger as for ten. But an automaton for many
     loose triggers has so many states that varied text keeps building new ones, which costs a
     hundred times more. So each gate says how many of its rules can share a sieve.
     """
@@ -40,12 +40,12 @@ class Gate(NamedTuple):
     near_digits: bool = False
 
 
-KEYWORDS: Final = Gate(_ALWAYS, 24)  # for a trigger that is little more than a list of words
-SHAPES: Final = Gate(_ALWAYS, 4)  # for one that begins to match at almost any word
-DIGIT: Final = Gate(r"\d", 7, near_digits=True)
+KEYWORDS: Final = Gate(_ALWAYS, 10)  # for a trigger that is little more than a list of words
+SHAPES: Final = Gate(_ALWAYS, 3)  # for one that begins to match at almost any word
+DIGIT: Final = Gate(r"\d", 4, near_digits=True)
 DIGIT_OWN_PASS: Final = Gate(r"\d", 1, near_digits=True)
 # Seven digits, with no letter between them.
-LONG_NUMBER: Final = Gate(r"\d(?:[^A-Za-z\d]*\d){6}", 16, near_digits=True)
+LONG_NUMBER: Final = Gate(r"\d(?:[^A-Za-z\d]*\d){6}", 6, near_digits=True)
 AT_SIGN: Final = Gate("@")
 LONG_WORD: Final = Gate(r"\w{17}")
 
