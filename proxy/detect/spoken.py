@@ -34,6 +34,7 @@ _RUN = re.compile(rf"(?i)(?:plus )?{_PART}(?:{_PAUSE}{_PART}){{2,40}}")
 _LETTERS_BEFORE = re.compile(rf"(?i)(?:\bplus |(?:\b(?!I |A ){_PART}{_PAUSE}){{1,6}})\Z")
 _TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})|(\d+|{_LETTER}))\b")
 _COUNTING = "0123456789101112 109876543210"
+_LONGEST_NUMBER = 240  # in characters
 _LABEL_REACH = 300
 _LINES_BACK = 2  # the question, and perhaps an empty line
 
@@ -73,10 +74,14 @@ class SpokenNumbers:
 
     def rule(self) -> Rule:
         in_words = rf"{NUMBER_WORD}{_PAUSE}{NUMBER_WORD}{_PAUSE}(?:{NUMBER_WORD}|(?-i:[A-Z]))"
-        dictated = r"\d \d \d \d|(?:\d+ )*\d+\.\.\. \d+"
-        return Rule(rf"(?i)\b(?:{in_words}|{dictated})\b", self._read)
+        dictated = r"\d \d \d \d|\d+\.\.\. \d+"
+        return Rule(
+            rf"(?i)\b(?:{in_words}|{dictated})(?:{_PAUSE}(?:{NUMBER_WORD}|\d+))*\b", self._read
+        )
 
     def _read(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+        if end - start > _LONGEST_NUMBER:
+            return  # a row of figures
         text = source.ascii
         letters = _LETTERS_BEFORE.search(text, max(0, start - 60), start)
         run = _RUN.match(text, letters.start() if letters else start)
