@@ -39,6 +39,7 @@ _SORT_CODE = re.compile(r"\d\d([ -])\d\d\1\d\d\b(?![ -]\d\d\b)")
 _SORT_CODE_AND_NUMBER = re.compile(r"(\d\d-\d\d-\d\d)(?:,? | / |, no\.? )(\d{8})\b")
 _BANKING = frozenset(words("labels.banking"))
 _WORD = re.compile("[a-z]{3,}")
+_COUNT_OR_DATE = re.compile(r"\d+ (?!thanks|this)[a-z]{3,}s\b|20[0-3]\d[01]\d[0-3]\d\b")
 _BANKING_REACH = 240
 _OTHER_NOUN = re.compile(
     r"\b(?:ref|id|code|trace|confirm|receipt|che(?:ck|que)\b|transaction|txn|utr|reg|vat|company)"
@@ -108,7 +109,7 @@ def _read_amid_banking(source: NormalizedText, start: int, end: int) -> Iterator
     text = source.lower
     digit = re.compile(r"\d").search(text, start, end)
     at = digit.start() if digit else start
-    if not _follows_no_other_noun(text, at):
+    if not _follows_no_other_noun(text, at) or _COUNT_OR_DATE.match(text, at):
         return
     topics = _BANKING.intersection(
         _WORD.findall(text, max(0, at - _BANKING_REACH), at + _BANKING_REACH)

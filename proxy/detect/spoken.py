@@ -33,6 +33,10 @@ _PART = rf"(?:{NUMBER_WORD}|{_LETTER}|\d{{1,4}}(?![.,:/]\d))\b"
 _RUN = re.compile(rf"(?i)(?:plus )?{_PART}(?:{_PAUSE}{_PART}){{2,40}}")
 _LETTERS_BEFORE = re.compile(rf"(?i)(?:\bplus |(?:\b(?!I |A ){_PART}{_PAUSE}){{1,6}})\Z")
 _TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})|(\d+|{_LETTER}))\b")
+# Someone is speaking, as opposed to a sequence or a constant in a textbook.
+_PERSONAL = re.compile(
+    r"(?im)\b(?:my|me|you|your|it's|that's|mi|mon|meine?)\b|^[\w \[\]():]{1,24}: |\A\Z"
+)
 _COUNTING = "0123456789101112 109876543210"
 _LONGEST_NUMBER = 240  # in characters
 _LABEL_REACH = 300
@@ -93,7 +97,9 @@ class SpokenNumbers:
         is_counting = len(written) > 4 and written in _COUNTING
         if is_counting:
             return
-        type_name = self._type_by_label(before, written) or _type_by_shape(spoken, written)
+        type_name = self._type_by_label(before, written)
+        if not type_name and _PERSONAL.search(before[-120:]) and not before.endswith("point "):
+            type_name = _type_by_shape(spoken, written)
         if type_name:
             yield WeakFinding(run.start(), run.start() + len(spoken), type_name)
 

@@ -68,6 +68,8 @@ _WORD = re.compile(
 _GAP = re.compile(r"[ ,،./:#№ºª°()–-]{0,4}")
 _PARTICLE = re.compile(PARTICLE)
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
+_AFTER_ADDRESS = re.compile(r"[^\w ]|\s*\Z| adres")
 _REACH = 140
 _MOST_NAMES = 4  # in a row, with no comma, number or address word among them
 _MOST_TOWNS = 3  # parts after the last number or address word
@@ -168,14 +170,19 @@ def _first_word(text: str, run: Sequence[Word], anchor: int) -> int:
     return first - len(leading) if named_before else first
 
 
-def _is_address(parts: Sequence[Word], is_labelled: bool) -> bool:
+def _is_address(text: str, parts: Sequence[Word], is_labelled: bool) -> bool:
     kinds = [word.kind for word in parts]
-    streets, numbers = kinds.count(Kind.STREET), kinds.count(Kind.NUMBER)
-    address_words = streets + kinds.count(Kind.MINOR)
+    numbers = [text[word.start : word.end] for word in parts if word.kind is Kind.NUMBER]
+    address_words = kinds.count(Kind.STREET) + kinds.count(Kind.MINOR)
     if is_labelled:
-        return len(parts) > 2 and (numbers > 0 or address_words > 1)
-    has_name = Kind.NAME in kinds
-    return numbers > 0 and (address_words > 2 or (has_name and streets > 0))
+        return len(parts) > 2 and (bool(numbers) or address_words > 1)
+    if all(map(_YEAR.fullmatch, numbers)) and (not numbers or address_words < 3):
+        return False  # "Plymouth Colony 1620"
+    if Kind.NAME not in kinds:
+        return address_words > 2
+    # One address word is also found in "Grid Layout 2 columns", where the sentence goes on.
+    is_set_off = any(map(_opens_part, parts[1:])) or _AFTER_ADDRESS.match(text, parts[-1].end)
+    return address_words > 1 or bool(is_set_off)
 
 
 def _around(source: NormalizedText, at: int) -> Finding | None:
@@ -187,7 +194,7 @@ def _around(source: NormalizedText, at: int) -> Finding | None:
             is_labelled = follows_address_label(text, run[0].start)
             first = 0 if is_labelled else _first_word(text, run, anchors[0])
             parts = run[first : _last_word(text, run, anchors[0]) + 1]
-            if _is_address(parts, is_labelled):
+            if _is_address(text, parts, is_labelled):
                 return WeakFinding(parts[0].start, parts[-1].end, "address")
     return None
 

@@ -53,7 +53,7 @@ numbers:
 addresses:
   street_opening: avda, bulevar, calle, avenida, paseo, plaza, carrer, carretera, camino, ronda,
     rambla, passeig, callejón, cuesta, pasaje, glorieta, travesía, urbanización, avd, avinguda,
-    ctra, crta, pza, plaça, pso, urb, calzada, carrera, cra, jirón, polígono, campus, barrio, apdo
+    ctra, crta, pza, plaça, pso, urb, calzada, carrera, cra, jirón, polígono, apdo
   opening_in_lower_case: calle, avenida
   particles: del, las, los, el, y
   units: apto, piso, planta, puerta, escalera, portal, esc, bloque, pta, depto, dpto, departamento,

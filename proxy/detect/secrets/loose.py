@@ -26,8 +26,8 @@ _ABOUT = re.compile(
     r"|user ?name|login is|email|host|server|ssid|network name|laptop is|ref|case\b|code\b)"
 )
 _TECHNICAL = re.compile(
-    r"(?i)(?:sha|md|utf|base|aes|pbkdf|pkcs|rfc|argon|wpa|tls|ssl|oauth|cve|inc|req|kb|win|office"
-    r"|ipv|x|v|u?int)[-#]?\d|\d+(?:-|[a-z]{1,7}$)|.*(?:[(\[{<=\\]|://|::|\.[a-z]{2,4}$|\d[.:/]\d)"
+    r"(?i)(?:sha|md|utf|base|aes|pbkdf|pkcs|rfc|argon|bcrypt|wpa|tls|ssl|oauth|cve|inc|req|kb|win"
+    r"|office|ipv|x|v|u?int)[-#]?\d|\d+(?:-|[a-z]{1,7}$)|.*(?:[(\[{<=\\]|://|::|\.[a-z]{2,4}$|\d[.:/]\d)"
     r"|[$%@&*!-]|[a-z]+(?:_[a-z0-9]+)+$|(?-i:[A-Z]+[-_#]?\d+$)"
 )
 # Letters of both cases, a digit and a symbol, as password rules demand. No name or id is so spelt.
