@@ -21,7 +21,7 @@ from proxy.detect.rule import AT_SIGN, DIGIT, LONG_NUMBER, Rule
 
 # Groups of digits. One that a space sets off is left out if it begins an amount, date or time.
 _ACCOUNT = re.compile(
-    r"(?:\d?[A-Z]{1,4}[-/]?)?\d{1,26}+(?:[-./]\d{1,16}+| \d{2,12}+(?![,.:/]\d|%|[a-z]{2})){0,8}"
+    r"(?:\d?[A-Z]{1,6}[-/]?)?\d{1,26}+(?:[-./]\d{1,16}+| \d{2,12}+(?![,.:/]\d|%|[a-z]{2})){0,8}"
     r"(?:-?[A-Z]{1,2}\d{0,8})?(?![\w(]|-\w|,\d\d\d?\b|:\d)"
 )
 _NOT_AN_ACCOUNT = re.compile(
@@ -69,7 +69,7 @@ _CARD_NUMBER = r"\d{4}[ -]?\d{4,6}[ -]?\d{4,5}(?:[ -]?\d{3,4})?"
 _CARD_CONTEXT = re.compile(
     f"{word_pattern([*words('labels.card'), 'cvv', 'cvc', 'debit']).pattern}|{_CARD_NUMBER}"
 )
-_BETWEEN = r"[ ,;|/\t(\"'-]{1,4}"
+_BETWEEN = r"[ ,;|/\t(\"'-]{1,4}(?:(?:do|bis|to|till?|thru) )?"
 _BESIDE_CARD = re.compile(
     rf"{_CARD_NUMBER}{_BETWEEN}(?:(?P<expiry>{_MONTH}[/|-](?:20)?[1-4]\d)(?![/.-]\d\d\b|\d)"
     rf"(?:\)?{_BETWEEN}(?P<code>\d{{3,4}})\b(?![.,]\d\d\b))?"

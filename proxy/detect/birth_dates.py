@@ -38,6 +38,7 @@ NATIVE_DATE = (
     r"|[4-9]\d[./-][01]\d[./-][0-3]\d|1[34]\d\d[/-]\d\d?[/-]\d\d?|\d\d?[/-]\d\d?[/-]1[34]\d\d"
 )
 _NATIVE_DATE = re.compile(rf"(?:{NATIVE_DATE})(?!\d)")
+_YEAR_FIRST = re.compile(r"\d\d(?:0[1-9]|1[0-2])[0-3]\d(?![\d-])")  # as Korea writes it
 _LONG_AGO = re.compile(r"\d{3}[年년]|1[0-8]\d\d ?[年년]|明治")
 _BORN_AFTER = any_of(word for word in words("labels.born_after") if not is_latin(word))
 _NATIVE_BORN_AFTER = re.compile(rf"(?<=[\d日일号號]) ?{_BORN_AFTER}(?![产產效活成命意物态산활각])")
@@ -89,7 +90,8 @@ def _native_date(source: NormalizedText, at: int, beside: bool) -> Finding | Non
     for found in _NATIVE_DATE.finditer(source.text, max(0, at - 4), at + 32) if beside else ():
         if found.start() <= at < found.end() and not _LONG_AGO.match(found[0]):
             return WeakFinding(*found.span(), "dob")
-    return None
+    compact = _YEAR_FIRST.match(source.text, at) if beside else None
+    return WeakFinding(*compact.span(), "dob") if compact else None
 
 
 def _date_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:

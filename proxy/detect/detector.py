@@ -184,8 +184,15 @@ class Detector:
             names = self._names.find(source.text, deadline, found)
         names = [name for name in names if not _LABELS.is_label(source, name.start, name.end)]
         found = usernames.with_whole_logins(source, found, names)
-        claims = (*sorted(found, key=is_weak), *names)
+        claims = (*sorted(found, key=is_weak), *names, *self._tagged_towns(source))
         return [finding for finding in claims if finding.type not in self._types_off]
+
+    def _tagged_towns(self, source: NormalizedText) -> Iterable[Finding]:
+        if self._names is None or "place" in self._types_off:
+            return ()
+        from proxy.detect.clinical import towns_among
+
+        return towns_among(source, self._names.find_places(source.text))
 
 
 def _is_cut(source: NormalizedText, findings: Iterable[Finding], end: int) -> bool:

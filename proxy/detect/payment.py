@@ -36,6 +36,8 @@ _LABELLED_IBAN = re.compile(
     r"[a-z]{2} ?\d\d(?:[ -]?[a-z]{4})?(?:[ -]?[a-z]{0,3}\d[a-z0-9]{0,30}+){1,9}"
 )
 _RUNS_ON = re.compile("(?!bic|swift)[a-z]")
+_GROUP_BEFORE = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{4}[\s-]\Z")
+_GROUP_AFTER = re.compile(r"[ -](?=[a-f]*\d)[0-9a-f]{4}\b")
 _CARD_WORD = word_pattern([*words("labels.card"), "cvv", "cvc", "expiry", "debit"])
 _LETTERED_CODE = re.compile(r"(?=[A-Z-]*\d)(?=[\d-]*[A-Z])[A-Z\d-]{5,30}[A-Z\d](?![\w(.]\w|\w)")
 _SHORT_CODE = re.compile(r"\d{3,8}(?!\w|[ ./-]\d| [*+<] ?[\d<])")
@@ -182,10 +184,10 @@ def _lettered_code(source: NormalizedText, at: int, beside: bool) -> Finding | N
 def _read_mistyped_card(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     """Four groups of four that fail the checksum, where the talk is of a card."""
     text = source.lower
-    is_whole = not re.search(r"\d[ -]\Z", text[max(0, start - 2) : start]) and not re.match(
-        r"[ -]\d{4}\b", text[end : end + 6]
+    is_longer = _GROUP_BEFORE.search(text, max(0, start - 6), start) or _GROUP_AFTER.match(
+        text, end
     )
-    if is_whole and is_near(_CARD_WORD, source, start, 400):
+    if not is_longer and is_near(_CARD_WORD, source, start, 400):
         yield WeakFinding(start, end, "card")
 
 

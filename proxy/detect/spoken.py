@@ -56,13 +56,15 @@ def _written(spoken: str) -> str:
     return written
 
 
-def _type_by_shape(spoken: str, written: str) -> str | None:
+def _type_by_shape(before: str, spoken: str, written: str) -> str | None:
     """Without a label, only a long string of single digits is taken for somebody's number."""
     single_digits = sum(
         word.lower() in _DIGITS or word in _REPEATS for word, _ in _TOKEN.findall(spoken)
     )
-    if len(written) < 7 or single_digits < 6 or len(set(written)) < 3:
+    if single_digits < 6 or len(set(written)) < 3:
         return None
+    if len(written) == 6:
+        return "secret" if "code" in before else None
     if not written.isdigit():
         return "national_id"
     if len(written) > 12:
@@ -99,7 +101,7 @@ class SpokenNumbers:
             return
         type_name = self._type_by_label(before, written)
         if not type_name and _PERSONAL.search(before[-120:]) and not before.endswith("point "):
-            type_name = _type_by_shape(spoken, written)
+            type_name = _type_by_shape(before, spoken, written)
         if type_name:
             yield WeakFinding(run.start(), run.start() + len(spoken), type_name)
 

@@ -21,6 +21,7 @@ an 89-year-old with SpO2 94%, temp 99F with chills, weight 92 kg
 """
 FACILITIES = r"""
 admitted to «St. Vincent's Medical Center» from «Maple Grove Nursing Home»
+She was treated at «Cedars-Sinai», then transferred to Intensive Care.
 The «Royal Victoria Infirmary» referred her.
 Servicio de Urología. «Hospital Universitario 12 de Octubre».
 Hospital Course: seen in the Cardiology Clinic, then at the hospital.
@@ -28,6 +29,8 @@ Hospital Course: seen in the Cardiology Clinic, then at the hospital.
 PLACES = r"""
 She lives in «Two Harbors», Minnesota, and farms in «Lake County».
 City: «Duluth»
+She moved here from «Sunderland» and attends a day centre in «Gateshead».
+Glasgow Coma Scale 14, treated for Lyme disease
 Localidad: «Móstoles».⏎CP: «28935».
 He moved to Texas from Mexico with Parkinson's disease
 """

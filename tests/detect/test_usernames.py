@@ -21,6 +21,7 @@ linkedin.com/in/«anika-sorensen-4b2a91» | github.com/«asorensen»
 Accepted publickey for «dnovak» from the bastion
 thanks, @«derek.halvorsen» can you own it?
 7be01d33 («pedro.alvarez»   2024-05-02 17:40:19 -0500 42)
+Notify Carla Mendes («cmendes») and Tom Baird.
 Please disable the account «bwilliams» today.
 """
 MEMBERS = r"""

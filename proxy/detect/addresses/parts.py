@@ -138,7 +138,8 @@ def _last_word(text: str, run: Sequence[Word], anchor: int) -> int:
             return max(firm, index - names) if towns else last
         has_case = not text[word.start].islower() and text[word.start].lower() != text[word.start]
         follows_opening = text[run[firm].start : run[firm].end] in _OPENINGS and names < 4
-        if has_case or towns or follows_opening or word.end - word.start == 1:
+        is_letter = word.end - word.start == 1  # of a block, unless it is a part by itself
+        if has_case or follows_opening or bool(towns) != is_letter:
             last = index
     return last
 

@@ -34,7 +34,12 @@ _MORE_ENDINGS = re.compile(
 )
 _ENGLISH = re.compile(r"\b(?:the|and|was|with|at|to|of|for|patient)\b")
 _HEADINGS = frozenset(["course", "day", "stay", "admission", "discharge", "number", "no"])
-_SAINT = re.compile(r"(?:St\.?|Saint|Mt\.?|Mount) [A-Z][\w']+")
+_BARE_NAME = re.compile(r"(?:(?:St|Mt)\. )?[A-Z][\w'-]+(?: [A-Z][\w'-]+){0,3}")
+_MONTHS = frozenset(latin_words("dates.months"))
+_CARED_FOR = (
+    r"(?:treated|seen|hospitali[sz]ed|followed|evaluated|diagnosed|delivered|managed) at"
+    r"|(?:admitted|transferred|discharged|taken|brought|airlifted) (?:at|to|from)"
+)
 
 
 def _read_opening(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
@@ -66,15 +71,17 @@ def _read_ending(source: NormalizedText, start: int, end: int) -> Iterator[Findi
         yield WeakFinding(name.start() + particular[0].start(), more.end(), "facility")
 
 
-def _read_saint(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-    """ "Admitted to St. Mary's" leaves out the word "hospital"."""
-    found = _SAINT.search(source.ascii, start, end + 30)
-    if found and not source.lower.startswith(" wort", found.end()):
+def _read_after_verb(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """ "Treated at Cedars-Sinai" and "admitted to St. Mary's" leave out the word "hospital"."""
+    found = _BARE_NAME.match(source.ascii, end - 1)
+    if not found or found[0].isupper() or found[0].lower() in _MONTHS:
+        return
+    if _GENERIC.isdisjoint(found[0].lower().replace(".", "").split()):
         yield WeakFinding(*found.span(), "facility")
 
 
 RULES = (
     Rule(rf"(?i)\b{_OPENING}\b", _read_opening),
     Rule(rf"(?i)\b{_ENDING}\b", _read_ending),
-    Rule(r"\b(?:at|to|from) (?:St\.?|Saint|Mt\.?|Mount) [A-Z]", _read_saint),
+    Rule(rf"\b(?i:{_CARED_FOR}) [A-Z]", _read_after_verb),
 )

@@ -1,7 +1,7 @@
 """Places smaller than a state, by the words around them. States and countries stay."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from proxy.detect.addresses.words import POSTCODE_ALONE, US_STATE
 from proxy.detect.finding import Finding, WeakFinding
@@ -22,6 +22,12 @@ _POSTCODE = re.compile(rf"(?:{POSTCODE_ALONE})(?![\w/]|[.,]\d)")
 _AFTER_POSTCODE = re.compile(r"[.,]? (?:- )?|-")
 _ENDING = any_of(ending.title() for ending in latin_words("clinical.place_endings"))
 _STATE_NAME = any_of(region.title() for region in _REGIONS)
+_BEFORE_TAGGED = re.compile(
+    r"(?:\b(?i:in|from|to|near|at|of|outside|visited|en|aus|nach) |[,.] )\Z"
+)
+# "Lyme disease" and "Glasgow Coma Scale" are named after places.
+_OF_A_TERM = re.compile(r"(?i)'s| (?:disease|virus|fever|syndrome|coma|scale|score|criteria|class)")
+_ON_A_RIVER = re.compile(r" (?:upon|am|sur) [A-Z][a-z]+")
 _TOWN_BEFORE = re.compile(rf"(?<![\w'-])(?:{_WORD} ){{0,2}}{_WORD}\Z")
 # After a name, these are far more often a doctor's letters or a diagnosis than a state.
 _DEGREES = re.compile("MD|PA|MS|MA|DO|OR|IN|CT|MI|PR|GA|VT|ID|SC|DC|NC|CO|AL|OK|ME|AR")
@@ -86,6 +92,16 @@ def _read_before_region(source: NormalizedText, start: int, end: int) -> Iterato
         return
     for found in _town(text, *town.span()):
         yield found._replace(end=end) if text[start] == " " and text[start + 1] != "(" else found
+
+
+def towns_among(source: NormalizedText, tagged: Iterable[Finding]) -> Iterator[Finding]:
+    """Those of the name tagger's places that the words around them bear out."""
+    text = source.ascii
+    for start, end, _ in tagged:
+        is_led_to = _BEFORE_TAGGED.search(text, max(0, start - 12), start)
+        if is_led_to and text[start].isupper() and not _OF_A_TERM.match(text, end):
+            river = _ON_A_RIVER.match(text, end)
+            yield from _town(text, start, river.end() if river else end)
 
 
 LABELS = (

@@ -80,7 +80,7 @@ labels:
     abha, kra pin, cccd, cmnd, uscis, alien number, alien registration, brp, visa number,
     known traveler, ktn, npi, dea number, dod id, mbi, hicn, id number, id no,
     identification number, tax reference, tax ref, tax payer, driver number, drivers lic, lic no,
-    licence, license, uhid, ration card no, ration card number
+    licence, license, uhid, ration card no, ration card number, dl
   member_id: employee id, employee number, employee no, emp id, emp no, staff id, staff number,
     staff no, personnel number, payroll number, payroll no, payroll id, badge id, badge number,
     badge no, member id, member number, member no, membership number, membership no, membership id,
@@ -94,17 +94,18 @@ labels:
     certificate of deposit, ira, s/c, dda
   bank_hint: checking, chequing, savings, bank details, direct deposit, ach, brokerage
   bank_branch: transit number, transit no, transit, institution number, institution no, branch code,
-    branch number, bank code
+    branch number, bank code, institution
   expiry: exp, expiry, expiry date, exp date, valid thru, good thru, exp. date
   card_expiry: expires, expiring, expire, expired, expiration, expiration date, valid until,
     valid through, valid to, valid till, good through, good until, valid from
   expiry_part: exp month, exp year, expiry month, expiry year, expiration month, expiration year
   card_code: csc, cid, cvn, sec code, on the back, back of the card, back of my card,
-    back of your card, card code, card verification, digit code, the code
+    back of your card, card code, card verification, digit code, the code, digit number,
+    digit security
   username: username, user name, user id, user, login, login id, login name, logon, logon name,
     account name, sam account name, samaccountname, screen name, display name, nickname, handle,
     gamertag, netid, network id, uid, ad account, windows account, domain account, logged in as,
-    log in as, logs in as, signed in as, sign in as
+    log in as, logs in as, signed in as, sign in as, creds
   social: insta, instagram, ig, twitter, tiktok, telegram, snapchat, snap, discord, skype, slack,
     github, reddit, venmo, cash app, paypal, linkedin, facebook, wechat, line id, kakao
   hardware: mac address, mac addr, mac, physical address, hardware address, hwaddr, bssid, imei,
@@ -132,7 +133,7 @@ labels:
   banking: bank, banking, deposit, transfer, wire, payment, payments, loan, mortgage, branch,
     overdraft, debit, refund, salary, payroll, remit, beneficiary, payee, savings, checking,
     routing, iban, statement, account, accounts, pay, paid, deposits, transferred, transfers, wired,
-    loans, banks, payable, balance, funds
+    loans, banks, payable, balance, funds, sort, isa, bacs
   other_schemes: po, so, sku, upc, ean, gtin, isbn, issn, asin, doi, pmid, cas, rma, awb, bol, ups,
     usps, dhl, pnr, utr, vat, gst, abn, acn, duns, cik, cusip, isin, aws, pr, ci, cve, rfc, pid,
     tcp, ip, usb, pci, ndc, cpt, icd, nct, inc, ref, txn, aba, imei, vin, ach, member, policy, acct,
@@ -219,7 +220,11 @@ clinical:
     day, past, prior, previous, recent, brief, best, diagnostic, acute, subacute, physical, medical,
     surgical, the, a, an, at, in, to, from, of, and, our, her, his, their, this, outside, local,
     community, teaching, specialty, women's, sexual, poison, control, call, transfer, admitted,
-    discharged, seen, called, continue, refer, plan, assessment, date, type, name, patient, pt
+    discharged, seen, called, continue, refer, plan, assessment, date, type, name, patient, pt, icu,
+    ed, er, or, pacu, ccu, nicu, snf, osh, medicine, intensive, care, unit, ward, department,
+    service, room, bedside, baseline, night, dr, doctor, radiology, psychiatry, nephrology,
+    gastroenterology, physiotherapy, therapy, telemetry, step, hospice, rehab, clinic, hospital,
+    surgery
   place_labels: city, town, village, county, hometown, place of birth, birthplace, locality,
     municipality
   before_place: lives in, live in, living in, lived in, resides in, residing in, resident of,

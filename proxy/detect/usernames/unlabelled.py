@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from proxy.detect.context import is_near, word_pattern
 from proxy.detect.finding import Finding
@@ -26,6 +27,9 @@ _ALONE_BEFORE = r"(?<![\w./@\\$-])"
 _ALONE_AFTER = r"(?![\w(/@=\[]|[.-]\w)"
 _DOTTED = re.compile(rf"{_ALONE_BEFORE}[a-z]{{1,20}}\.[a-z-]{{2,30}}\d{{0,4}}{_ALONE_AFTER}")
 _LOWER_CASE_WORD = re.compile(rf"{_ALONE_BEFORE}[a-z][a-z._]{{4,30}}\d{{0,4}}(?<!\.){_ALONE_AFTER}")
+_WORD_BEFORE = re.compile(r"(?<![\w.-])[a-z]+[._]?\Z")
+_LOGIN_ENDING = re.compile(r"\d{0,4}(?![\w@+]|[.-]\w)")
+_MOST_PEOPLE = 40  # in one window; each costs a pass over it
 _HELP_DESK_REACH = 160
 
 
@@ -66,21 +70,42 @@ def _read_around_help_desk_word(source: NormalizedText, start: int, end: int) ->
 def with_whole_logins(
     source: NormalizedText, found: list[Finding], names: list[Finding]
 ) -> list[Finding]:
-    """`found` without the logins that are just a name, plus each `first.last` that holds a name."""
+    """`found` without the logins that are just a name, plus the logins that the names give away."""
     people = {name[:2] for name in names if name.type == "person"}
     if not people:
         return found
+    text = source.ascii
     kept = [each for each in found if each.type != "username" or each[:2] not in people]
-    return kept + [login for person in people for login in _login_around(source.ascii, *person)]
+    kept += (login for person in sorted(people) for login in _login_around(text, *person))
+    full_names = dict.fromkeys(source.lower[start:end] for start, end in sorted(people))
+    for name in islice(full_names, _MOST_PEOPLE):
+        kept += (login for login in _logins_of(name, text) if login[:2] not in people)
+    return kept
 
 
 def _login_around(text: str, start: int, end: int) -> Iterator[Finding]:
+    """The `first.last` of which only this part was taken for a name."""
     if "." not in (text[end : end + 1], text[start - 1 : start]):
         return
     for dotted in _DOTTED.finditer(text, max(0, start - 22), end + 44):
         holds_name = dotted.start() <= start and end <= dotted.end()
         if holds_name and dotted.span() != (start, end) and not is_technical(dotted[0]):
             yield username(*dotted.span())
+
+
+def _logins_of(name: str, text: str) -> Iterator[Finding]:
+    """Each `mholt` and `mira.holt` in a text that speaks of Mira Holt."""
+    first, _, others = name.partition(" ")
+    last = others.rpartition(" ")[2]
+    if len(last) < 3 or not first:
+        return
+    beginnings = {lead + mark for lead in (first, first[0]) for mark in ("", ".", "_")}
+    at = 0
+    while (at := text.find(last, at) + 1) > 0:
+        word = _WORD_BEFORE.search(text, max(0, at - 24), at - 1)
+        ending = _LOGIN_ENDING.match(text, at - 1 + len(last))
+        if word and ending and word[0] in beginnings and looks_like_login(word[0] + last):
+            yield username(word.start(), ending.end())
 
 
 RULES = (
