@@ -14,7 +14,7 @@ from proxy.vault.vault import Vault
 KEPT_SECONDS: Final = 30 * 24 * 3600.0
 _KIND = "own-words"
 _NO_OWNER = Link("", "", {})  # a digest covers its caller
-_GATHER_SECONDS = 0.05  # a commit for each reply would add a fifth to a short request's CPU time
+_GATHER_SECONDS = 0.2  # a commit for each reply would add a fifth to a short request's CPU time
 
 
 class DigestStore:
@@ -46,13 +46,14 @@ class DigestStore:
 
     async def close(self) -> None:
         if self._writer:
-            await self._writer
+            self._writer.cancel()
+            await asyncio.wait([self._writer])
+        if self._unwritten:
+            await self.add_now(list(self._unwritten))
 
     async def _write_gathered(self) -> None:
         while self._unwritten:
             await asyncio.sleep(_GATHER_SECONDS)
             batch = list(self._unwritten)
-            try:
-                await self.add_now(batch)
-            finally:
-                self._unwritten.difference_update(batch)
+            await self.add_now(batch)
+            self._unwritten.difference_update(batch)
