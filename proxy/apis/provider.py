@@ -51,6 +51,10 @@ class Provider(ABC):
         """Whether a request is this provider's, though its route is shared or unknown."""
         return False
 
+    def shares(self, route_name: str) -> bool:
+        """Whether one of OpenAI's routes means the same here, for a request that it claims."""
+        return True
+
     def credentials(self, headers: Headers) -> list[str]:
         """The keys in a request, which pick a team or tell its callers apart."""
         keys = (headers[name].strip() for name in self.key_headers if name in headers)

@@ -43,6 +43,9 @@ class RequestLifecycle:
         client.own_headers |= {"x-coatcheck-request-id": self._id, "x-coatcheck-masked": ""}
         self._address = address_of(client.method, client.path)
         self._provider = self._provider_spoken()
+        route = self._address.route
+        if route and route.provider is OPENAI and not self._provider.shares(route.name):
+            self._address = self._address._replace(route=None)
         self._team = ""  # once it is known
         self._recorder: AuditRecorder | None = None  # likewise
         self._has_room = False  # among `limits.open_requests`

@@ -37,7 +37,7 @@ class Bedrock(Provider):
     reply_header_prefixes = ("x-amzn-requestid", "x-amzn-errortype", "x-amzn-bedrock-")
 
     def claims(self, path: str, headers: Headers) -> bool:
-        return path.startswith(("/model/", "/guardrail/", "/async-invoke"))
+        return path.startswith(("/model/", "/guardrail", "/async-invoke"))
 
     def credentials(self, headers: Headers) -> list[str]:
         """A signature differs with every request, so its access key id stands for it."""

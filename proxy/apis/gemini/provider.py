@@ -1,7 +1,9 @@
-"""Google: the Gemini API, and the same models on Vertex AI."""
+"""Google: the Gemini API, and Gemini and Claude on Vertex AI."""
 
 import re
+from collections.abc import Iterator
 
+from proxy.apis.anthropic import Messages
 from proxy.apis.gemini import CountTokens, Embed, Generate, Predict, StreamGenerate
 from proxy.apis.gemini.errors import error_body
 from proxy.apis.provider import Endpoint, ErrorReply, Headers, Provider
@@ -17,6 +19,7 @@ _MODELS = (
     f"{_IN_LOCATION}/publishers/google/models/{{model}}",
     f"{_IN_LOCATION}/endpoints/{{model}}",
 )
+_CLAUDE = f"{_IN_LOCATION}/publishers/anthropic/models/{{model}}"
 _METHODS = {
     "generateContent": Generate,
     "streamGenerateContent": StreamGenerate,
@@ -30,17 +33,25 @@ _VERTEX_PATH = re.compile(rf"/{_VERSION}/(?:publishers|projects/[^/]+/locations/
 _VERSION_SUFFIX = re.compile(rf"/{_VERSION}(?:/openai)?$")
 
 
+def _endpoints() -> Iterator[Endpoint]:
+    for model in _MODELS:
+        for method, api in _METHODS.items():
+            yield Endpoint(f"POST /{{version}}/{model}:{method}", api)
+    for method in ("rawPredict", "streamRawPredict"):
+        yield Endpoint(f"POST /{{version}}/{_CLAUDE}:{method}", Messages)
+
+
 class Gemini(Provider):
     """Its paths hold their version, which replaces any that the upstream's URL ends in."""
 
     name = "gemini"
     default_url = "https://generativelanguage.googleapis.com"
-    variables = (("GOOGLE_GEMINI_BASE_URL", ""), ("GOOGLE_VERTEX_BASE_URL", ""))
-    endpoints = tuple(
-        Endpoint(f"POST /{{version}}/{model}:{method}", api)
-        for model in _MODELS
-        for method, api in _METHODS.items()
+    variables = (
+        ("GOOGLE_GEMINI_BASE_URL", ""),
+        ("GOOGLE_VERTEX_BASE_URL", ""),
+        ("ANTHROPIC_VERTEX_BASE_URL", "/v1"),
     )
+    endpoints = tuple(_endpoints())
     model_lists = ("GET /v1beta/models", "GET /v1beta/models/{model}")
     path_parts = (("version", _VERSION), ("location", _LOCATION), ("model", r"[\w.@-]{1,200}"))
 
@@ -55,10 +66,12 @@ class Gemini(Provider):
     query_keys = frozenset(("alt", "$alt", "pageSize", "pageToken"))
 
     def claims(self, path: str, headers: Headers) -> bool:
-        is_shared_with_openai = path.startswith(("/v1/models", "/v1/cachedContents"))
-        return bool(_OWN_PATH.match(path)) or (
-            is_shared_with_openai and "x-goog-api-key" in headers
-        )
+        has_only_googles_key = headers.keys() & self.key_headers == {"x-goog-api-key"}
+        is_for_provider = not path.startswith("/coatcheck/")
+        return bool(_OWN_PATH.match(path)) or (has_only_googles_key and is_for_provider)
+
+    def shares(self, route_name: str) -> bool:
+        return route_name.startswith("GET /v1/models")
 
     def url_for(self, base_url: str | None, path: str) -> str:
         if base_url:

@@ -2,12 +2,13 @@
 
 import json
 
+import anthropic as anthropic_sdk
 import pytest
 from google.genai import errors, types
 
-from tests.support import gemini
+from tests.support import anthropic, gemini
 from tests.support.gemini import GENERATE, TEAMS, ask, call, text_of, user
-from tests.support.proxies import CARD, EMAIL, keyed_teams
+from tests.support.proxies import CARD, EMAIL, NO_TRUST, keyed_teams
 
 SIGNATURE = "CiQB-_9zaWduZWQ="
 
@@ -161,6 +162,34 @@ def test_observing_changes_nothing_and_records_the_denial(start, provider, strea
 
     assert part.function_call.args == {"card": CARD} and CARD in provider.last.text
     assert proxy.records("denial")
+
+
+def test_claude_on_vertex_is_masked_and_restored(start, provider):
+    proxy = start()
+    provider.answer = anthropic.echo
+    http = anthropic_sdk.DefaultHttpxClient(verify=NO_TRUST)
+    place = {"project_id": "acme", "region": "us-east5", "base_url": f"{proxy.url}/v1"}
+    request = {"model": "claude@2026", "messages": [{"role": "user", "content": EMAIL}]}
+
+    with anthropic_sdk.AnthropicVertex(access_token="ya29", http_client=http, **place) as sdk:
+        assert sdk.messages.create(max_tokens=9, **request).content[0].text == EMAIL
+        with sdk.messages.stream(max_tokens=9, **request) as streamed:
+            assert streamed.get_final_text() == EMAIL
+        sdk.messages.count_tokens(**request)
+
+    assert not any(EMAIL in received.text for received in provider.received)
+
+
+def test_no_call_of_googles_sdk_is_taken_for_one_of_openais(serve, provider):
+    upstreams = {"main": {"url": provider.url}, "google": {"url": f"{provider.url}/google"}}
+    teams = {"default": {"upstream": {"openai": "main", "gemini": "google"}}}
+    proxy = serve({"mode": "observe"}, teams=teams, upstreams=upstreams)
+    provider.answer, paths = lambda _: {}, ["/v1/models", "/v1/files", "/v1/interactions"]
+
+    for path in paths:
+        proxy.http.get(path, headers={"x-goog-api-key": "AIza-test"})
+
+    assert [received.path for received in provider.received] == [f"/v1/google{p}" for p in paths]
 
 
 def test_a_file_that_does_not_name_gemini_sends_it_nowhere(serve, provider):
