@@ -38,8 +38,9 @@ GAP = re.compile(
 )
 # The rest of the sentence, up to the next word with a digit in it.
 _NEARBY = re.compile(r"(?:[^\d\n.;{}=]|\.(?! )){0,60}?(?<![\w+(])(?=[+(]{0,2}[a-z]{0,6}\d)")
+_CONJUNCTION = any_of(ascii_words("labels.conjunctions"))
 _NEXT_IN_LIST = re.compile(
-    r"""[\\"']*(?: ?[,/;]\s{0,20}| (?:or|and|oder|und) |\s{1,20}- )[\\"']*"""
+    rf"""[\\"']*(?: ?[,/;]\s{{0,20}}| {_CONJUNCTION} |\s{{1,20}}- )[\\"']*"""
 )
 _LABEL_FOLLOWS = re.compile(
     r"\d[a-z]?(?: \(| (?:is|was|ist) (?:(?:my|his|her|our|the|meine?) (?:\w+ )?)?)\Z"

@@ -24,7 +24,7 @@ _EXTENSION = re.compile(r",? ?(?:x|ext\.?|extension|durchwahl|dw) ?\d{1,6}\b")
 _OTHER_SHAPE = re.compile(
     r"(?:19|20)\d\d([-/.])[01]?\d\1[0-3]?\d(?!\d)"
     r"|[0-3]?\d([-/.])[0-3]?\d\2(?:(?:19|20)\d\d\b|\d\d(?: |$))"
-    r"|(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d$|\d{1,3}(?:\.\d{1,3}){3}(?:/\d+)?$"
+    r"|(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d$|[0-2]?\d\d?(?:\.\d{1,3}){3}(?:/\d+)?$"
     r"|\d\d?\.\d\d?\.\d\d? \(|\d\d[01]\d[0-3]\d [0-2]\d[0-5]\d[0-5]\d\b"
 )
 # Code points, and the page and year of a citation.

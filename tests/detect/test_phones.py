@@ -32,6 +32,7 @@ Holt,«415-555-0142»,2024-01-02
 请拨打«415-555-0142»联系
 """
 AFTER_A_CUE = r"""
+Tfno. «612.48.37.95» y «913 448 291»
 Front desk«415-867-2093»ask for billing
 «781 1704» office | «496 0732» (home)
 You can call «39150128» today.

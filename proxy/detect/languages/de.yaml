@@ -38,6 +38,7 @@ labels:
   vin: fahrgestellnummer, fahrzeug identifizierungsnummer
   plate: kennzeichen, nummernschild, autokennzeichen
   vehicle: auto, fahrzeug, pkw, unfall
+  conjunctions: oder, und
 
 dates:
   months: januar, februar, märz, maerz, mrz, april, mai, juni, juli, august, september, oktober,

@@ -141,6 +141,7 @@ labels:
   of_things: confirmation, booking, reservation, flight, transaction, request, session, process,
     build, version, product, project, app, application, tenant, subscription, error, shipment,
     receipt, cheque, return, incident, lucky, favourite, favorite, first, second, large, random
+  conjunctions: or, and
 
 dates:
   months: january, february, march, april, may, june, july, august, september, october, november,

@@ -41,6 +41,7 @@ labels:
   vin: bastidor
   plate: matrícula, placa, placas
   loose_password: clave
+  conjunctions: y, o
 
 dates:
   months: enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre,

@@ -29,6 +29,7 @@ labels:
   username: identifiant, nom d utilisateur, utilisateur
   plate: immatriculation, immatriculé, immatriculée, plaque
   loose_password: mdp
+  conjunctions: et, ou
 
 dates:
   months: janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre,

@@ -25,6 +25,7 @@ labels:
   username: nome utente, utente
   vin: telaio
   plate: targa, targata, targato
+  conjunctions: e
 
 dates:
   months: gennaio, febbraio, marzo, aprile, maggio, giugno, luglio, agosto, settembre, ottobre,

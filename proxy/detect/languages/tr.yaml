@@ -34,6 +34,7 @@ labels:
   fillers: numarası, numaram, numaranız, numaramız, numaralı, bilgim, ise, da, şu
   other: sipariş, takip, fatura, kargo, tutar, referans
   customer_id: müşteri no, müşteri numaram, müşteri numarası, abone no, abone numaram
+  conjunctions: ve, veya
 
 dates:
   months: ocak, şubat, mart, nisan, mayıs, haziran, temmuz, ağustos, eylül, ekim, kasım, aralık
