@@ -7,6 +7,7 @@ from itertools import pairwise
 from fuzz.inputs import pieces
 from proxy.errors import RefusalError
 from proxy.formats.gutters import without_gutters
+from proxy.formats.hints import Keywords
 from proxy.formats.reading import Interest, read_cells
 from tests.support.boundary import Turn
 
@@ -50,8 +51,8 @@ def check_gutters(text):
 
 
 def check_cells(text):
-    for in_every_key in (False, True):
-        for cell in read_cells(text, Interest(lambda path: len(path[-1]) > 2, in_every_key)):
+    for field_words in (None, Keywords(FIELDS)):
+        for cell in read_cells(text, Interest(lambda path: len(path[-1]) > 2, field_words)):
             assert 0 <= cell.start <= cell.end <= len(text)
 
 

@@ -153,10 +153,10 @@ def _row(line_at: int, values: list[Range]) -> Row:
     return [Box(*(line_at + at for at in (*value, *value))) for value in values]
 
 
-_HEADING = r"[\w?#%][\w?#%/().'-]*"
-_LAST_WORD = r"[\w?#%)]"
-_HINT = (
-    rf"^ *(?:{_HEADING} +)*[\w?#%/().'-]*{_LAST_WORD}  +[A-Za-z?][\w?#%/().' -]*\\?\r?\n *\S"
-    rf"|^ *{_HEADING}(?: +{_HEADING})+ *\r?\n(?:\d+  | *--+ +--)"
+FORMAT = Format(
+    _read,
+    hint=(
+        r"^ *(?:[\w?#][\w?#%/().' -]*)?[\w?#%)]  +[A-Za-z?][\w?#%/().' -]*\\?\r?\n *[^\s#]"
+        r"|^ *\w+(?: +\w+)+ *\r?\n(?:\d+  | *--+ +--)"  # with single spaces
+    ),
 )
-FORMAT = Format(_read, _HINT, _HINT)

@@ -45,12 +45,13 @@ class Source(NamedTuple):
 class Format(NamedTuple):
     """A reader, and the RE2 patterns that tell where it is worth starting.
 
-    The patterns see `?` for each character outside ASCII, and `^` matches on every line.
+    The patterns see `?` for each character outside ASCII, and `^` matches on every line. Several
+    hints run as one automaton, which stays small only if they hold few counted repetitions.
     """
 
     read: Callable[[Source], Iterable[Cell]]
-    hint: str  # matches wherever the format may begin
-    label_hint: str  # matches only where it may show a label that the detectors would miss
+    hint: str  # where the format may hold a value that the detectors would miss; rare in code
+    field_hint: str = ""  # where else it may begin, tried only on lines that name a ruled field
 
 
 def line_start(text: str, at: int) -> int:

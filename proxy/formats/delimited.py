@@ -214,16 +214,15 @@ def _read(source: Source) -> Iterator[Cell]:
         yield from cells_of_table(source.text, table)
 
 
-_NAME = r"[^\n|\t;,{}=]*"
-_FEW_WORDS = r"""["']?[\w?][^\s,{}=]*(?: [^\s,{}=]+){0,5}"""
+_NAMES = r"[^\n{}=]*"
+_TIGHT = r"""(?:[,;]|[\w"?.)]\t+)["'\[]?[A-Za-z_?]"""  # a delimiter as no sentence has it
+_PLAIN_NAMES = r"""[\w"?#/,;\t -]*"""  # unlike an indented line of code
 FORMAT = Format(
     _read,
-    hint=r"^[^\n|\t;,]*[|\t;,]",
-    label_hint=(
-        # A mark right before a name, as no sentence has it.
-        rf"""^(?:{_NAME}[,;])+["'\[]?[A-Za-z_?][^\n{{}}=]*\n"""
-        rf"""|^[^\n{{}}=;]*[\w"?.)]\t+["']?[\w?][^\n{{}}=;]*\n"""
-        rf"|^[^\n{{}}=]*\|[^\n{{}}=]*\n"
-        rf"|^{_NAME}(?:[,;] +{_FEW_WORDS})+\r?\n[^\n{{}}=]*[,;][^\n{{}}=]*\d"
+    hint=(
+        rf"^ ?(?:[^\s{{}}=]{_NAMES})?{_TIGHT}{_NAMES}\n|^\t[A-Za-z?]{_PLAIN_NAMES}\r?\n\d"
+        rf"|^[ \t]{_PLAIN_NAMES}{_TIGHT}{_PLAIN_NAMES}\r?\n|^{_NAMES}\|{_NAMES}\n"
+        r"""|^[\w"?][\w"?#/:' -]*(?:[,;] +[\w"?#/'(][\w"?#/'() -]*)+\r?\n.*[,;]"""
     ),
+    field_hint=r"^[^\n|\t;,]*[|\t;,]",
 )

@@ -101,10 +101,5 @@ def _fields(source: Source, row: list[Range], line: str) -> Iterator[Cell]:
                 yield Cell(start, end, (label,), beside_key=may_be_code)
 
 
-_LABEL_HINT = r"[A-Za-z?][\w?.#/()'-]*(?: [\w?.#/()'-]+){0,5}"
-_FIELD_HINT = rf"[ \t]*\|?[ *`]*{_LABEL_HINT}[*`:]*(?: *[|\t]|  ) *[^\s=#].*"
-FORMAT = Format(
-    _read,
-    hint=rf"^{_FIELD_HINT}",
-    label_hint=rf"^{_FIELD_HINT}\n(?:[ |:+=-]+\r?\n)?{_FIELD_HINT}",
-)
+_FIELD_HINT = r"[ \t|*`]*[A-Za-z?](?:[\w?.#/()'*`:-]| [\w?(#/])*(?: *[|\t]|  ) *[^\s=#-]"
+FORMAT = Format(_read, rf"^{_FIELD_HINT}.*\n(?:[ |:+=-]+\r?\n)?{_FIELD_HINT}")

@@ -66,8 +66,8 @@ def _is_named(pair: re.Match[str], word: str) -> bool:
 _SIGN = r"""(?:=|: | = )["']?"""
 FORMAT = Format(
     _read,
-    hint=r"""\w(?:=[^\s=]|(?: =>?|:) ['"])|[{,] ?\w+: \w""",
-    label_hint=(
+    field_hint=r"""\w(?:=[^\s=]|(?: =>?|:) ['"])|[{,] ?\w+: \w""",
+    hint=(
         rf"\b(?i:name|key){_SIGN}[\w./-]+[\"']?,? +{VALUE_KEY_HINT}{_SIGN}"
         rf"|{PART_OF_NAME_HINT}{_SIGN}[A-Z?]"
     ),

@@ -105,8 +105,8 @@ def _names(text: str, row: list[Node]) -> list[str]:
 
 FORMAT = Format(
     _read,
-    hint=r"""["']""",
-    label_hint=(
+    field_hint=r"""["']""",
+    hint=(
         rf"""{VALUE_KEY_HINT}["']\s*:|"Secret"|\[\s*\[\s*["']"""
         r"""|(?i:columns?|column_?names|cols|headers?|fields|keys)["']\s*:\s*\[\s*["']"""
         r"""|["']\s*:\s*\{\s*(?:["']?0|["'][SN]|"\$\w+)["']?\s*:"""  # pandas, DynamoDB, MongoDB

@@ -38,4 +38,4 @@ def _is_key_material(text: str, body: re.Match[str]) -> bool:
 
 
 _HINT = rf"^[ \t]*{_FULL_LINE}[ \t]*\r?$"
-FORMAT = Format(_read, _HINT, _HINT)
+FORMAT = Format(_read, _HINT)

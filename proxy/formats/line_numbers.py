@@ -1,20 +1,27 @@
 """Tells line numbers from numbers that are data, such as a table's first column or a time."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from proxy.formats.cells import Range, line_end, line_start
-from proxy.pacing import paced
+from proxy.pacing import pause_point
 
 HINT = r"^ *(?:L|Line )?\d+(?:[\t:]| *[|?])"
 
-_NUMBER = re.compile(
-    r"^(?!\d\d?:\d\d[: ]|\d{4}:[0-9a-f]{0,4}:)"  # a time, an IPv6 address
-    r" *+(?:L|Line )?(\d{1,7}+)(?:([\t→:-])| {0,3}+([|│])|(?=\r?$))",
-    re.MULTILINE,
-)
-_BETWEEN_GROUPS = re.compile(r"[^\n]*+\n(?:--\r?\n)?")
+_NOT_A_TIME_OR_ADDRESS = r"(?!\d\d?:\d\d[: ]|\d{4}:[0-9a-f]{0,4}:)"
+_NUMBER = rf"{_NOT_A_TIME_OR_ADDRESS} *+(?:L|Line )?(?P<number>\d{{1,7}}+)"
+# What follows the number. In grep's output, a dash marks a line of context.
+_SIGNS = {"\t": r"\t", "→": "→", ":": "[:-]", "|": r" {0,3}+\|", "│": " {0,3}+│"}
+_FIRST_LINE = re.compile(rf"^{_NUMBER}(?:(?P<sign>[\t→:-])| {{0,3}}+(?P<bar>[|│]))", re.MULTILINE)
+# An empty line may have lost its sign with its trailing white space.
+_GUTTERS = {
+    sign: re.compile(rf"^{_NUMBER}(?:{pattern}|(?=\r?$))", re.MULTILINE)
+    for sign, pattern in _SIGNS.items()
+}
+_RUNS = {
+    sign: re.compile(rf"(?:(?:--\r?\n)?{gutter.pattern}.*+\n?)++", re.MULTILINE)
+    for sign, gutter in _GUTTERS.items()
+}
 _RULER_OR_BLANK = re.compile(r"[\s|:+=│─━┼┬╪═-]*+")
 _DELIMITERS = "\t|│"
 _ANNOUNCES_ROWS = re.compile(r"\bfrom stdin\b|\bselect [\w., ]{1,500} from \w", re.IGNORECASE)
@@ -28,28 +35,28 @@ class Margins(NamedTuple):
     is_doubtful: bool = False
 
 
-class _Line(NamedTuple):
-    start: int
-    end: int  # of the gutter
-    number: int
-    sign: str  # what follows the number; empty on an empty line
-
-
 def find(text: str) -> Margins:
     ranges: list[Range] = []
     is_doubtful = False
-    table = _NumberedTables(text)
-    for run in _runs(text):
-        signs = {line.sign for line in run} - {""}
-        if signs == {"-"}:
+    tables = _NumberedTables(text)
+    at = 0
+    while first := _FIRST_LINE.search(text, at):
+        pause_point()
+        sign = first["bar"] or first["sign"].replace("-", ":")
+        run = _RUNS[sign].match(text, first.start())
+        assert run  # it has its first line
+        follows_gutter = bool(ranges) and at == run.start()
+        at = run.end()
+        if sign in _DELIMITERS and not follows_gutter and tables.has_row_at(run.start(), sign):
             continue
-        sign, start = max(signs), run[0].start
-        follows_gutter = bool(ranges) and ranges[-1][0] == line_start(text, max(start - 1, 0))
-        if sign in _DELIMITERS and not follows_gutter and table.has_row_at(start, sign):
-            continue
-        ranges += _ranges(text, _with_true_context(run) if "-" in signs else run, sign)
-        counts_up = len(run) > 1 and run[-1].number - run[0].number == len(run) - 1
-        is_doubtful |= "-" in signs or not (counts_up or sign == "→")
+        gutters = list(_GUTTERS[sign].finditer(text, *run.span()))
+        steps = int(gutters[-1]["number"]) - int(first["number"])
+        counts_up = 0 < steps == len(gutters) - 1
+        if sign == ":" or not counts_up:
+            gutters = _believable(gutters, sign)
+        ranges += _ranges(text, gutters, sign)
+        has_dashes = sign == ":" and any(gutter[0].endswith("-") for gutter in gutters)
+        is_doubtful |= bool(gutters) and (has_dashes or not (counts_up or sign == "→"))
     return Margins(ranges, is_doubtful)
 
 
@@ -71,43 +78,21 @@ class _NumberedTables:
         return False
 
 
-def _runs(text: str) -> Iterator[list[_Line]]:
-    """Lines that follow each other, with rising numbers in one style."""
-    run: list[_Line] = []
-    style = ""
-    for match in paced(_NUMBER.finditer(text)):
-        line = _Line(*match.span(), int(match[1]), match[2] or match[3] or "")
-        own_style = ":" if line.sign == "-" else line.sign
-        if run:
-            last = run[-1]
-            rises = line.number > last.number if own_style else line.number == last.number + 1
-            is_next = _BETWEEN_GROUPS.fullmatch(text, last.end, line.start)
-            if not (rises and is_next and own_style in (style, "")):
-                yield run
-                run = []
-        if run or own_style:
-            run.append(line)
-            style = own_style or style
-    if run:
-        yield run
+def _believable(gutters: list[re.Match[str]], sign: str) -> list[re.Match[str]]:
+    """`12-` or a bare `12` is next to line 11 or 13, unlike the start of `123-45-6789`."""
+    if not any(gutter[0].endswith(sign) for gutter in gutters):
+        return []
+    numbers = {int(gutter["number"]) for gutter in gutters}
+    neighbours = {number + step for number in numbers for step in (-1, 1)}
+    return [g for g in gutters if g[0].endswith(sign) or int(g["number"]) in neighbours]
 
 
-def _with_true_context(run: list[_Line]) -> list[_Line]:
-    """grep's `12-` is next to line 11 or 13, unlike the start of `123-45-6789`."""
-    numbers = {line.number for line in run}
-    return [
-        line
-        for line in run
-        if line.sign != "-" or line.number - 1 in numbers or line.number + 1 in numbers
-    ]
-
-
-def _ranges(text: str, run: list[_Line], sign: str) -> list[Range]:
+def _ranges(text: str, gutters: list[re.Match[str]], sign: str) -> list[Range]:
     """A space after the sign belongs to the gutter if every line has it."""
-    is_spaced = sign in ":|│" and all(text[line.end : line.end + 1] in " \r\n" for line in run)
-    if is_spaced:
-        return [(line.start, line.end + text.startswith(" ", line.end)) for line in run]
-    return [line[:2] for line in run]
+    ranges = list(map(re.Match.span, gutters))
+    if sign in ":|│" and all(text[end : end + 1] in " \r\n" for _, end in ranges):
+        return [(start, end + text.startswith(" ", end)) for start, end in ranges]
+    return ranges
 
 
 def line_above(text: str, start: int) -> str:

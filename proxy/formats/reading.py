@@ -25,35 +25,25 @@ from proxy.formats import (
 )
 from proxy.formats.cells import Cell, Format, Path, Source
 from proxy.formats.codec import Escaping
-from proxy.formats.hints import Hints, as_ascii
+from proxy.formats.hints import Hints, Keywords, Search, as_ascii
 from proxy.formats.strings import InnerText
 from proxy.formats.tables import Table
 from proxy.pacing import paced
 
 DEEPEST_STRING: Final = 5  # a text in a string in a text ...
 
-_FORMATS: Final[tuple[Format, ...]] = tuple(
-    module.FORMAT
-    for module in (
-        json,
-        delimited,
-        aligned,
-        forms,
-        single_column,
-        sql,
-        yaml,
-        settings,
-        inline,
-        xml,
-        keys,
-        redis,
-    )
+# The hints of each line here share one pass over a text.
+_MODULES = (
+    *(json, sql, inline, xml, redis),
+    *(delimited, yaml, keys, single_column, settings),
+    *(aligned, forms),
 )
+_FORMATS: Final[list[Format]] = [module.FORMAT for module in _MODULES]
 _JSON = _FORMATS.index(json.FORMAT)
 _DELIMITED = _FORMATS.index(delimited.FORMAT)
 _STRINGS = len(_FORMATS)
-_HINTS = Hints([*(each.hint for each in _FORMATS), strings.HINT])
-_LABEL_HINTS = Hints([*(each.label_hint for each in _FORMATS), strings.HINT])
+_HINTS = Hints([*(each.hint for each in _FORMATS), strings.HINT], per_pass=5)
+_FIELD_HINTS = Hints([each.field_hint for each in _FORMATS])
 
 _MAY_HOLD_RECORDS = re.compile(r"[{\[]|\\[nr]")
 _RETURNS = re.compile(r"\r(?!\n)\r*+\n?")
@@ -70,22 +60,43 @@ class Interest(NamedTuple):
     """What the caller will look for in the cells."""
 
     is_heading: Callable[[Path], bool]  # whether a table with this column is worth reading
-    in_every_key: bool  # field rules need all cells; labels, only those apart from their key
+    field_words: Keywords | None = None  # of the field rules, if any apply
+
+
+class _Starts:
+    """Where in one text each format's hints match."""
+
+    def __init__(self, text: str, interest: Interest) -> None:
+        data = as_ascii(text)
+        self._searches: dict[int, list[Search]] = {}
+        self._add(_HINTS, data)
+        if interest.field_words and (lines := interest.field_words.only_their_lines(data)):
+            self._add(_FIELD_HINTS, lines)
+
+    def _add(self, hints: Hints, data: bytes) -> None:
+        for index in hints.present(data):
+            self._searches.setdefault(index, []).append(hints.search(index, data))
+
+    def present(self) -> list[int]:
+        return sorted(self._searches)
+
+    def next_start(self, index: int, at: int) -> int | None:
+        found = (search.next_match(at) for search in self._searches.get(index, ()))
+        return min((start for start in found if start is not None), default=None)
 
 
 def read_cells(text: str, interest: Interest, path: Path = (), depth: int = 0) -> list[Cell]:
     """The cells of a text that has no gutters. `path` leads to the string that holds it."""
-    hints = _HINTS if interest.in_every_key else _LABEL_HINTS
     text = _with_plain_marks(text)
-    data = as_ascii(text)
-    present = hints.present(data)
+    starts = _Starts(text, interest)
+    present = starts.present()
     if not present:
         return []
     is_json = _is_json(text)
     cells: list[Cell] = []
     for index in present:
         if index == _JSON or not (is_json or index == _STRINGS):
-            source = _source(text, partial(hints.next_match, index, data), interest, path)
+            source = _source(text, partial(starts.next_start, index), interest, path)
             cells += _read(_FORMATS[index], source, interest)
     inner_texts = _inner_texts(text, cells, present, is_json) if depth < DEEPEST_STRING else []
     if path:
@@ -107,7 +118,7 @@ def read_tables(text: str, interest: Interest, path: Path) -> Iterator[Table]:
     if _is_json(text):
         return iter(())
     text = _with_plain_marks(text)
-    next_hint = partial(_HINTS.next_match, _DELIMITED, as_ascii(text))
+    next_hint = partial(_Starts(text, interest).next_start, _DELIMITED)
     return delimited.tables(_source(text, next_hint, interest, path))
 
 
@@ -151,7 +162,7 @@ def _source(
 
 
 def _read(format_: Format, source: Source, interest: Interest) -> list[Cell]:
-    if interest.in_every_key:
+    if interest.field_words:
         return list(paced(format_.read(source)))
     with suppress(RefusalError):  # too deep for field rules, but the detectors still read it
         return list(paced(format_.read(source)))

@@ -20,4 +20,4 @@ def _read(source: Source) -> Iterator[Cell]:
 
 
 _HINT = r"""[13579]\) "[\w .:-]+"\r?\n *\d+\) ["]"""
-FORMAT = Format(_read, _HINT, _HINT)
+FORMAT = Format(_read, _HINT)

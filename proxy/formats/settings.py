@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from proxy.formats.cells import Cell, Format, Path, Source, trimmed
 from proxy.formats.literals import Literal, values_in
-from proxy.formats.records import PART_OF_NAME_HINT, VALUE_KEY_HINT, Record, cells_of
+from proxy.formats.records import PART_OF_NAME_HINT, Record, cells_of
 
 _SECTION_HINT = r"""^\[\[?[\w .:"'/-]+\]\]?[ \t]*\r?$"""
-_KEY_HINT = r"""[ \t]*(?:export )?"?[\w?][\w?.-]*(?: [\w?]+){0,3}"?[ \t]*="""
 _LINE = re.compile(
     r"""[ \t]*+(?:\[\[?(?P<section>[\w .:"'/-]++)\]\]?[ \t]*+(?=\r?$)"""
     r"""|(?:export )?"?(?P<key>\w[\w.-]*+(?: \w++){0,3}+)"?(?P<sign>[ \t]*+=(?![=>])[ \t]*+)"""
@@ -76,9 +75,9 @@ def _names_a_variable(value: str) -> bool:
 
 FORMAT = Format(
     _read,
-    hint=f"{_SECTION_HINT}|^{_KEY_HINT}",
-    label_hint=(
-        rf"{_SECTION_HINT}|^ *\w*{PART_OF_NAME_HINT} ?= ?[A-Z?]|"
-        rf"""^[ \t]*(?i:name|key)[ \t]*= *["'].*\n(?:{_KEY_HINT}.*\n)?[ \t]*{VALUE_KEY_HINT} *="""
+    hint=(
+        rf"{_SECTION_HINT}|^ *\w*{PART_OF_NAME_HINT} ?= ?[A-Z?]"
+        rf"""|^[ \t]*(?i:name|key)[ \t]*= *["'].*\n(?:[ \t]*\w+ *=.*\n)?[ \t]*(?i:value) *="""
     ),
+    field_hint=r"""^[ \t]*"?[\w?][\w?. -]*"?[ \t]*=""",
 )

@@ -54,9 +54,11 @@ def _series(text: str, footer: re.Match[str]) -> Iterator[Cell]:
         end = row.start()
 
 
-_NAMED = r"^ *\w[\w ]*\r?\n---+ *\r?\n.|^Name: [^,\n]+, (?:Length|dtype): "
 FORMAT = Format(
     _read,
-    hint=rf"\A[^\n]+(?:[\r\n]+[^\r\n|\t;,:!{{]+){{2}}\s*(?:\z|\n)|{_NAMED}",
-    label_hint=rf"""\A"?[\w?][\w? #.()-]*"?(?:[\r\n]+[^\r\n|\t;,:!{{=]+)+\s*\z|{_NAMED}""",
+    hint=(
+        r"""\A"?[\w?][\w? #.()-]*"?(?:[\r\n]+[^\r\n|\t;,:!{=]+)+\s*\z"""
+        r"|^ *\w[\w ]*\r?\n---+ *\r?\n.|^Name: [^,\n]+, (?:Length|dtype): "
+    ),
+    field_hint=r"\A[^\x00]",
 )

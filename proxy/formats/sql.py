@@ -246,11 +246,12 @@ def _read(source: Source) -> Iterator[Cell]:
         yield from reader.read(start)
 
 
-_COMPARED = r"""[\w.()"`\[\]:]+\s*(?:[=<>]|!=| (?:not )?(?:i?like ['"]|in ?\(|between ['\d]))"""
-_HINT = (
-    r"(?i)\b(?:(?:insert|replace)\s+(?:ignore\s+|or \w+\s+)?into\s|create\s+table\s"
-    r"""|select [\w.," ]+ from \w.*\n[\[(\w].*[|\t,]"""
-    r"""|copy [\w."]+ (?:\(|from stdin)|key \([\w, ]+\)=\(|update\s+\S+\s+set\s"""
-    rf"|where\s+{_COMPARED}|where\s+\S+ is )|\bSET\s+\w+ ?= ?'"
+FORMAT = Format(
+    _read,
+    hint=(
+        r"(?i)\b(?:(?:insert|replace)\s+(?:ignore\s+|or \w+\s+)?into\s|create\s+table\s"
+        r"""|select [\w.," ]+ from \w|copy [\w."]+ (?:\(|from stdin)|key \([\w, ]+\)=\("""
+        r"""|update\s+\S+\s+set\s|set\s+\w+ ?= ?'"""
+        r"""|where\s+[\w.()"`\[\]:]+\s*(?:[=<>!]| (?:not |i?like '|in ?\(|between |is n)))"""
+    ),
 )
-FORMAT = Format(_read, _HINT, _HINT)

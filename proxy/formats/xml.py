@@ -12,13 +12,14 @@ from proxy.formats.cells import Cell, Format, Path, Source, trimmed
 from proxy.formats.codec import PLAIN, Codec, Escaping
 from proxy.formats.literals import is_filled_in
 from proxy.formats.records import NAME_KEYS, Record, cells_of, paired
+from proxy.pacing import paced
 
 _DEEPEST = 64
 _ENTITIES = Codec((Escaping.ENTITY,))
 
 _TAG = re.compile(
-    r"<!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)"
-    r"|<(?P<closes>/)?(?:[\w.-]++:)?(?P<name>[^\W\d][\w.-]*+)(?P<attributes>\s[^<>]*+|/)?(?:>|\Z)",
+    r"<(?:!\[CDATA\[(?P<data>.*?)(?:\]\]>|\Z)"
+    r"|(?P<closes>/)?(?:[\w.-]++:)?(?P<name>[^\W\d][\w.-]*+)(?P<attributes>\s[^<>]*+|/)?(?:>|\Z))",
     re.DOTALL,
 )
 _CLOSING_TAG = re.compile(r"</(?:[\w.-]++:)?([\w.-]++)")
@@ -103,7 +104,7 @@ class _Reader:
 
     def read(self) -> Iterator[Cell]:
         at = 0
-        for tag in _TAG.finditer(self._text):
+        for tag in paced(_TAG.finditer(self._text)):
             self._add_text(at, tag.start(), _ENTITIES)
             at = tag.end()
             if tag["data"] is not None:
@@ -198,4 +199,4 @@ def _read(source: Source) -> Iterator[Cell]:
 
 
 _HINT = r"""</[A-Za-z?][\w:.?-]*>|<[A-Za-z][\w:.-]*\s+[\w:.-]+=["']|>\s*<[A-Za-z][\w:.-]*>"""
-FORMAT = Format(_read, _HINT, _HINT)
+FORMAT = Format(_read, _HINT)

@@ -14,8 +14,8 @@ from proxy.formats.records import Record, cells_of
 from proxy.pacing import pause_point
 
 _DEEPEST = 64
+_LOOK_ABOVE = 2000
 
-_KEY_HINT = r"""^[ \t]*(?:[-*] +)*[*']*[\w?][\w?./#'-]*(?: [\w?./#'()-]+){0,3}[*']* *:\**"""
 _LINE = re.compile(
     r"(?P<lead>[ \t]*+(?P<dashes>(?:[-*•] ++)*+))"
     r"""(?:[*']{0,2}+(?P<key>\w[\w./#'-]*+(?: [\w./#'()-]++){0,3}+)[*']{0,2}+ *+:\*{0,2}+"""
@@ -29,6 +29,7 @@ _OPENS_CODE = re.compile(
     r"(?:class|def|if|elif|for|while|with|except|case) .*|else|try|finally|except"
     r"|Args|Arguments|Parameters|Params|Attributes|Returns|Raises|Yields"
 )
+_STATEMENTS = ("else", "try", "finally", "except")
 
 
 @dataclass(slots=True)
@@ -47,18 +48,15 @@ class _Key:
 class _Reader:
     """Reads one run of lines."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, is_code: bool) -> None:
         self._text = text
         self.records: list[Record] = []
-        self._open = [self._document()]
+        self._open = [_Key(-1, (), Record(), self._new_record(None), is_code)]
         self._end = 0  # of the last line that holds anything
 
     def _new_record(self, outer: Record | None) -> Record:
         self.records.append(Record(outer))
         return self.records[-1]
-
-    def _document(self) -> _Key:
-        return _Key(-1, (), Record(), self._new_record(None))
 
     def read(self, at: int) -> int:
         """Returns where the run ends."""
@@ -68,7 +66,7 @@ class _Reader:
             assert line  # every part is optional
             fits = self._take(line)
             at = line.end()
-            if not fits:
+            if not fits or (self._open[-1].is_code and line["key"] in _STATEMENTS):
                 break
         self._close_from(0)
         return at
@@ -131,16 +129,30 @@ class _Reader:
             )
 
 
+def _is_under_code(text: str, start: int) -> bool:
+    """Whether the nearest line above with less indentation opens a block of a program."""
+    line = _LINE.match(text, start)
+    indent = line.start("dashes") - start if line else 0
+    above = text[max(0, start - _LOOK_ABOVE) : start].splitlines() if indent else []
+    for earlier in reversed(above):
+        words = earlier.lstrip()
+        if words and len(earlier) - len(words) < indent:
+            return _OPENS_CODE.fullmatch(words.rstrip(" :")) is not None
+    return False
+
+
 def _read(source: Source) -> Iterator[Cell]:
     at = 0
     while (start := source.next_hint(at)) is not None:
-        reader = _Reader(source.text)
+        reader = _Reader(source.text, is_code=_is_under_code(source.text, start))
         at = reader.read(start)
         yield from cells_of(source.text, reader.records)
 
 
+# Unlike `if ready:`, a key is one word or starts with a capital.
+_KEY_HINT = r"[ \t*-]*(?:[a-z_\d][\w./-]*|[A-Z?][\w?./#'() -]*)\** *:\**"
 FORMAT = Format(
     _read,
-    hint=rf"{_KEY_HINT}(?:[ \t]|\r?$)",
-    label_hint=rf"{_KEY_HINT}(?:[ \t].*|\r?)\n(?:{_KEY_HINT}(?:[ \t]|\r?$)| *- \S)",
+    hint=rf"^{_KEY_HINT}(?:[ \t]+\S.*\n{_KEY_HINT}\s|(?:[ \t].*|\r?)\n(?:{_KEY_HINT}| *-) +\S)",
+    field_hint=r"^[ \t*'?-]*[\w?][\w?./#'() -]*[*']* *:\**(?:[ \t]|\r?$)",
 )

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from proxy.formats.cells import Cell, Content, Path
+from proxy.formats.hints import Keywords
 from proxy.masking.forms import is_stand_in
 from proxy.masking.spans import WITHHELD, Span
 from proxy.pacing import paced
@@ -24,6 +25,14 @@ _LONGEST_NUMBER = 100
 class _Rule(NamedTuple):
     type: str
     key: str  # the one that it matched
+
+
+def keywords_of(policy: Policy) -> Keywords:
+    """The words of a policy's field rules. A line without any starts no reader for them."""
+    return _keywords(policy.field_words)
+
+
+_keywords = lru_cache(maxsize=64)(Keywords)
 
 
 def field_spans(text: str, cells: Iterable[Cell], policy: Policy) -> Iterator[Span]:

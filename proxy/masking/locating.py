@@ -18,7 +18,7 @@ from proxy.formats.embedded import unescape
 from proxy.formats.excerpt import Excerpt
 from proxy.formats.gutters import without_gutters
 from proxy.formats.reading import Interest, read_cells, with_line_feeds
-from proxy.masking.fields import field_spans
+from proxy.masking.fields import field_spans, keywords_of
 from proxy.masking.labelled import LabelledCells
 from proxy.masking.spans import WITHHELD, Span, SpanIndex
 from proxy.masking.view import View
@@ -79,7 +79,8 @@ class _Finder:
 
     def spans(self, text: str) -> list[Span]:
         spans, weak = self._by_detectors(text)
-        if cells := read_cells(text, Interest(self._is_heading, self._uses_fields)):
+        field_words = keywords_of(self._policy) if self._uses_fields else None
+        if cells := read_cells(text, Interest(self._is_heading, field_words)):
             spans, weak = self._with_headings(text, cells, spans, weak)
             if self._uses_fields:
                 spans += field_spans(text, cells, self._policy)

@@ -19,6 +19,7 @@ from proxy.formats.reading import (
 )
 from proxy.formats.structure import Node, nodes
 from proxy.formats.tables import Row
+from proxy.masking.fields import keywords_of
 from proxy.masking.spans import Edit, spliced
 from proxy.policy.fields import WITHHOLD
 from proxy.policy.policy import Policy
@@ -118,7 +119,7 @@ def _notes(
 
 def _column_edits(text: str, policy: Policy, path: Path) -> list[Edit]:
     edits: list[Edit] = []
-    interest = Interest(lambda column: policy.field_rule(column) is not None, in_every_key=True)
+    interest = Interest(lambda column: policy.field_rule(column) is not None, keywords_of(policy))
     for table in read_tables(text, interest, path):
         gone = {
             index: name

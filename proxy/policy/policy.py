@@ -13,7 +13,7 @@ from proxy.detect.finding import ANY_TOOL_TYPES, CLINICAL_TYPES
 from proxy.errors import SetupError
 from proxy.policy.allow import AllowList, Stretches
 from proxy.policy.attachments import AttachmentAction, AttachmentRules
-from proxy.policy.fields import WITHHOLD, FieldRules
+from proxy.policy.fields import WITHHOLD, FieldRules, field_segments
 from proxy.policy.header import header_types
 from proxy.policy.layers import Layers, detector_of
 from proxy.policy.schema import HOST, DisplayAction, ModelAction, PolicyFile
@@ -86,6 +86,9 @@ class Policy:
         self.tools = content.tools
         self.types = content.types
         self.has_fields = bool(content.fields)
+        self.field_words = frozenset(
+            word for name in content.fields for word in field_segments(name)
+        )
         self._layers = layers
         self._model = _model_actions(content)
         self._display = {name: rule.display for name, rule in content.types.items()}
