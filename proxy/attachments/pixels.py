@@ -30,12 +30,12 @@ def barcode_patches(image: Image.Image) -> list[Patch]:
     grey = np.asarray(image.convert("L"))
     patches = []
     for code in zxingcpp.read_barcodes(grey, return_errors=True):
-        if not (code.valid or code.format == zxingcpp.BarcodeFormat.QRCode):
-            continue  # the lines of a table can pass for a broken code of another kind
         at = code.position
         corners = at.top_left, at.top_right, at.bottom_right, at.bottom_left
         left, right = _extent([corner.x for corner in corners], grey.shape[1])
         top, bottom = _extent([corner.y for corner in corners], grey.shape[0])
+        if not (code.valid or _is_chequered(grey[top : bottom + 1, left : right + 1])):
+            continue  # text and the lines of a table can pass for a broken code
         # Of a linear code, only the rows that were scanned are reported.
         if code.rotation % 180 == 0:
             top, bottom = _along_bars(grey[:, left : right + 1], top, bottom)
@@ -43,6 +43,11 @@ def barcode_patches(image: Image.Image) -> list[Patch]:
             left, right = _along_bars(grey[top : bottom + 1].T, left, right)
         patches.append(Patch(Box(left, top, right - left, bottom - top).grown(3, 3), "[CODE]"))
     return patches
+
+
+def _is_chequered(area: np.ndarray) -> bool:
+    """Whether about half of it is dark, as in a code."""
+    return bool(0.38 < np.mean(area < (int(area.min()) + int(area.max())) / 2) < 0.62)
 
 
 def _extent(places: list[int], size: int) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from zxingcpp import read_barcodes
 
+from proxy.attachments.pdf.directions import other_order
 from proxy.errors import RefusalError
 from tests.support.attachments import masked_file
 from tests.support.boundary import policy_of
@@ -84,6 +85,25 @@ def test_a_value_that_wraps_is_one_token(lines, expected):
     assert layer(pdf(lines)) == [expected]
 
 
+def test_a_value_that_runs_on_to_the_next_column_or_page():
+    opening = ["These are the terms", f"We charge the card {GROUPED_CARD[:9]}"]
+    closing = [f"{GROUPED_CARD[10:]} on the first day", "of every month."]
+
+    def columns(canvas):
+        for left, lines in ((20, opening), (220, closing)):
+            for number, line in enumerate(["Column", "", *lines] if left == 20 else lines):
+                canvas.drawString(left, 170 - 15 * number, line)
+
+    first, second = layer(pdf(opening, closing))
+    assert (first.split()[-1], second.split()[0]) == ("<cc_001>", "<cc_001>")
+    assert "card <cc_001> on the first" in layer(pdf(columns))[0]
+
+
+def test_a_line_that_is_drawn_backwards_is_read_forwards():
+    drawn = f"{'השב'[::-1]} {EMAIL} {'תודה לכם שלום'[::-1]}"
+    assert "".join(drawn[at] for at in other_order(drawn)) == f"תודה לכם שלום {EMAIL} השב"
+
+
 def test_a_value_drawn_in_pieces_and_out_of_order():
     def page(canvas):
         canvas.drawString(20 + canvas.stringWidth(EMAIL[:12]), 100, EMAIL[12:])
@@ -91,6 +111,15 @@ def test_a_value_drawn_in_pieces_and_out_of_order():
         canvas.drawString(20, 100, EMAIL[:12])
 
     assert sorted(layer(pdf(page))[0].split()) == ["<e_001>", "Contact"]
+
+
+def test_a_number_with_each_digit_in_its_own_box():
+    def page(canvas):
+        canvas.drawString(20, 100, "SSN:")
+        for place, digit in enumerate("457219083"):
+            canvas.drawString(70 + 24 * place, 100, digit)
+
+    assert layer(pdf(page)) == ["SSN: <ssn_001>"]
 
 
 @pytest.mark.parametrize("degrees", [90, 180, 270])

@@ -17,6 +17,8 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _NEW_ITEM = re.compile(r"[-•*▪◦>$#] |\d{1,3}[.)] |[\w .\"'-]{1,30}(?:: |:$|=)")
 _HYPHENATED = re.compile(r"[^\W\d_]{2}-")
 _KEY_PART = re.compile(r"[\w+/=.-]*(?:\d|[a-z][A-Z])[\w+/=.-]*[\"',;)]*")
+_SET_APART = re.compile(r"(?<!\S)(?:\S ){5,}\S(?!\S)")
+_LABEL: Final = 40  # characters before a value that may say what it is
 _LONGEST_WORD: Final = 400
 _SHORTEST_KEY: Final = 16
 
@@ -55,8 +57,7 @@ def flowing(block: Block) -> Traced:
     margin = max(line.right for line in block)
     parts: list[Traced | str] = [block[0].content]
     for line, following in pairwise(block):
-        is_prose = len(_WORD.findall(line.text)) >= _SHORTEST_PROSE
-        wrapped = is_prose and _is_full(line, following, margin)
+        wrapped = _is_prose(line) and _is_full(line, following, margin)
         parts += (" " if wrapped and not _NEW_ITEM.match(following.text) else "\n",)
         parts += (following.content,)
     return Traced.join("", parts)
@@ -105,3 +106,21 @@ def _is_one_word(tail: str, head: str) -> bool:
     is_long = len(tail) + len(head) >= _SHORTEST_KEY and len(tail) > 3
     is_key = not tail.isalpha() and _KEY_PART.fullmatch(head) and tail[-1] not in ".,;:"
     return bool(is_long and is_key)
+
+
+def unspaced(rows: list[Row]) -> Iterator[Traced]:
+    """Each row with characters set apart, as in the boxes of a form, with those closed up."""
+    for row in paced(rows):
+        line = Traced.join(" ", (cell.content for cell in row))
+        for found in _SET_APART.finditer(line.text):
+            start, end = found.span()
+            yield Traced.join("", (line[max(start - _LABEL, 0) : start], line[start:end:2]))
+
+
+def prose(found: list[Block]) -> list[Block]:
+    """The blocks that are running text. A page's header and footer seldom are."""
+    return [block for block in found if len(block) > 1 and _is_prose(block[0])]
+
+
+def _is_prose(line: Cell) -> bool:
+    return len(_WORD.findall(line.text)) >= _SHORTEST_PROSE

@@ -10,17 +10,18 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from proxy.attachments.content import Box, Patch, Run
 from proxy.attachments.edits import Edit
 from proxy.attachments.layout.grids import Grid, grids, labelled_values
-from proxy.attachments.layout.lines import ADDED, Traced, rows_by_direction, traced
-from proxy.attachments.layout.paragraphs import blocks, flowing, mended
+from proxy.attachments.layout.lines import ADDED, Row, Traced, rows_by_direction, traced
+from proxy.attachments.layout.paragraphs import blocks, flowing, mended, prose, unspaced
 from proxy.tokens.syntax import CAPABILITY
 
 _SHORT_TOKEN_OR_MARK = re.compile(r"\[\w+\]|\w+")
+_RUNS_OF_A_LINE = 8  # a justified line can have each word apart
 _MARGIN = 0.1  # of a patch beyond its first and last character, in line heights
 
 
@@ -42,24 +43,64 @@ class MaskedRuns(NamedTuple):
 
 
 def passages(pages: Iterable[Sequence[Run]], *, exact: bool) -> Iterator[Passage]:
-    """One for each page. A table goes on from one page to the next under the same header."""
-    open_grid: Grid | None = None
+    """One for each page. A table or a sentence may go on from one page to the next."""
+    read: list[_Page] = []
     for runs in pages:
-        readings = [content for run, content in traced(runs) if run.is_field]
-        second_looks: list[Traced] = []
-        in_lines = (pair for pair in traced(runs) if not pair[0].is_field)
-        continued, open_grid = open_grid, None
+        read.append(_Page(runs, read[-1].open_grid if read else None, exact))
+    for page, following in pairwise(read):
+        if page.last_line and following.first_line:
+            # Each page paints its own part of a value that they share.
+            last, first = page.last_line, following.first_line
+            page.second_looks.append(Traced.join(" ", (last, first.text)))
+            following.second_looks.append(Traced.join(" ", (last.text, first)))
+    for page in read:
+        whole = Traced.join("\n\n", page.readings + page.second_looks)
+        yield Passage(whole.text, array("i", whole.sources), page.runs)
+
+
+class _Page:
+    """A page's text as it is most likely read, and parts of it as they might be read instead."""
+
+    def __init__(self, runs: Sequence[Run], continued: Grid | None, exact: bool) -> None:
+        self.runs = runs
+        self.readings = [content for run, content in traced(runs) if run.is_field]
+        self.open_grid: Grid | None = None  # a table with at most a footer below it
+        self.first_line: Traced | None = None  # of its running text
+        self.last_line: Traced | None = None
+        in_lines = [pair for pair in traced(runs) if not pair[0].is_field]
+        self.second_looks = list(_across_columns(in_lines))
         for rows in rows_by_direction(in_lines, exact=exact):
-            for block in blocks(rows):
-                readings.append(flowing(block))
-                second_looks += mended(block)
-            tables = grids(rows, continued and continued.on_next_page())
-            second_looks += (table.as_markdown() for table in tables)
-            second_looks += labelled_values(rows, tables)
-            if tables and tables[-1].distance_to(rows[max(len(rows) - 3, 0)]) <= 0:
-                open_grid = tables[-1]  # only a footer stands below it
-        whole = Traced.join("\n\n", readings + second_looks)
-        yield Passage(whole.text, array("i", whole.sources), runs)
+            self._read_down(rows)
+            self._read_across(rows, continued)
+
+    def _read_down(self, rows: list[Row]) -> None:
+        found = blocks(rows)
+        for block in found:
+            self.readings.append(flowing(block))
+            self.second_looks += mended(block)
+        if self.first_line is None and (running := prose(found)):
+            self.first_line, self.last_line = running[0][0].content, running[-1][-1].content
+
+    def _read_across(self, rows: list[Row], continued: Grid | None) -> None:
+        tables = grids(rows, continued and continued.on_next_page())
+        self.second_looks += (table.as_markdown() for table in tables)
+        self.second_looks += (*labelled_values(rows, tables), *unspaced(rows))
+        if tables and tables[-1].distance_to(rows[max(len(rows) - 3, 0)]) <= 0:
+            self.open_grid = tables[-1]
+
+
+def _across_columns(runs: list[tuple[Run, Traced]]) -> Iterator[Traced]:
+    """The runs around each place where a PDF goes on further up, at the top of a column."""
+    for index, ((run, _), (following, _)) in enumerate(pairwise(runs), 1):
+        one, other = run.box, following.box
+        if other.y < one.y - 2 * one.height and other.x > one.x + one.width:
+            around = runs[max(index - _RUNS_OF_A_LINE, 0) : index + _RUNS_OF_A_LINE]
+            on_those_lines = (text for r, text in around if _is_on(r.box, one, other))
+            yield Traced.join(" ", on_those_lines)
+
+
+def _is_on(box: Box, *lines: Box) -> bool:
+    return any(abs(box.y - line.y) < line.height / 2 for line in lines)
 
 
 def mask_runs(passage: Passage, edits: Sequence[Edit]) -> MaskedRuns:

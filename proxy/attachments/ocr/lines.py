@@ -1,5 +1,6 @@
 """Turns a line that OCR has read into runs whose boxes fit their ink."""
 
+import re
 from array import array
 from collections.abc import Iterator
 from itertools import pairwise
@@ -17,6 +18,7 @@ _PADDING: Final = 0.06
 _HALF_A_CHARACTER: Final = 0.25
 _COLUMN_GAP: Final = 0.95
 _SKIPPED_WORD: Final = 1.8  # wider than an icon
+_SPACES = re.compile(" +")
 
 
 class Line(NamedTuple):
@@ -92,25 +94,22 @@ def _text_rows(is_ink: NDArray[np.bool_]) -> tuple[int, int]:
 
 
 def _widest_gap(ink: NDArray[Any], start: float, end: float) -> tuple[float, float]:
-    places = np.concatenate(([start], ink[(ink > start) & (ink < end)], [end]))
+    places = np.concatenate(([start], _within(ink, start, end), [end]))
     widest = int(np.diff(places).argmax())
     return float(places[widest]), float(places[widest + 1])
 
 
-def _within(ink: NDArray[Any], start: float, end: float) -> tuple[float, float]:
-    """From the first to the last ink in this stretch."""
-    inside = ink[(ink >= start) & (ink <= end)]
-    return (float(inside[0]), float(inside[-1])) if len(inside) else (start, end)
+def _within(ink: NDArray[Any], start: float, end: float) -> NDArray[Any]:
+    return np.extract((ink >= start) & (ink <= end), ink)
 
 
-def _run(line: Line, box: Box, part: slice, ink: tuple[float, float]) -> Run:
+def _run(line: Line, box: Box, part: slice, ink: NDArray[Any]) -> Run:
     text, centres = line.text[part], line.centres[part]
-    left, right = min(ink[0], centres[0]) - 1, max(ink[1], centres[-1]) + 1
-    # A character reaches to the middle of a space beside it, and halfway to any other neighbour.
-    borders = [left]
-    for (before, one), (after, other) in pairwise(zip(text, centres, strict=True)):
-        borders.append(one if before == " " else other if after == " " else (one + other) / 2)
-    borders.append(right)
+    left, right = float(ink.min(initial=centres[0])) - 1, float(ink.max(initial=centres[-1])) + 1
+    borders = [left, *((one + other) / 2 for one, other in pairwise(centres)), right]
+    for space in _SPACES.finditer(text):
+        start, end = space.span()
+        borders[start], borders[end] = _widest_gap(ink, centres[start - 1], centres[end])
     offsets = array("f", (border - left for border in borders))
     unseen = frozenset(
         index

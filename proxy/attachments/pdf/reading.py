@@ -1,6 +1,5 @@
 """Reads one page of a PDF: its text layer, then by OCR whatever else on it may be writing."""
 
-from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Final
@@ -12,14 +11,10 @@ from PIL import Image
 from proxy.attachments.content import Box, Patch, PictureMode, Run, Surface
 from proxy.attachments.pdf import marks
 from proxy.attachments.pdf.page import Bounds, Page, Pixels, open_page, window
+from proxy.attachments.pdf.runs import runs_of
 from proxy.attachments.pdf.visibility import visible
-from proxy.attachments.pdf.words import Word, extent, garbled, read_words
+from proxy.attachments.pdf.words import Word, garbled, read_words
 from proxy.attachments.pixels import barcode_patches, read_text
-
-# In font sizes:
-_ASCENT, _DESCENT = 0.8, 0.22
-_WIDEST_SPACE: Final = 1.15
-_NARROWEST_SPACE: Final = 0.1
 
 _SCAN_COVERS: Final = 0.4  # of its page, at least
 _STAMP: Final = 100  # characters of real text that a scanned page may have, such as a page number
@@ -52,7 +47,7 @@ def read_page(data: bytes, number: int, pictures: PictureMode, use_ocr: bool) ->
         words = visible(words, page, whole, bare)
         doubtful = {id(word): word for word in garbled(words)}
         trusted = [word for word in words if id(word) not in doubtful]
-        surface.exact = [*_runs(trusted), *_field_runs(page)]
+        surface.exact = [*runs_of(trusted), *_field_runs(page)]
         points = page.points
 
     # From here on, `whole` is what the text layer does not account for.
@@ -136,49 +131,6 @@ def _box(bounds: Bounds) -> Box:
 def _bounds(box: Box) -> Bounds:
     xs, ys = zip(*box.corners(), strict=True)
     return min(xs), min(ys), max(xs), max(ys)
-
-
-def _runs(words: list[Word]) -> Iterator[Run]:
-    line: list[Word] = []
-    for word in words:
-        if line and not _follows(line[-1], word):
-            yield _run(line)
-            line = []
-        line.append(word)
-    if line:
-        yield _run(line)
-
-
-def _follows(before: Word, word: Word) -> bool:
-    one, other = before.style, word.style
-    size = max(one.size, other.size)
-    if one.angle != other.angle or abs(one.baseline - other.baseline) > 0.2 * size:
-        return False
-    gap = extent(word.bounds, one.angle)[0] - extent(before.bounds, one.angle)[2]
-    return -size / 2 < gap < _WIDEST_SPACE * size
-
-
-def _run(words: list[Word]) -> Run:
-    style = words[0].style
-    text, unseen = "", set[int]()
-    extents: list[Bounds] = []
-    for word in words:
-        boxes = [extent(box, style.angle) for box in word.boxes] if style.angle else word.boxes
-        if text and word.after_space:
-            _, top, end, bottom = extents[-1]
-            if boxes[0][0] - end > _NARROWEST_SPACE * style.size:
-                text += " "
-                extents.append((end, top, boxes[0][0], bottom))
-        unseen.update(len(text) + index for index in word.unseen)
-        text += word.text
-        extents += boxes
-    starts, tops, ends, bottoms = zip(*extents, strict=True)
-    left, top = min(starts), min(*tops, style.baseline - _ASCENT * style.size) - 1
-    bottom = max(*bottoms, style.baseline + _DESCENT * style.size) + 1
-    corner = Box(0, 0, 0, 0, style.angle).point(left, top)
-    box = Box(*corner, max(ends) - left, bottom - top, style.angle)
-    offsets = (array("f", [place - left for place in places]) for places in (starts, ends))
-    return Run(text, box, next(offsets), next(offsets), frozenset(unseen))
 
 
 def _field_runs(page: Page) -> Iterator[Run]:

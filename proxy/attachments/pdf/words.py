@@ -115,6 +115,9 @@ def _place(words: list[Word], boxes: np.ndarray, page: Page) -> None:
     each = np.hstack((lows, highs)).tolist()
     for word, first, whole in zip(words, firsts.tolist(), bounds.tolist(), strict=True):
         word.boxes, word.bounds = each[first : first + len(word.text)], whole
+        _, top, _, bottom = extent(whole, word.style.angle)
+        if bottom - top > 3 * word.style.size and not word.style.angle:
+            word.style.size = bottom - top  # a bitmap font is often scaled inside, at "size 1"
 
 
 def extent(bounds: Bounds, angle: float) -> Bounds:

@@ -13,6 +13,7 @@ from PIL import Image
 from proxy.attachments.content import Box, Patch, PictureMode
 from proxy.attachments.images import encode
 from proxy.attachments.painting import paint
+from proxy.attachments.pdf.directions import has_right_to_left, other_order
 from proxy.attachments.pdf.page import open_page
 from proxy.pacing import pause_point
 
@@ -104,8 +105,11 @@ def write_pdf(pages: Sequence[NewPage]) -> bytes:
 
 
 def _spelt(text: str) -> str:
-    """With a space to part it from the next run, and the halves of a rare character joined."""
-    return f"{text} ".encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    """As it is drawn, with a rare character's halves joined, and a space before the next run."""
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    if has_right_to_left(text):
+        text = "".join(text[at] for at in other_order(text))
+    return f"{text} "
 
 
 def _content(page: NewPage, codes: dict[str, str]) -> Iterable[str]:
