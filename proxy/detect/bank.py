@@ -1,4 +1,4 @@
-"""Bank accounts other than IBANs, with their routing numbers, and a card's expiry and code."""
+"""Bank accounts other than IBANs, with their routing numbers."""
 
 import re
 from collections.abc import Iterator
@@ -7,14 +7,12 @@ from functools import partial
 from proxy.detect.context import (
     follows_other_label,
     is_amount,
-    is_near,
     names_other_number,
     stands_alone,
-    word_pattern,
 )
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
-from proxy.detect.languages import any_of, ascii_words, words
+from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.payment import digits_of
 from proxy.detect.rule import AT_SIGN, DIGIT, LONG_NUMBER, Rule
@@ -27,9 +25,10 @@ _ACCOUNT = re.compile(
 _NOT_AN_ACCOUNT = re.compile(
     r"(?:19|20)\d\d([-/.])[01]?\d\1[0-3]?\d(?!\d)|[0-3]?\d([-/.])[0-3]?\d\2(?:19|20)\d\d(?!\d)"
     r"|\d\d?([/.])\d\d?\3\d\d$|(?:19|20)\d\d ?[-/ ] ?(?:19|20)?\d\d$|\d+\.\d\d?$"
-    r"|\d{1,3}(?:\.\d{1,3}){3}$|0*1234567(?:89|89012)$|0+$|RFC"
+    r"|\d{1,3}(?:\.\d{1,3}){3}$|0+$|RFC"
 )
-_ROUND_SUM = re.compile(r"[1-9]\d{0,2}(?:[ .]?\d{3})*[ .]?000$|1[4-9]\d{8}(?:\d{3})?$")
+_DIGITS_IF_UNSURE = 8  # the fewest, where no sure label stands right before them
+_SUM_OR_TIMESTAMP = re.compile(r"[1-9]\d{0,2}(?:[ .]?\d{3})*[ .]?000$|1[4-9]\d{8}(?:\d{3})?$")
 # The accounts of cloud services are numbered too.
 _SERVICE_ACCOUNT = re.compile(
     r"(?:\b(?:aws|azure|gcp|cloud|iam|service|ads?|analytics)[\W_]{1,3}account[\w\W]{0,12}"
@@ -37,6 +36,7 @@ _SERVICE_ACCOUNT = re.compile(
 )
 _SORT_CODE = re.compile(r"\d\d([ -])\d\d\1\d\d\b(?![ -]\d\d\b)")
 _SORT_CODE_AND_NUMBER = re.compile(r"(\d\d-\d\d-\d\d)(?:,? | / |, no\.? )(\d{8})\b")
+
 _BANKING = frozenset(words("labels.banking"))
 _WORD = re.compile("[a-z]{3,}")
 _COUNT_OR_DATE = re.compile(r"\d+ (?!thanks|this)[a-z]{3,}s\b|20[0-3]\d[01]\d[0-3]\d\b")
@@ -47,34 +47,13 @@ _OTHER_NOUN = re.compile(
 _NO_DATE_BUT_SORT_CODE = re.compile(
     r"\d\d-(?:[4-9]\d|3[2-9]|00)-\d\d|(?:[4-9]\d|00)-\d\d-(?:[4-9]\d)|\d\d-\d\d-00"
 )
+
 _UPI_PROVIDERS = (
     "ok(?:hdfcbank|icici|sbi|axis)|ybl|ibl|axl|apl|yapl|upi|paytm|pt(?:yes|sbi|hdfc|axis)|sbi|icici"
     "|hdfcbank|axisbank|kotak|pnb|barodampay|airtel|jio|fbl|idfcbank|indus|freecharge|ikwik|cnrb"
 )
 _UPI_AFTER_LABEL = re.compile(r"[^\n@]{3,20}?(?<![\w.-])([\w.-]{2,40}@[a-z]{2,20})\b(?!\.\w)")
 _BANK_CODE = re.compile(r"[A-Z]{6}[A-Z0-9]{2}(?:[A-Z0-9]{3})?\Z")
-
-_MONTH = r"(?:0?[1-9]|1[0-2])"
-_EXPIRY = re.compile(
-    rf"(?:{_MONTH} ?[/.-] ?(?:20)?[1-4]\d|20[1-4]\d ?[/\x7f-] ?{_MONTH}(?:(?<=\x7f\d)\x7f|\b)"
-    r"|(?:0[1-9]|1[0-2]) ?[2-3]\d"
-    rf"|{any_of(month[:3] for month in ascii_words('dates.months', 'en'))}[a-z]*\.? (?:of )?"
-    r"(?:(?:20|')?[2-4]\d|(?:twenty )?(?:twenty|thirty)(?:[ -](?:one|two|three|four|five|six"
-    r"|seven|eight|nine))?))"
-    r"(?![\w%]|[/.:,-]\d| ?\x7f\d)"
-)
-_EXPIRY_PART = re.compile(rf"(?:{_MONTH}|(?:20)?[2-4]\d)(?![\w.])")
-_CODE = re.compile(r"\d{3,4}(?![\w%]|[ ./:-]\d|,\d{3}\b)")
-_CARD_NUMBER = r"\d{4}[ -]?\d{4,6}[ -]?\d{4,5}(?:[ -]?\d{3,4})?"
-_CARD_CONTEXT = re.compile(
-    f"{word_pattern([*words('labels.card'), 'cvv', 'cvc', 'debit']).pattern}|{_CARD_NUMBER}"
-)
-_BETWEEN = r"[ ,;|/\t(\"'-]{1,4}(?:(?:do|bis|to|till?|thru) )?"
-_BESIDE_CARD = re.compile(
-    rf"{_CARD_NUMBER}{_BETWEEN}(?:(?P<expiry>{_MONTH}[/|-](?:20)?[1-4]\d)(?![/.-]\d\d\b|\d)"
-    rf"(?:\)?{_BETWEEN}(?P<code>\d{{3,4}})\b(?![.,]\d\d\b))?"
-    rf"|(?P<code_first>\d{{3}}){_BETWEEN}(?P<expiry_last>{_MONTH}/(?:20)?[1-4]\d)\b)"
-)
 
 
 def _account(fewest_digits: int, source: NormalizedText, at: int, beside: bool) -> Finding | None:
@@ -86,12 +65,14 @@ def _account(fewest_digits: int, source: NormalizedText, at: int, beside: bool) 
         return None
     if _SERVICE_ACCOUNT.search(text, max(0, at - 32), at):
         return None
-    is_certain = beside and fewest_digits < 8
-    if not is_certain and (_ROUND_SUM.match(found[0]) or follows_other_label(text, at, "account")):
+    is_certain = beside and fewest_digits < _DIGITS_IF_UNSURE
+    if not is_certain and (
+        _SUM_OR_TIMESTAMP.match(found[0]) or follows_other_label(text, at, "account")
+    ):
         return None
     if not beside and not (found[0][0].isdigit() and stands_alone(text, at, at)):
         return None
-    fits = (fewest_digits if beside else 8) <= len(digits_of(found[0])) <= 26
+    fits = (fewest_digits if beside else _DIGITS_IF_UNSURE) <= len(digits_of(found[0])) <= 26
     return WeakFinding(at, found.end(), "bank_account") if fits else None
 
 
@@ -107,8 +88,7 @@ def _sort_code(source: NormalizedText, at: int, beside: bool) -> Finding | None:
 def _read_amid_banking(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     """In a letter about money, a long number that is nothing else is an account's."""
     text = source.lower
-    digit = re.compile(r"\d").search(text, start, end)
-    at = digit.start() if digit else start
+    at = next(at for at in range(start, end) if text[at].isdigit())
     if not _follows_no_other_noun(text, at) or _COUNT_OR_DATE.match(text, at):
         return
     topics = _BANKING.intersection(
@@ -152,52 +132,11 @@ def _read_upi(source: NormalizedText, start: int, end: int) -> Iterator[Finding]
         yield WeakFinding(*found.span(1), "bank_account")
 
 
-def _has_card_near(source: NormalizedText, at: int) -> bool:
-    return is_near(_CARD_CONTEXT, source, at, 300)
-
-
-def _expiry(needs_card: bool, source: NormalizedText, at: int, beside: bool) -> Finding | None:
-    found = _EXPIRY.match(source.lower, at) if beside else None
-    if not found:
-        return None
-    # `exp = 1023` and "exp 2.30" are mathematics, and "expires May 2027" is said of anything.
-    is_plain = re.fullmatch(r"\d\d ?/ ?\d\d", found[0])
-    if (needs_card or not is_plain) and not _has_card_near(source, at):
-        return None
-    return WeakFinding(*found.span(), "card_detail")
-
-
-def _expiry_part(source: NormalizedText, at: int, beside: bool) -> Finding | None:
-    found = _EXPIRY_PART.match(source.lower, at) if beside else None
-    return WeakFinding(*found.span(), "card_detail") if found else None
-
-
-def _card_code(source: NormalizedText, at: int, beside: bool) -> Finding | None:
-    if source.lower.startswith(("v2 ", "c2 "), at - 1):
-        at += len("2 ")  # the end of "CVV2"
-    found = _CODE.match(source.lower, at)
-    if not found or not _has_card_near(source, at) or is_amount(source.text, found.end()):
-        return None
-    is_answer = beside or source.lower.endswith((" is ", " are ", "'s ", ", "), 0, at)
-    return WeakFinding(*found.span(), "card_detail") if is_answer else None
-
-
-def _read_beside_card(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-    found = _BESIDE_CARD.search(source.lower, max(0, start - 20), end + 16)
-    if found:
-        parts = [part for part, value in found.groupdict().items() if value]
-        yield from (WeakFinding(*found.span(part), "card_detail") for part in parts)
-
-
 LABELS = (
     Label(words("labels.bank_account"), partial(_account, 6), reads_database_keys=False),
-    Label(words("labels.bank_hint"), partial(_account, 8)),
+    Label(words("labels.bank_hint"), partial(_account, _DIGITS_IF_UNSURE)),
     Label(words("labels.bank_branch"), _branch),
     Label(["sort"], _sort_code),
-    Label(words("labels.expiry"), partial(_expiry, False), needs_digit=False),
-    Label(words("labels.card_expiry"), partial(_expiry, True), needs_digit=False),
-    Label(words("labels.expiry_part"), _expiry_part),
-    Label([*words("labels.card_code"), "cvv", "cvc", "security code"], _card_code),
 )
 RULES = (
     Rule(r"[a-z][,.:]? [#(]?(?:\d(?:[ -]?\d){7,}|\d\d-\d\d-\d\d)\b", _read_amid_banking, DIGIT),
@@ -215,10 +154,5 @@ RULES = (
         r"\b(?:SWIFT|Swift|BIC|swift_?code|bic)(?:/(?:BIC|SWIFT))?(?: [Cc]ode)?(?: is)?"
         r"[\"':= ]+[A-Z]{6}[A-Z0-9]{2}(?:[A-Z0-9]{3})?\b",
         _read_bank_code,
-    ),
-    Rule(
-        rf"\d{{4}}{_BETWEEN}(?:\d{{3}}{_BETWEEN})?[01]?\d[/|-](?:20)?[1-4]\d\b",
-        _read_beside_card,
-        LONG_NUMBER,
     ),
 )

@@ -9,6 +9,7 @@ from proxy.detect import (
     addresses,
     bank,
     birth_dates,
+    card_details,
     devices,
     emails,
     identity,
@@ -42,7 +43,7 @@ MARGIN = 2 * 1024
 # Where two readers share a label, the one listed first is asked first.
 _ALL_LABELS = [
     *(*payment.LABELS, *identity.LABELS, *birth_dates.LABELS, *phones.LABELS, *addresses.LABELS),
-    *(*secrets.LABELS, *bank.LABELS, *devices.LABELS, *usernames.LABELS),
+    *(*secrets.LABELS, *bank.LABELS, *card_details.LABELS, *devices.LABELS, *usernames.LABELS),
 ]
 _LABELS = Labels(_ALL_LABELS, usernames.KEY_LABELS)
 _NATIVE_LABELS = NativeLabels([*_ALL_LABELS, *usernames.KEY_LABELS])
@@ -65,6 +66,7 @@ def _built_in_rules(regions: tuple[str, ...], is_clinical: bool) -> RuleSet:
             *birth_dates.RULES,
             SpokenNumbers(_LABELS).rule(),
             *bank.RULES,
+            *card_details.RULES,
             *devices.RULES,
             *wallets.RULES,
             *locales.RULES,

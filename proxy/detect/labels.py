@@ -130,11 +130,8 @@ class Labels:
         rival = first_value(closer, source, nearby.end(), False)
         if not rival or rival.end < found.end:
             return found
-        return (
-            found
-            if isinstance(rival, WeakFinding) and not isinstance(found, WeakFinding)
-            else rival
-        )
+        is_weaker = isinstance(rival, WeakFinding) and not isinstance(found, WeakFinding)
+        return found if is_weaker else rival
 
     def _read(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
         text = source.lower

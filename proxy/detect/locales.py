@@ -42,10 +42,10 @@ FORMATS = (
     Format("zh", "bank_account", r"62\d\d(?: ?\d{4}){3}(?: ?\d{1,3})?"),
     Format("zh", "device", rf"[{_PROVINCES}][A-Z][ ·•・.-]?[A-Z0-9]{{5,6}}"),
     Format("ja", "national_id", r"\d{4}[ -]\d{4}[ -]\d{4}", my_number.is_valid),
+    Format("ja", "bank_account", r"1\d{3}0(?:-| ?番号:? ?)\d{7}1"),  # Japan Post Bank
     Format("ja", "device", rf"[{HAN}]{{1,4}} ?\d{{3}} ?[{HIRAGANA}] ?(?:\d\d-?\d\d|・+\d+)"),
     Format("ko", "national_id", rf"{_BIRTH_DAY} ?- ?[1-8](?:\d{{6}}|\*{{6}})"),
     Format("ko", "dob", rf"{_BIRTH_DAY}(?=년? ?생)"),
-    Format("ja", "bank_account", r"1\d{3}0(?:-| ?番号:? ?)\d{7}1"),  # Japan Post Bank
     Format("ko", "national_id", r"\d\d-\d\d-\d{6}-\d\d"),  # a driving licence
     Format("ko", "bank_account", r"(?!0)\d{3,6}-\d{2,6}-\d{5,7}(?:-\d{1,3})?"),
     Format("ko", "device", rf"\d{{2,3}} ?[{_PLATE_SYLLABLES}] ?\d{{4}}"),
@@ -70,6 +70,7 @@ _COMMON_WORDS = {
     for code in languages_with("locale.common_words")
 }
 _FIGURES = re.compile(r"[0-9](?:[ ().-]{0,2}[0-9]){7,}|[0-9]+")
+_YEAR = re.compile(r"(?<!\S )(?:1\d|20)\d\d(?![\d -]\d)|(?:1\d|20)\d\d[年년]")
 _REACH = 200
 _FEWEST_COMMON_WORDS = 2
 
@@ -127,10 +128,9 @@ def _local_value(
 
 
 def _read_latin(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-    figures = re.compile(r"\(?\d").search(source.lower, start, end)
+    first = next(at for at in range(start, end) if source.ascii[at] in "(0123456789")
     languages = _latin_languages(source, start)
-    found = figures and languages and _local_value(source, figures.start(), end, languages)
-    if found:
+    if languages and (found := _local_value(source, first, end, languages)):
         yield found
 
 
@@ -150,8 +150,6 @@ def _find_in_scripts(source: NormalizedText) -> Iterator[Finding]:
             read_to = found.end
             yield found
 
-
-_YEAR = re.compile(r"(?<!\S )(?:1\d|20)\d\d(?![\d -]\d)|(?:1\d|20)\d\d[年년]")
 
 RULES = (
     ScriptRule(SCRIPTS, _find_in_scripts),

@@ -13,6 +13,7 @@ from proxy.detect.rule import LONG_WORD, Rule
 _BASE58 = "123456789ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz"
 _CHECKED_BYTES = 25  # a version, a hash of 20 bytes and a checksum of 4
 _WALLET = word_pattern(words("labels.wallet"))
+_ARITHMETIC = word_pattern(["sha", "hash", "commit", "prime", "curve", "modulus", "fingerprint"])
 _INSIDE_DATA = re.compile(r"[+/=_-]\w")
 
 
@@ -31,7 +32,7 @@ def _read_prefixed(source: NormalizedText, start: int, end: int) -> Iterator[Fin
     # Masks and the constants of curves are as long as an Ethereum address.
     is_constant = re.search(r"0{8}|f{8}", source.lower[start:end])
     is_number = source.lower.startswith("0x", start) and is_near(_ARITHMETIC, source, start, 40)
-    if not is_constant and not is_number:
+    if not is_constant and (not is_number or is_near(_WALLET, source, start, 120)):
         yield WeakFinding(start, end, "wallet")
 
 
@@ -45,8 +46,6 @@ def _read_base58(source: NormalizedText, start: int, end: int) -> Iterator[Findi
         yield WeakFinding(start, end, "wallet")
 
 
-_ARITHMETIC = word_pattern(["sha", "hash", "commit", "prime", "curve", "modulus", "fingerprint"])
-
 RULES = (
     Rule(
         r"\b(?:0x[0-9a-fA-F]{40}|(?:bc|tb|ltc|bnb|cosmos|addr)1[02-9ac-hj-np-z]{25,}"
@@ -54,5 +53,5 @@ RULES = (
         _read_prefixed,
         LONG_WORD,
     ),
-    Rule(r"\b(?:[1-9A-HJ-NP-Za-km-z]{26,})\b", _read_base58, LONG_WORD),
+    Rule(r"\b[1-9A-HJ-NP-Za-km-z]{26,}\b", _read_base58, LONG_WORD),
 )

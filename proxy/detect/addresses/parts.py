@@ -63,11 +63,13 @@ _NATIVE_STREETS = PhraseIndex((word, None) for word in _STREET_WORDS if not is_l
 
 _LETTERS = rf"(?:[{ARABIC}{DEVANAGARI}]|[^\W\d_])"
 _WORD = re.compile(
-    rf"ص\.ب|(?:[A-Z]-?|[{DEVANAGARI}]{{1,2}}-)?\d+(?:-?[^\W\d_]{{1,2}}(?!{_LETTERS}))?|{_LETTERS}+(?:-{_LETTERS}+)*"
+    rf"ص\.ب|(?:[A-Z]-?|[{DEVANAGARI}]{{1,2}}-)?\d+(?:-?[^\W\d_]{{1,2}}(?!{_LETTERS}))?"
+    rf"|{_LETTERS}+(?:-{_LETTERS}+)*"
 )
 _GAP = re.compile(r"[ ,،./:#№ºª°()–-]{0,4}")
 _PARTICLE = re.compile(PARTICLE)
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_FIGURE_GOES_ON = re.compile(r"[.:]\d|,\d{3}\b|%|[ -]\d{3}[ -]\d")  # a price, time or phone
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _AFTER_ADDRESS = re.compile(r"[^\w ]|\s*\Z| adres")
 _REACH = 140
@@ -79,13 +81,8 @@ _LONGEST_NUMBER = 6
 def _kind(text: str, word: re.Match[str]) -> Kind:
     written = word[0]
     if any(map(str.isdigit, written)):
-        is_figure = re.match(
-            r"[.:]\d|,\d{3}\b|%|[ -]\d{3}[ -]\d", text[word.end() : word.end() + 6]
-        )
-        is_long = len(written) > _LONGEST_NUMBER or (
-            len(written) > 3 and written[0] == "0" and is_figure
-        )
-        return Kind.OTHER if is_long or is_figure else Kind.NUMBER
+        is_figure = len(written) > _LONGEST_NUMBER or _FIGURE_GOES_ON.match(text, word.end())
+        return Kind.OTHER if is_figure else Kind.NUMBER
     if kind := _KINDS.get(_key(written)):
         return kind
     is_label = text.startswith((":", "@"), word.end()) or _OTHER_LABEL.search(written)
@@ -95,7 +92,7 @@ def _kind(text: str, word: re.Match[str]) -> Kind:
 
 
 def _runs(text: str, start: int, end: int) -> Iterator[list[Word]]:
-    """The stretches of words that nothing divides which could not stand inside an address."""
+    """The stretches of words that could all be parts of one address."""
     run: list[Word] = []
     for found in _WORD.finditer(text, start, end):
         gap = text[run[-1].end : found.start()] if run else ""
@@ -153,22 +150,17 @@ def _first_word(text: str, run: Sequence[Word], anchor: int) -> int:
             break
         if not names:
             first = index
-    leading = run[:first]
-    if not leading or first > _MOST_NAMES:
-        leading = leading[-2:]
-    if not leading:
-        return first
-    if _opens_part(run[first]):
+    opening = run[first]
+    if _opens_part(opening):
         # Up to two towns or districts of one word each: "Москва, ул. …".
         for _ in range(2):
             if first == 1 or (first > 1 and _opens_part(run[first - 1])):
                 first -= 1
         return first
-    named_before = (
-        run[first].kind is not Kind.NUMBER
-        and text[run[first].start : run[first].end] not in _OPENINGS
-    )
-    return first - len(leading) if named_before else first
+    if opening.kind is Kind.NUMBER or text[opening.start : opening.end] in _OPENINGS:
+        return first
+    # The name stands before its word: "Bağdat Caddesi". Of a longer row, only the last two are it.
+    return 0 if first <= _MOST_NAMES else first - 2
 
 
 def _is_address(text: str, parts: Sequence[Word], is_labelled: bool) -> bool:
