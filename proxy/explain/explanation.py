@@ -14,7 +14,7 @@ from proxy.explain.rulings import Ruling
 from proxy.explain.trial import Delivery, Trial
 from proxy.formats.structure import Path, nodes
 from proxy.masking.forms import redacted
-from proxy.masking.found import FoundValue, mention_of, merged
+from proxy.masking.found import FoundValue, merged, value_at
 from proxy.masking.locating import locate
 from proxy.masking.scan import covering
 from proxy.masking.spans import WITHHELD
@@ -132,7 +132,7 @@ class _Case:
         trial, text = self._trial, self._text
         if trial.page.text != text:  # something was withheld, which moved the offsets
             spans = locate(text, self._policy, records=True)
-            return list(merged((mention_of(span, text) for span in spans), text))
+            return list(merged((value_at(span, text) for span in spans), text))
         allowed = [
             m
             for m in trial.page.allowed

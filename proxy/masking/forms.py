@@ -6,6 +6,7 @@ from proxy.policy.typenames import BUILT_IN_TYPES
 from proxy.tokens.entry import Entry
 from proxy.tokens.syntax import shout
 
+_SHORTEST_KEY = 20
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _WORD = re.compile(r"[^\W\d_][^\s]*")
 _IPV4 = re.compile(r"(\d{1,3}\.\d{1,3})\.\d{1,3}\.\d{1,3}")
@@ -38,19 +39,23 @@ def _partial(type_name: str, value: str) -> str | None:
     last_four = _last_four(value)
     match type_name:
         case "email":
-            return (email := _EMAIL.fullmatch(value)) and f"{email[1]}***@{email[2]}"
+            email = _EMAIL.fullmatch(value)
+            return f"{email[1]}***@{email[2]}" if email else None
         case "person" | "public_figure":
             return " ".join(f"{word[0].upper()}." for word in _WORD.findall(value))
         case "ip":
-            return f"{ip[1]}.*.*" if (ip := _IPV4.fullmatch(value)) else _ipv6(value)
+            ipv4 = _IPV4.fullmatch(value)
+            return f"{ipv4[1]}.*.*" if ipv4 else _ipv6(value)
         case "dob" | "date":
-            return (year := _YEAR.search(value)) and f"{year[0]}-**-**"
+            year = _YEAR.search(value)
+            return f"{year[0]}-**-**" if year else None
         case "address":
             return _town(value)
         case "ssn":
-            return last_four and f"***-**-{last_four}"
+            return f"***-**-{last_four}" if last_four else None
         case "secret":
-            return f"****{last_four}" if len(value) >= 20 else None  # short ones are passwords
+            is_key = len(value) >= _SHORTEST_KEY  # a shorter secret is a password
+            return f"****{last_four}" if is_key and last_four else None
         case "username":
             return f"{value[0]}***" if len(value) > 3 else None
         case "age":
@@ -58,7 +63,7 @@ def _partial(type_name: str, value: str) -> str | None:
         case "text" | "card_detail" | "place" | "facility":
             return None
         case _:
-            return last_four and f"**** {last_four}"
+            return f"**** {last_four}" if last_four else None
 
 
 def _last_four(value: str) -> str | None:

@@ -13,6 +13,8 @@ _SPAN = attrgetter("span")
 
 
 class FoundValue(NamedTuple):
+    """A value at one place, decoded, with every type that was found in it."""
+
     span: Span  # its type is the one that the token names
     value: str
     types: frozenset[str]
@@ -26,7 +28,7 @@ def _only(type_name: str) -> frozenset[str]:
     return frozenset((type_name,))
 
 
-def mention_of(span: Span, text: str) -> FoundValue:
+def value_at(span: Span, text: str) -> FoundValue:
     return FoundValue(span, span.value(text), _only(span.type))
 
 
@@ -35,28 +37,29 @@ def model_action(policy: Policy, types: frozenset[str]) -> str:
     return "redact" if WITHHELD in types and action != "block" else action
 
 
-def is_hidden(policy: Policy, mention: FoundValue) -> bool:
-    if model_action(policy, mention.types) == "allow":
+def is_hidden(policy: Policy, found: FoundValue) -> bool:
+    if model_action(policy, found.types) == "allow":
         return False
-    return not policy.allows_value(mention.value, mention.types)
+    return not policy.allows_value(found.value, found.types)
 
 
-def merged(mentions: Iterable[FoundValue], text: str) -> Iterator[FoundValue]:
-    """One mention for each run of overlapping ones, in order."""
+def merged(values: Iterable[FoundValue], text: str) -> Iterator[FoundValue]:
+    """One value for each run of overlapping ones, in order."""
     group: list[FoundValue] = []
     end = 0
-    for mention in sorted(mentions, key=_SPAN):
-        if group and mention.span.start >= end:
+    for found in sorted(values, key=_SPAN):
+        if group and found.span.start >= end:
             yield _united(group, end, text)
             group = []
-        end = max(end, mention.span.end) if group else mention.span.end
-        group.append(mention)
+        end = max(end, found.span.end) if group else found.span.end
+        group.append(found)
     if group:
         yield _united(group, end, text)
 
 
-def _rank(mention: FoundValue) -> tuple[object, ...]:
-    span = mention.span
+def _rank(found: FoundValue) -> tuple[object, ...]:
+    """Of overlapping values, the highest gives the token its type."""
+    span = found.span
     return (
         span.end - span.start,
         bool(span.field),

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from proxy.apis.prompt import Prompt, Slot
 from proxy.masking.cache import SpanCache
-from proxy.masking.found import FoundValue, is_hidden, mention_of, merged
+from proxy.masking.found import FoundValue, is_hidden, merged, value_at
 from proxy.masking.locating import locate
 from proxy.masking.spans import WITHHELD, Span
 from proxy.masking.withholding import withhold
@@ -67,7 +67,7 @@ class PromptScan:
         text, spans = slot.text, self._locate(slot.text, slot)
         removed = []
         if WITHHELD in map(_TYPE, spans) and not slot.form.is_laid_out:
-            removed = [m for span in spans if is_hidden(self.policy, m := mention_of(span, text))]
+            removed = [m for span in spans if is_hidden(self.policy, m := value_at(span, text))]
             text = withhold(text, self.policy)
             spans = self._locate(text, slot)
         page = ScannedText(slot, text, list(held_tokens(text)) if "{{" in text else [], [], [], [])
@@ -80,7 +80,7 @@ class PromptScan:
         text = page.text
         for whole in spans:
             for span in around_tokens(whole, page.tokens, text) if page.tokens else (whole,):
-                mention = mention_of(span, text)
+                mention = value_at(span, text)
                 (page.sources if is_hidden(self.policy, mention) else page.allowed).append(mention)
         page.found = list(merged(page.sources, text))
         # A type that the model may see still counts at the other boundaries.

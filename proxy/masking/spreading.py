@@ -98,7 +98,7 @@ class Spreader:
         if is_decoded and may_hold_quoted:
             places += self._lost_in_decoding(scanned, position, [span for span, _ in places])
         return [
-            Hit(FoundValue(span, _value_at(scanned, span, known), known.types), known.first_text)
+            Hit(FoundValue(span, _value_for(scanned, span, known), known.types), known.first_text)
             for whole, known in paced(places)
             for span in around_tokens(whole, scanned.tokens, text)
             if _is_news(scanned, span.start, span.end, known)
@@ -235,7 +235,7 @@ def _is_news(scanned: ScannedText, start: int, end: int, known: Known) -> bool:
     return allowed[:2] == (start, end) or not explains(allowed, known.types)
 
 
-def _value_at(scanned: ScannedText, span: Span, known: Known) -> str:
+def _value_for(scanned: ScannedText, span: Span, known: Known) -> str:
     """A spelling that a restore wrote goes back to the token that the model had written."""
     value = span.value(scanned.text)
     if scanned.slot.by_model and value != known.value and value in spellings_of(known.value):

@@ -34,6 +34,8 @@ _NO_PART_OF_THE_WORD = re.compile(
     r"|(?<!\w)(?:[وف]?[وفبلك]|[וש]?[ובלמשכ]))\Z"  # "and", "to" and the like in Arabic and Hebrew
 )
 _WRITTEN_SPACE = re.compile(r"(?:\\[nrt]|%20|\\u[0-9a-f]{4})\Z", re.IGNORECASE)
+_ENDS_WITH_WORD = re.compile(r"[g-zG-Z][a-fA-F]*\Z")  # letters that are not all hex digits
+_STARTS_WITH_WORD = re.compile(r"[a-fA-F]*[g-zG-Z]")
 _PLURAL_OR_GENITIVE = re.compile(r"s(?![^\W_])")
 _CASE_ENDING = re.compile(r"[α-ώа-яёіїє]{1,3}(?![^\W_])")  # Greek and Cyrillic
 
@@ -51,12 +53,12 @@ def is_recognisable(before: str, value: str, after: str) -> bool:
     starts_visibly = (
         not touches_left
         or _NO_PART_OF_THE_WORD.search(before[-LOOK_BEHIND:]) is not None
-        or (not is_word and value[0].isalpha() and _starts_new_word(before[-1], value[0]))
+        or (not is_word and _starts_anew(before, value[0]))
     )
     ends_visibly = (
         not touches_right
         or _has_ending(value, after[:LOOK_AHEAD])
-        or (not is_word and value[-1].isalpha() and _starts_new_word(value[-1], after[0]))
+        or (not is_word and _ends_there(value[-1], after))
     )
     return starts_visibly and ends_visibly
 
@@ -88,9 +90,18 @@ def _joins(left: str, right: str) -> bool:
     return bool(in_words) and not UNSPACED.search(left + right)
 
 
-def _starts_new_word(left: str, right: str) -> bool:
-    """As in `reportHolt` and `Holt2024`."""
-    return (left.islower() and right.isupper()) or left.isdigit() != right.isdigit()
+def _starts_anew(before: str, first: str) -> bool:
+    """As in `reportHolt`, `2Holt` and `PIN4821`, but not in a hash such as `9fa4821`."""
+    if first.isdigit():
+        return _ENDS_WITH_WORD.search(before[-LOOK_BEHIND:]) is not None
+    return before[-1].isdigit() or (before[-1].islower() and first.isupper())
+
+
+def _ends_there(last: str, after: str) -> bool:
+    """As in `HoltReport`, `Holt2024` and `92yo`."""
+    if last.isdigit():
+        return _STARTS_WITH_WORD.match(after[:LOOK_AHEAD]) is not None
+    return after[0].isdigit() or (last.islower() and after[0].isupper())
 
 
 def _has_ending(value: str, after: str) -> bool:

@@ -28,6 +28,7 @@ _ENTITY_OR_ESCAPE = r"&[#a-z]|\\[0-9a-f:/\\hps]"
 _ELSEWHERE = (
     rf"(?:{_SCHEME}){_IGNORED}:|[/\\]{_IGNORED}[/\\&]|{_START_OF_SCHEME}(?:{_ENTITY_OR_ESCAPE})"
 )
+_ESCAPED_URL = r"\\(?:[0-9a-f]{2,6}\s?|[url])[rl]{0,2}"  # CSS reads `\75rl(` as `url(`
 _URL_ATTRIBUTES = "src|srcset|imagesrcset|srcdoc|href|formaction|poster"
 _SOMETIMES_URL_ATTRIBUTES = "action|background|cite|codebase|data|manifest|ping"  # also in code
 _OPENING = re.compile(
@@ -39,7 +40,7 @@ _OPENING = re.compile(
             rf"|content{_GAP}={_GAP}(?=[\"']{_GAP}[\d.]++{_GAP}[;,]{_GAP}(?:url|{_ELSEWHERE}))"
             r")(?P<attribute>[\"'])",
             rf"(?:(?P<unquoted>(?<![\w-])(?:{_URL_ATTRIBUTES}|{_SOMETIMES_URL_ATTRIBUTES}){_GAP}=)"
-            r"|(?P<css>(?:(?<!\w)(?:url|image-set)|\\\w{1,6}\s?[rl]{0,2})\(|@import)"
+            rf"|(?P<css>(?:(?<!\w)(?:url|image-set)|{_ESCAPED_URL})\(|@import)"
             r"|\]:[\x00-\x20>]*+)"
             rf"{_GAP}(?P<quote>[\"'<]?){_GAP}(?P<elsewhere>{_ELSEWHERE})",
             rf"<(?P<autolink>(?:{'|'.join(_SCHEMES)}):)",

@@ -8,7 +8,7 @@ import re
 from typing import Final
 
 from proxy.formats.embedded import escape
-from proxy.masking.found import FoundValue, mention_of, merged
+from proxy.masking.found import FoundValue, merged, value_at
 from proxy.masking.locating import locate
 from proxy.masking.scan import around_tokens
 from proxy.masking.spans import spliced
@@ -40,7 +40,7 @@ def _raw_values(text: str, destination: Destination, label: str = "") -> list[Fo
         return []
     tokens, _ = context.call_scanner.scan(text, 0, final=True)
     parts = (part for span in unwanted for part in around_tokens(span, tokens, text))
-    values = merged((mention_of(part, text) for part in parts), text)
+    values = merged((value_at(part, text) for part in parts), text)
     return [found for found in values if not context.policy.allows_value(found.value, found.types)]
 
 

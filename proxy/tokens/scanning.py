@@ -23,9 +23,10 @@ _WORD = r"(?:[A-Za-z0-9_]|\\_)"
 _TRIGGER = re.compile(
     rf"\\?\{{(?=[ \t\\{{]{{0,12}}+(?:[A-Za-z0-9_]|\Z))|\\\Z|"
     rf"(?<![A-Za-z0-9_])"
-    rf"(?:(?=[A-Za-z_\\]{{0,64}}+[0-9]|[A-Fa-f]{{{CAP_LENGTH}}})(?P<a>{_WORD}{{1,64}}+)(?!{_WORD})"
-    rf"|(?P<b>{_WORD}{{1,64}}+)(?=:|\\?\Z))"
+    rf"(?:(?=[A-Za-z_\\]{{0,64}}+[0-9]|[A-Fa-f]{{{CAP_LENGTH}}})(?P<word>{_WORD}{{1,64}}+)(?!{_WORD})"
+    rf"|(?P<head>{_WORD}{{1,64}}+)(?=:|\\?\Z))"
 )
+# Short words of letters, and marks that start no token. The group is a word that may go on.
 _PLAIN = re.compile(r"(?:[A-Za-z]{0,11}+[^{\\:_0-9A-Za-z])*+([A-Za-z]{0,11})")
 _LABEL = re.compile(r"(name|email|phone)[\"'* ]{0,3}[:=|][\"'* ]{0,4}\Z", re.IGNORECASE)
 _AFTER_TYPE_WORD = r"(?:[ _-]?(?:address|number))?[\"'`*: =|(]{1,8}\Z"

@@ -104,7 +104,7 @@ def test_no_restored_value_leaves_on_the_next_turn(value, before, after, place, 
         ("postgres", "mysql -p@@", "postgresql"),
         ("Ann", "@@s report, \\b@@\\b", "Annual Announcement"),
         ("Holt", "report@@2024.pdf", "Holter"),
-        ("4821", "pin_@@", "a94821f 148210"),
+        ("4821", "PIN@@ @@x", "a94821f 148210"),
         ("김민준", "@@님께", ""),
         ("王芳", "请给@@写信", "王国"),
         ("علي", "و@@", "التعليم"),
@@ -135,14 +135,14 @@ def test_a_value_that_could_not_be_told_from_a_word_is_not_restored_there(value,
 
 
 def test_a_value_that_was_found_inside_a_word_goes_back_there_and_stays_hidden():
-    policy = {"types": {"custom:pin": {"pattern": r"Card (?:PIN)(\d{4})", "group": 1}}}
-    first = Turn("Card PIN4821", **policy)
-    written = f"Use PIN{first.token('4821')}"
+    policy = {"types": {"custom:pin": {"pattern": r"Card 99(\d{4})", "group": 1}}}
+    first = Turn("Card 994821", **policy)
+    written = f"Use 99{first.token('4821')}"
 
     restored = first.display(*written)
-    second = Turn(["Card PIN4821", {"role": "assistant", "content": restored}], **policy)
+    second = Turn(["Card 994821", {"role": "assistant", "content": restored}], **policy)
 
-    assert (restored, second.text) == ("Use PIN4821", written)
+    assert (restored, second.text) == ("Use 994821", written)
 
 
 def test_a_value_in_another_letter_case_stays_hidden_inside_a_word():
