@@ -178,6 +178,16 @@ def test_no_value_name_or_cap_is_on_disk(site, vault):
     assert [text for text in planted if text.encode() in stored] == []
 
 
+def test_many_links_are_stored_and_looked_up_at_once(vault, skip_ahead):
+    names = [f"name {number}" for number in range(1200)]
+
+    assert vault.put_links("digest", names[::2], Link("", "", {}), 10) == 600
+    assert vault.held_links("digest", names) == set(names[::2])
+    assert not vault.held_links("file", names)
+    skip_ahead(11)
+    assert not vault.held_links("digest", names)
+
+
 def test_a_link_is_never_taken_over_until_it_expires(vault, skip_ahead):
     mine, theirs = Link("billing", "agent", {"at": [1, "\udc80"]}), Link("billing", "other", {})
     assert vault.put_link("response", "resp_1", replace(mine, data={}), 10)

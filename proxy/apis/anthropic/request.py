@@ -17,11 +17,7 @@ from proxy.apis.walk import (
     having,
     identifier,
     keep,
-    media,
-    media_id,
-    media_url,
     message,
-    part,
     plain_name,
     schema,
     setting,
@@ -29,6 +25,7 @@ from proxy.apis.walk import (
     text,
     tool_result,
 )
+from proxy.apis.walk_media import media, media_id, media_url, part
 
 
 def _content(prompt: Prompt, holder: Any, key: Any) -> None:

@@ -14,6 +14,7 @@ from proxy.apis.anthropic.citations import Shifts
 from proxy.apis.anthropic.errors import error_body
 from proxy.apis.anthropic.parts import text_block
 from proxy.apis.base import Call, Restorer, Stream, TextChannel, cut_off, judge_calls
+from proxy.apis.blocks import without_blocks
 from proxy.apis.framing.base import Event
 from proxy.apis.jsonio import JsonObject, member, objects
 from proxy.errors import RefusalError
@@ -135,18 +136,9 @@ class MessageStream(Stream):
         return self._rewrite(item, jsonio.parse_reply(item.data))
 
     def _without_calls(self, waiting: list[_HeldCall | Event]) -> bytes:
-        """Clients find a block by its index, so the blocks after a call move up."""
-        removed = [_index(item.start) for item in waiting if isinstance(item, _HeldCall)]
-        out = []
-        for event in (item for item in waiting if isinstance(item, Event)):
-            data = jsonio.parse_reply(event.data)
-            if "index" in data:
-                index = _index(data)
-                if index in removed:
-                    continue
-                data["index"] = index - sum(other < index for other in removed)
-            out.append(self._rewrite(event._replace(data=jsonio.dumps(data)), data))
-        return b"".join(out)
+        calls = {_index(item.start) for item in waiting if isinstance(item, _HeldCall)}
+        others = without_blocks(waiting, calls, "index")
+        return b"".join(self._rewrite(event, data) for event, data in others)
 
     def _say(self, text: str) -> bytes:
         index = self._blocks_sent

@@ -20,9 +20,7 @@ from proxy.apis.walk import (
     fields,
     having,
     keep,
-    media_url,
     message,
-    part,
     plain_name,
     schema,
     setting,
@@ -30,6 +28,7 @@ from proxy.apis.walk import (
     text,
     tool_result,
 )
+from proxy.apis.walk_media import media_url, part
 
 _TEXT_BLOCKS = each(fields({"text": text}))
 

@@ -9,6 +9,7 @@ from proxy.apis.anthropic.citations import Shifts
 from proxy.apis.base import Call, Restorer, Stream, TextChannel, cut_off, judge_calls
 from proxy.apis.bedrock import reply
 from proxy.apis.bedrock.errors import error_event
+from proxy.apis.blocks import without_blocks
 from proxy.apis.framing.base import Event
 from proxy.apis.framing.eventstream import FAILURE, EventStream
 from proxy.apis.jsonio import JsonObject, member
@@ -108,18 +109,9 @@ class ConverseStream(Stream):
         return self.framing.encode(item.start) + delta
 
     def _without_calls(self, waiting: list[_HeldCall | Event]) -> bytes:
-        """Clients find a block by its index, so the blocks after a call move up."""
-        removed = [item.index for item in waiting if isinstance(item, _HeldCall)]
-        out = []
-        for event in (item for item in waiting if isinstance(item, Event)):
-            data = jsonio.parse_reply(event.data)
-            if "contentBlockIndex" in data:
-                index = _index(data)
-                if index in removed:
-                    continue
-                data["contentBlockIndex"] = index - sum(other < index for other in removed)
-            out.append(self._rewrite(event._replace(data=jsonio.dumps(data)), data))
-        return b"".join(out)
+        calls = {item.index for item in waiting if isinstance(item, _HeldCall)}
+        others = without_blocks(waiting, calls, "contentBlockIndex")
+        return b"".join(self._rewrite(event, data) for event, data in others)
 
     def _say(self, text: str) -> bytes:
         index = self._blocks_sent

@@ -14,18 +14,17 @@ from proxy.apis.walk import (
     by,
     credential,
     document,
+    encrypted,
     keep,
-    media,
-    media_url,
     message,
     one_of,
-    part,
     plain_name,
     schema,
     setting,
     text,
     tool_result,
 )
+from proxy.apis.walk_media import media, media_url, part
 
 _ENUM = re.compile(r"[A-Z][A-Z_]{1,63}")
 _PART_SETTINGS = ("mediaResolution", "media_resolution", "thoughtSignature", "thought_signature")
@@ -70,8 +69,9 @@ _PART_FIELDS = fields(
         "codeExecutionResult": fields({"output": text, "outcome": _enum}, kept="id"),
         "toolCall": fields({"args": document, "toolType": _enum}, kept="id toolName"),
         "toolResponse": fields({"response": document, "toolType": _enum}, kept="id"),
+        "thoughtSignature": encrypted,
     },
-    kept="thought thoughtSignature",
+    kept="thought",
     otherwise=text,
 )
 _FILE_PART = part(_PART_FIELDS, _parts)

@@ -10,6 +10,7 @@ from proxy.apis.openai import tokenids
 from proxy.apis.openai.chat.request import SERVER_IDENTIFIERS, asks_for_json
 from proxy.apis.openai.chat.stream import ChunkStream, header_of, index_of
 from proxy.apis.prompt import Prompt
+from proxy.apis.walk_media import media
 
 _REQUEST = walk.fields(
     {
@@ -17,7 +18,7 @@ _REQUEST = walk.fields(
         "guided_json": walk.schema(always_binding=True),
         "prompt": tokenids.texts,
         "suffix": walk.text,
-        "prompt_embeds": walk.media("vectors"),
+        "prompt_embeds": media("vectors"),
         "user": walk.identifier,
         **SERVER_IDENTIFIERS,
         "stream_options": walk.fields({}, kept="include_usage"),

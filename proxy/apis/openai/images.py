@@ -7,7 +7,8 @@ from proxy.apis.jsonio import JsonObject, objects
 from proxy.apis.openai.errors import error_body
 from proxy.apis.openai.responses.tools import IMAGE_SETTINGS, REASONING
 from proxy.apis.prompt import Prompt
-from proxy.apis.walk import fields, identifier, media_url, message, setting, text
+from proxy.apis.walk import fields, identifier, message, setting, text
+from proxy.apis.walk_media import media_url
 from proxy.errors import RefusalError
 
 _REQUEST = fields(

@@ -5,7 +5,8 @@ from proxy.apis.base import Api
 from proxy.apis.jsonio import JsonObject
 from proxy.apis.openai.parts import chat_parts
 from proxy.apis.prompt import Prompt
-from proxy.apis.walk import each, fields, media_url, message, part, text
+from proxy.apis.walk import each, fields, message, text
+from proxy.apis.walk_media import media_url, part
 
 _IMAGE = media_url("image")
 _TEXT_OR_IMAGE = fields(

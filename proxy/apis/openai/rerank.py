@@ -5,7 +5,8 @@ from proxy.apis.base import Api, Restorer, restore_strings
 from proxy.apis.jsonio import JsonObject, objects
 from proxy.apis.openai.chat.request import CONTENT, SERVER_IDENTIFIERS
 from proxy.apis.prompt import Prompt
-from proxy.apis.walk import each, fields, having, keep, media_url, message, text
+from proxy.apis.walk import each, fields, having, keep, message, text
+from proxy.apis.walk_media import media_url
 
 _WITH_MEDIA = fields({"text": text, "image": media_url("image"), "content": CONTENT})
 _DOCUMENT = message(

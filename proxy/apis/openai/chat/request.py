@@ -11,18 +11,15 @@ from proxy.apis.walk import (
     having,
     identifier,
     keep,
-    media,
-    media_id,
-    media_url,
     message,
     metadata,
-    part,
     schema,
     setting,
     signed,
     text,
     tool_result,
 )
+from proxy.apis.walk_media import media, media_id, media_url, part
 
 # OpenRouter and vLLM group requests by these, so each must stay the same and differ from others.
 SERVER_IDENTIFIERS = dict.fromkeys(("session_id", "cache_salt"), identifier)

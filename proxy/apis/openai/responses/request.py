@@ -22,20 +22,18 @@ from proxy.apis.walk import (
     by,
     document,
     each,
+    encrypted,
     fields,
     identifier,
     keep,
-    media,
-    media_id,
-    media_url,
     message,
     metadata,
     one_of,
-    part,
     setting,
     text,
     tool_result,
 )
+from proxy.apis.walk_media import media, media_id, media_url, part
 
 _MEDIA = {
     "image_url": media_url("image"),
@@ -110,7 +108,7 @@ _ITEM = by(
         "custom_tool_call": _written({"input": text}, "name namespace"),
         "custom_tool_call_output": _TOOL_RESULT,
         "reasoning": _written(
-            {"summary": _CONTENT, "content": _CONTENT}, "encrypted_content signature"
+            {"summary": _CONTENT, "content": _CONTENT, "encrypted_content": encrypted}, "signature"
         ),
         "compaction": _written({}, "encrypted_content"),
         "shell_call": _written({"action": _ACTION, "environment": ENVIRONMENT}),

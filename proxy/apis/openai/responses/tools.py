@@ -3,20 +3,8 @@
 from typing import Any
 
 from proxy.apis.prompt import Prompt
-from proxy.apis.walk import (
-    by,
-    credential,
-    document,
-    each,
-    fields,
-    keep,
-    media,
-    media_id,
-    media_url,
-    schema,
-    setting,
-    text,
-)
+from proxy.apis.walk import by, credential, document, each, fields, keep, schema, setting, text
+from proxy.apis.walk_media import media, media_id, media_url
 
 _NAMES = each(keep, otherwise=keep)
 _NAME_FILTER = fields({"tool_names": _NAMES}, otherwise=_NAMES)
