@@ -26,7 +26,7 @@ _WRAPPING = re.compile(r"""=?["'`*]*+(?P<value>.*?)["'`*]*""", re.DOTALL)
 _NAME = re.compile(
     r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u097f])(?:[^\d_@/\\:;(){}\[\]<>=+*?!|\n]){0,80}"
 )
-_STREET = re.compile(r"(?=.*\d)(?=.*[^\W\d_]{3})[^\n@=:]* [^@=:]*")
+_STREET = re.compile(r"(?=.*(?:\d|, [A-Z]))(?=.*[^\W\d_]{3})[^\s@=:]* [^@=:]*", re.DOTALL)
 _SENTENCE = re.compile(r"\S+ [a-z]+ [a-z]+[ .]")
 _FEWEST_DIGITS: Final = 5
 _MARKS: Final = "\"'`*"  # of quoting and emphasis
@@ -47,6 +47,7 @@ _NAME_HEADINGS: Final = _spellings("names.labels", "columns.names") | {
 _PEOPLE_HEADINGS: Final = _spellings("columns.people")
 _OTHER_HEADINGS: Final = _spellings("names.other_columns")
 _STREET_HEADINGS: Final = _spellings("labels.address")
+_PASSWORD_HEADINGS: Final = _spellings("columns.passwords")
 _QUALIFIERS: Final = _spellings("columns.qualifiers")
 
 
@@ -116,7 +117,7 @@ class HeadingReader:
         readers, people = self._readers_of_key(key), self._people(endings)
         heading = Heading(
             readers,
-            key if len(words) < 5 and kind_of(to_ascii(key)) else "",
+            _secret_key(key, words),
             None if readers and people is People.NEVER else people,
             not _STREET_HEADINGS.isdisjoint(endings),
         )
@@ -138,6 +139,12 @@ class HeadingReader:
         if heading.people:
             findings = _with_names(findings, values, heading.people, named)
         return [f if f and f.type not in self._types_off else None for f in findings]
+
+
+def _secret_key(key: str, words: list[str]) -> str:
+    if words and words[-1] in _PASSWORD_HEADINGS:
+        return "password"
+    return key if len(words) < 5 and kind_of(to_ascii(key)) else ""
 
 
 def _whole(value: str, type_name: str) -> Finding:
@@ -190,7 +197,7 @@ def _read(heading: Heading, value: str) -> Finding | None:
     date = as_date(wrapped["value"])
     if date and (found := _read_text(heading.readers, date)) and found.type == "dob":
         return found._replace(start=start, end=end)
-    if heading.is_street and _STREET.fullmatch(value) and len(value) < _LONGEST_READ:
+    if heading.is_street and len(value) < _LONGEST_READ and _STREET.fullmatch(value):
         return _whole(value, "address")
     return None
 

@@ -16,6 +16,8 @@ _DASHES = re.compile(r"[-=]++")
 _INDEX = re.compile(r" *+\d++ ")  # pandas numbers its rows, under no heading
 _CODE = re.compile(r"[=;{}]|[:,]\s*+$|\w\(")
 _CODE_ROW = re.compile(r"[;{]$|^\s*+#\s")
+_SPACED_ROW = re.compile(r"(?=.*\S  ).*\d{3}")
+_TYPE_ROW = re.compile(r"(?:\s*+<\w++>)++")  # as R prints it
 _SAMPLE = 8  # rows that decide whether a single space parts two headings
 _MOST_COLUMNS = 500
 
@@ -31,13 +33,19 @@ def _read(source: Source) -> Iterator[Cell]:
 
 
 def _lines_after(text: str, at: int) -> Iterator[tuple[int, str]]:
-    """Each line with its start, up to an empty one."""
+    """Each line with its start, up to an empty one. Under a ruler, rows may be double-spaced."""
+    is_ruled = follows_empty_line = False
     while at < len(text):
         start, at = at + 1, line_end(text, at + 1)
         line = text[start:at].rstrip()
-        if not line or line.startswith("```"):
+        if line.startswith("```") or (follows_empty_line and not _SPACED_ROW.match(line)):
             return
-        yield start, line
+        if not line and not is_ruled:
+            return
+        follows_empty_line = not line
+        is_ruled = is_ruled or RULER.fullmatch(line) is not None
+        if line:
+            yield start, line
 
 
 def _table(source: Source, start: int, end: int) -> Table | None:
@@ -47,7 +55,7 @@ def _table(source: Source, start: int, end: int) -> Table | None:
     if len(names) > _MOST_COLUMNS or _CODE.search(header) or not is_of_interest(source, names):
         return None
     sample = [line for _, line in islice(_lines_after(text, end), _SAMPLE)]
-    headings = _headings(header, sample) if sample else []
+    headings = _headings(source, header, sample) if sample else []
     ends = [*(first for first, _ in headings[1:]), None]  # a name may be longer than its dashes
     columns = [header[first:last].strip() for (first, _), last in zip(headings, ends, strict=False)]
     if len(headings) < 2 or not is_of_interest(source, columns):
@@ -57,7 +65,7 @@ def _table(source: Source, start: int, end: int) -> Table | None:
     table = Table(columns, [], [], [])
     for line_at, line in _lines_after(text, end):
         pause_point()
-        if RULER.fullmatch(line):
+        if RULER.fullmatch(line) or _TYPE_ROW.fullmatch(line):
             continue
         values = _values(line, headings)
         filled = sum(first < last for first, last in values)
@@ -71,11 +79,15 @@ def _table(source: Source, start: int, end: int) -> Table | None:
     return table if table.rows else None
 
 
-def _headings(header: str, rows: list[str]) -> list[Range]:
+def _headings(source: Source, header: str, rows: list[str]) -> list[Range]:
     """Where each heading stands in its line."""
     dashes = [run.span() for run in _DASHES.finditer(rows[0])] if RULER.fullmatch(rows[0]) else []
     if len(dashes) > 1 and all(header[start - 1 : start] in " " for start, _ in dashes[1:]):
         return dashes
+    words = header.split()
+    is_single_spaced = len(words) == len(rows[0].split()) and "  " not in header + rows[0]
+    if is_single_spaced and sum(map(source.is_heading, words)) > 1:
+        return [word.span() for word in _WORD.finditer(header)]
     rows = [row for row in rows if _is_lined_up(row, header)]
     headings: list[Range] = []
     for word in _WORD.finditer(header):
@@ -114,6 +126,8 @@ def _values(line: str, headings: list[Range]) -> list[Range]:
     index = _INDEX.match(line)
     first = index.end() if index and index.end() <= headings[0][0] else 0
     phrases = [phrase.span() for phrase in _PHRASE.finditer(line, first)]
+    if len(phrases) < len(headings) == len(line[first:].split()) and "  " not in line[first:]:
+        return [word.span() for word in _WORD.finditer(line, first)]
     if len(phrases) < len(headings):
         phrases = [part for phrase in phrases for part in _split(line, phrase, headings)]
     if len(phrases) == len(headings):
@@ -157,6 +171,6 @@ FORMAT = Format(
     _read,
     hint=(
         r"^ *(?:[\w?#][\w?#%/().' -]*)?[\w?#%)]  +[A-Za-z?][\w?#%/().' -]*\\?\r?\n *[^\s#]"
-        r"|^ *\w+(?: +\w+)+ *\r?\n(?:\d+  | *--+ +--)"  # with single spaces
+        r"|^ *\w+(?: +\w+)+ *\r?\n(?:\d+  | *--+ +--|.*\d\d\d\d)"  # with single spaces
     ),
 )

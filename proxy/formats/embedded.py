@@ -248,5 +248,12 @@ def unescape(raw: str, depth: int = 1) -> str:
     """The reverse of `escape`; a backslash that starts no escape stays."""
     for _ in range(depth):
         if "\\" in raw:
-            raw = ESCAPE.sub(lambda match: json.loads(f'"{match[0]}"'), raw)
+            raw = _unescaped_once(raw)
     return raw
+
+
+def _unescaped_once(raw: str) -> str:
+    try:
+        return str(_DECODER.decode(f'"{raw}"'))
+    except ValueError:  # cut off, or not quite JSON
+        return ESCAPE.sub(lambda match: json.loads(f'"{match[0]}"'), raw)

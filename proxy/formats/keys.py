@@ -1,27 +1,29 @@
-"""The middle lines of a private key, which a read with an offset shows without its first line."""
+"""The lines of a private key that a read with an offset shows, without its `BEGIN` line."""
 
+import base64
 import re
 from collections.abc import Iterator
 
-from proxy.formats.cells import Cell, Content, Format, Source, line_start
+from proxy.formats.cells import Cell, Content, Format, Source
 
-# PEM wraps at 64 characters, and OpenSSH at 70. Mail and `base64` wrap at 76.
-_FULL_LINE = r"[A-Za-z0-9+/]{62}(?:[A-Za-z0-9+/]{6})?[A-Za-z0-9+/=]{2}"
+_FULL_LINE = r"[A-Za-z0-9+/]{54,78}+={0,2}+(?![ \t]*+\S)"
+_LAST_LINE = r"(?=[a-z]*+[A-Z\d+/=][a-z]*+[A-Z\d+/=])[A-Za-z0-9+/=]{4,69}+(?![ \t]*+\S)"
 _BREAK = r"[ \t]*+\r?\n[ \t]*+"
 _BODY = re.compile(
-    rf"[ \t]*+(?P<lines>{_FULL_LINE}(?:{_BREAK}{_FULL_LINE}(?!\S))*+"
-    rf"(?:{_BREAK}(?=\S*?[\d+/=A-Z]\S*?[\d+/=A-Z])[A-Za-z0-9+/=]{{4,69}}+(?![ \t]*+\S))?)"
-    r"(?:\s*+-----END (?P<label>[A-Z0-9 ]++))?"
+    rf"[ \t]*+(?P<lines>(?:{_FULL_LINE}(?:{_BREAK}{_FULL_LINE})*+(?:{_BREAK}{_LAST_LINE})?)"
+    rf"|{_LAST_LINE})(?:\s*+-----END (?P<label>[A-Z0-9 ]++))?"
 )
 _ARMOUR = re.compile(r"-----(BEGIN|END) ")
-_MIXED = re.compile(r"(?=.*?[G-Z])(?=.*?[g-z])")
+_CHANGE_OF_CASE = re.compile(r"[g-z][A-Z\d]|[G-Z]\d")  # neither hex nor words have many
+_FEWEST_CHANGES = 3
+_USUAL_WIDTHS = (64, 70)  # of PEM and of OpenSSH
 _FURTHEST_ARMOUR = 400  # a block may start with a few header lines
 
 
 def _read(source: Source) -> Iterator[Cell]:
     text, at = source.text, 0
     while (start := source.next_hint(at)) is not None:
-        body = _BODY.match(text, line_start(text, start))
+        body = _BODY.match(text, start)
         at = body.end() if body else start + 1
         if body and _is_key_material(text, body):
             yield Cell(*body.span("lines"), ("private_key",), content=Content.SECRET)
@@ -32,10 +34,21 @@ def _is_key_material(text: str, body: re.Match[str]) -> bool:
     armour = _ARMOUR.findall(text, max(0, body.start() - _FURTHEST_ARMOUR), body.start())
     if armour and armour[-1] == "BEGIN":
         return False  # the detectors judge a block by its first line
-    if body["label"]:
-        return "PRIVATE" in body["label"]
-    return _MIXED.match(body["lines"]) is not None  # unlike a hash in hex
+    if body["label"] or not re.match(_FULL_LINE, body["lines"]):
+        return "PRIVATE" in (body["label"] or "")
+    lines = body["lines"].split()
+    is_wrapped = len(lines) > 1 or len(lines[0]) in _USUAL_WIDTHS
+    sample = "".join(lines[:3])
+    is_random = len(_CHANGE_OF_CASE.findall(sample)) >= _FEWEST_CHANGES and not sample.isalpha()
+    return is_wrapped and is_random and not _is_text(lines[0])
 
 
-_HINT = rf"^[ \t]*{_FULL_LINE}[ \t]*\r?$"
-FORMAT = Format(_read, _HINT)
+def _is_text(line: str) -> bool:
+    """Someone may be asking the model to decode it."""
+    return base64.b64decode(line[:52]).isascii()
+
+
+FORMAT = Format(
+    _read,
+    hint=r"^[ \t]*[A-Za-z0-9+/]{54}[A-Za-z0-9+/=]*[ \t]*\r?$|^[ \t]*[\w+/=]+\s+-----END ",
+)

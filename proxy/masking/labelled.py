@@ -68,7 +68,7 @@ class LabelledCells:
         """They saw this label too. Only a name or a password may go on beyond what they found."""
         if not self._detected.overlapping(cell.start, cell.end):
             return False
-        if heading.people is People.ALWAYS:
+        if heading.people is People.ALWAYS or (heading.people and cell.value(self._text).islower()):
             return _NOT_ONLY_A_NAME.search(self._text, cell.start, cell.end) is not None
         return not heading.secret_key
 
@@ -85,6 +85,9 @@ class LabelledCells:
     def _add(self, cell: Cell, finding: Finding) -> None:
         span = self._span(cell, finding)
         rivals = self._detected.overlapping(span.start, span.end)
+        if self._text.endswith("N'", 0, span.start):  # in SQL, N'Dana is no name like N'Diaye
+            self.overruled.update(rival for rival in rivals if rival.start == span.start - 2)
+            rivals = [rival for rival in rivals if rival not in self.overruled]
         if any(_outranks(rival, span) for rival in rivals) or self._is_named_already(span, rivals):
             return
         if isinstance(finding, WeakFinding):

@@ -36,6 +36,9 @@ TABLES = {
     "sqlite": "sqlite> select id, c.ssn from c;\n1|«457219083»\n2|«629401178»",
     "sqlite column": "id  dob         password\n--  ----------  --------\n1   «1984-03-02»  «zk81 a»",
     "print(df)": "          dob        ssn  plan\n0  «1984-03-02»  «457219083»  gold\n1         NaT  «629401178»   tin",
+    "sqlplus": "ID  DOB       SSN\n--- --------- ---------\n  1 «28-FEB-94» «418736205»\n\n  2 «01-JAN-80» «512883046»\n\n2 rows selected.",
+    "single spaces": "age ssn phone\n34 «523881047» «5127743019»\n101 «611204478» «7374410286»",
+    "abbreviations": 'birth_dt,pwd,addr\n«1982-07-19»,«qwerty»,"«Rose Cottage, Mill End»"',
     "series": "0    «457219083»\n1    «629401178»\nName: ssn, dtype: int64",
     "kubectl": "NAME    PHONE        PASSWORD     AGE\nweb-a   «5127743019»   «wintermute»   3d\nweb-b                «zk81-a»       4d",
     "form": "| Plan | Gold |\n|---|---|\n| Password | «wintermute» |\n| Town | Ulm |",
@@ -71,6 +74,7 @@ KEYED = {
     "record": "  dob: «1984-03-02»\n  password: «plum Otter 71»\n  plan: gold",
     "middle of a key": "«{}»".format("\n".join(KEY_LINES[:3])),
     "end of a key": "«{}»\n-----END RSA PRIVATE KEY-----".format("\n".join(KEY_LINES[1:])),
+    "last line of a key": f"«{KEY_LINES[-1]}»\n-----END OPENSSH PRIVATE KEY-----",
 }
 
 SAMPLES = {**TABLES, **SQL, **KEYED}
@@ -108,6 +112,7 @@ CODE = [
     "Usage: add <first_name> <notes> to the list",
     "| Field | Type |\n|---|---|\n| id | int |\n| password | varchar(255) |\n| first_name | text |",
     "| Option | Description |\n|---|---|\n| password | Login |\n| port | Where |",
+    "VGhlIG1lZXRpbmcgaGFzIG1vdmVkIHRvIFR1ZXNkYXkgYXQgMTAsIGluIHJvb20g\nNDIgb24gdGhlIHRoaXJkIGZsb29yLg==",
     "Notes\n-----\nRead this first",
     "-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----".format("\n".join(KEY_LINES)),
     "9f2c41d07be8a6355c1e9d04f7b2a8c6e03d5f1b49a7c28e6d0f3b5a1c7e9d24\n" * 2,

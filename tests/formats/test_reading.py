@@ -69,6 +69,7 @@ def test_source_code_and_docs_stay_as_they_are(code):
         "sku,name,price\n1,Desk Lamp,12\n2,Office Chair,80\n3,Standing Desk,300\n",
         "| Name | «Maria Gonzalez» |\n|---|---|\n| Plan | Gold |\n| Birth date | «3 March 1984» |",
         "INSERT INTO c (id, full_name) VALUES (1, '«Patrick O''Neill»')",
+        "INSERT INTO c (id, name) VALUES (1, N'«Dana Whitlock»')",
         "name:\n  first: «hope»\n  last: «stone»",
     ],
 )

@@ -252,6 +252,7 @@ columns:
   people: name, names, first, last, given, family, customer, client, patient, employee, person,
     contact, owner, author, assignee, manager, recipient, sender, student, member, guest, passenger,
     candidate, applicant, beneficiary, payee, tenant, doctor, spouse, attendee
+  passwords: passwords, pwd, pw
   qualifiers: value, values, number, no, home, work, office, primary, secondary, main, personal,
     raw, formatted, normalized, plain, text, full, line, e, s, n, string value, date, number long,
-    old, new, x, y
+    dt, num, nbr, old, new, x, y
