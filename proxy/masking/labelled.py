@@ -13,7 +13,9 @@ from proxy.pacing import paced
 _NAMES = ("person", "public_figure")
 # A checksum or a format says more about a value than the heading above it.
 _SELF_EVIDENT = ("secret", "email", "card", "iban")
-_PERSONAL_NUMBERS = ("dob", "phone", "ssn", "national_id")
+_ID_NUMBERS = ("ssn", "national_id")
+_PERSONAL_NUMBERS = ("dob", "phone", *_ID_NUMBERS)
+_WIDEST_INDENT = 40
 _REMARK = re.compile(r" [(-]|[,;] ")  # "hunter2 (changed on Monday)"
 _NOT_ONLY_A_NAME = re.compile(r", | [a-z]{4}| (?:and|or|is|was|the) ")
 
@@ -84,10 +86,9 @@ class LabelledCells:
 
     def _add(self, cell: Cell, finding: Finding) -> None:
         span = self._span(cell, finding)
-        rivals = self._detected.overlapping(span.start, span.end)
-        if self._text.endswith("N'", 0, span.start):  # in SQL, N'Dana is no name like N'Diaye
-            self.overruled.update(rival for rival in rivals if rival.start == span.start - 2)
-            rivals = [rival for rival in rivals if rival not in self.overruled]
+        overlapping = self._detected.overlapping(span.start, span.end)
+        self.overruled.update(each for each in overlapping if self._overshoots(each, cell))
+        rivals = [each for each in overlapping if each not in self.overruled]
         if any(_outranks(rival, span) for rival in rivals) or self._is_named_already(span, rivals):
             return
         if isinstance(finding, WeakFinding):
@@ -95,6 +96,18 @@ class LabelledCells:
             return
         self.added.append(span)
         self.overruled.update(rival for rival in rivals if _is_overruled(rival, span))
+
+    def _overshoots(self, found: Span, cell: Cell) -> bool:
+        """Whether a detector began before the cell, not knowing where that starts."""
+        before = self._text[max(found.start, cell.start - 3) : cell.start]
+        # The last heading, read as a label, took the start of the first row for one long number.
+        is_row_start = (
+            self._text[max(0, found.start - _WIDEST_INDENT) : found.start]
+            .rstrip(" ")
+            .endswith("\n")
+        )
+        spans_columns = found.type in _ID_NUMBERS and before.endswith(" ") and is_row_start
+        return spans_columns or before == "N'"  # SQL's N'Dana' is no name like N'Diaye
 
     def _span(self, cell: Cell, finding: Finding) -> Span:
         """The finding's place in the text, or the whole cell where escapes leave that unclear."""
