@@ -23,7 +23,7 @@ class Rates:
             team.name: (place, team.requests_per_minute or default)
             for place, team in enumerate(config.teams.values())
         }
-        self._full_at = RawArray(ctypes.c_double, len(self._teams))
+        self._full_at = RawArray(ctypes.c_double, len(config.teams))
 
     def admit(self, team: str) -> None:
         place, per_minute = self._teams[team]

@@ -68,4 +68,5 @@ def _refusal_in(record: Fields) -> str | None:
 
 
 def _listed(counts: Counter[str]) -> str:
-    return ", ".join(f"{count} {name}" for name, count in counts.most_common()) or "nothing"
+    commonest_first = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+    return ", ".join(f"{count} {name}" for name, count in commonest_first) or "nothing"
