@@ -1,7 +1,7 @@
-"""A scripted model behind both Chat Completions and Responses, and a task for it."""
+"""A scripted model behind Chat Completions, Responses and Messages, and a task for it."""
 
 from proxy.apis.jsonio import member
-from tests.support import chat, responses
+from tests.support import anthropic, chat, responses
 from tests.support.proxies import CARD, EMAIL, NAME, OTHER_EMAIL
 
 TASK = f"I am {NAME}. Mail {EMAIL} about card {CARD}."
@@ -15,6 +15,15 @@ def say(text):
 
 def use(tool, **arguments):
     return tool, arguments
+
+
+def mail_tool(mailed):
+    def mail(to: str) -> str:
+        """Sends mail."""
+        mailed.append(to)
+        return RECEIPT
+
+    return mail
 
 
 MAIL = use("mail", to="{email[0]}")
@@ -33,6 +42,9 @@ class Model:
         if "/responses" in received.path:
             return self._store(received)
         tool, given = self._next(received.json["messages"])
+        if "/messages" in received.path:
+            block = anthropic.tool_use(tool, given) if tool else anthropic.text(given)
+            return anthropic.reply(received, block)
         if tool is None:
             return chat.reply(received, given)
         return chat.reply(received, None, [chat.call(tool, given, responses.new_id("call"))])

@@ -15,7 +15,7 @@ from tests.support import chat
 from tests.support.provider import TOKEN
 from tests.support.proxies import EMAIL, PASSWORD, eventually
 
-# Sends each argument as a prompt, with a new key and another base URL each time, and prints the replies.
+# Sends its arguments as prompts, each with a new key and the other base URL. Prints the replies.
 APP = """
 import json, os, sys, urllib.request
 for number, text in enumerate(sys.argv[1:]):
