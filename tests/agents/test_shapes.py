@@ -1,4 +1,4 @@
-"""Requests shaped like each agent's, in words of our own. scripts/test-agents runs the real ones."""
+"""Requests shaped like each agent's, in our own words. scripts/test-agents runs the real ones."""
 
 import json
 import re

@@ -163,6 +163,13 @@ def test_opencode_keeps_only_the_providers_that_are_redirected():
     assert run.upstream_behind(config["provider"]["corp"]["options"]["baseURL"]).url == GATEWAY
 
 
+def test_opencodes_built_in_providers_keep_the_base_url_of_the_environment():
+    run = Redirected("opencode", ANTHROPIC_BASE_URL=GATEWAY)
+
+    url = run.opencode_config()["provider"]["anthropic"]["options"]["baseURL"]
+    assert run.upstream_behind(url, "anthropic").url == GATEWAY
+
+
 @pytest.mark.parametrize(
     ("line", "files"),
     [

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import json5
 
-from proxy.apis.providers import PROVIDERS
 from proxy.cli.run.launch import (
     CannotRedirectError,
     Launch,
@@ -73,7 +72,7 @@ def _detour(
     url: str | None = _VARIABLE.sub(lambda variable: given.get(variable[1], ""), typed)
     if not url and name not in _BUILT_IN:
         return None
-    url = url or next(filter(None, map(given.get, PROVIDERS[api].variables)), None)
+    url = url or given.get(f"{api.upper()}_BASE_URL")
     return upstreams.detour(api, url, f"provider.{name}.options.baseURL") + "/v1"
 
 
