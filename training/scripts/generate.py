@@ -13,7 +13,7 @@ from training.scripts.texts import read_texts
 _CHOICE = re.compile(r"<([^<>]*)>")
 _SLOT = re.compile(r"\{(\w+)\}")
 _LABELS = dict.fromkeys(["person", "name", "given", "family", "joined", "notable"], "person")
-_LABELS |= dict.fromkeys(["inflected", "reading", "abroad"], "person")
+_LABELS |= dict.fromkeys(["inflected", "reading", "abroad", "lowname"], "person")
 _LABELS |= {"place": "location", "inflectedplace": "location", "street": "location", "org": "org"}
 # How often a name comes from a dictionary, not from the templates' list of common ones.
 _RARE_NAME_SHARE = 0.4
@@ -26,6 +26,13 @@ def _inflected(word: str, case: str) -> str:
     proper = [r for r in readings if r.tag.grammemes & {"Name", "Surn", "Patr", "Geox"}]
     inflected = (proper or readings)[0].inflect({case})
     return inflected.word.title() if inflected else word
+
+
+@cache
+def _rare_words(language: str) -> list[str]:
+    words = list(word_lists.all_frequencies(language))[20_000::3]
+    native = (word for word in words if word_lists.is_native(word, language))
+    return [word for word in native if word_lists.is_plainly_ordinary(word, language)]
 
 
 class Generator:
@@ -81,8 +88,11 @@ class Generator:
             "family": lambda: self._name_word("family"),
             "notable": lambda: rng.choice(self._labelled["person"]),
             "reading": lambda: rng.choice(self._lists["reading"]),
+            "command": lambda: rng.choice(self._lists["command"]),
+            "rareword": self._rare_word,
             "abroad": self._japanese_name,
             "inflected": lambda: self._inflect(self.fill("name")),
+            "lowname": lambda: self._inflect(self.fill("given")).lower(),
             "place": self._place,
             "inflectedplace": lambda: self._inflect(self._place()),
             "word": lambda: self._some_words(1),
@@ -124,6 +134,10 @@ class Generator:
         chosen = self._rng.choices(self._words, cum_weights=self._word_weights, k=count)
         return self._space.join(chosen)
 
+    def _rare_word(self) -> str:
+        """An inflected word, often one that the lexicon lacks: rarity alone makes no name."""
+        return self._rng.choice(_rare_words(self._language))
+
     def _some_foreign_words(self) -> str:
         ranked = self._rng.choice(self._foreign_words)
         return " ".join(ranked[int(len(ranked) * self._rng.random() ** 5)] for _ in range(4))
@@ -151,6 +165,17 @@ class Generator:
         template = self._rng.choice(self._texts.messages)
         chosen = _CHOICE.sub(lambda choice: self._rng.choice(choice[1].split("|")), template)
         return self._labelled_parts(chosen)
+
+    def with_rare_words(self, example: Example) -> Example:
+        """A corpus sentence in which some ordinary words have given way to rare ones."""
+
+        def replace(word: re.Match[str]) -> str:
+            return self._rare_word() if self._rng.random() < 0.2 else word[0]
+
+        return [
+            Stretch(re.sub(r"[^\W\d]{4,}", replace, part.text)) if part.label == "none" else part
+            for part in example
+        ]
 
     def with_other_names(self, example: Example) -> Example:
         """A corpus sentence about other people and places."""

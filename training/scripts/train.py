@@ -33,6 +33,7 @@ class Recipe(NamedTuple):
     sentences: int
     with_other_names: int
     messages: int
+    with_rare_words: int = 0
 
 
 RECIPES = {
@@ -40,7 +41,7 @@ RECIPES = {
     "ja": Recipe(12, 3800, 800, 4000),
     "ko": Recipe(12, 3500, 800, 4000),
     "hi": Recipe(12, 7600, 1200, 4000),
-    "ar": Recipe(12, 2000, 900, 4000),
+    "ar": Recipe(14, 2000, 900, 4000, with_rare_words=700),
     "tr": Recipe(12, 14000, 1500, 4000),
     "ru": Recipe(10, 1400, 1400, 6000),
 }
@@ -55,6 +56,7 @@ def _documents(
     documents += map(
         generator.with_other_names, rng.choices(about_people, k=recipe.with_other_names)
     )
+    documents += map(generator.with_rare_words, rng.choices(corpus, k=recipe.with_rare_words))
     for _ in range(recipe.messages):
         message, roll = generator.message(), rng.random()
         recase = str.lower if roll < 0.1 else str.upper if roll < 0.13 else str

@@ -3,7 +3,7 @@
 import gzip
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.resources import files
 from itertools import chain, islice
@@ -78,20 +78,20 @@ def frequencies(language: str, script_of: str | None = None) -> dict[str, float]
 
 
 @cache
-def _all_frequencies(language: str) -> dict[str, float]:
+def all_frequencies(language: str) -> dict[str, float]:
     bins = wordfreq.get_frequency_list(language)
     return {word: 9 - index / 100 for index, words in enumerate(bins) for word in words}
 
 
 def inflection_frequencies(word: str, language: str) -> list[float]:
     """How frequent the word is with each affix of its language. Names take few of them."""
-    known = _all_frequencies(language)
+    known = all_frequencies(language)
     return [known.get(form.replace("_", word), 0) for form in INFLECTIONS.get(language, ())]
 
 
 def is_plainly_ordinary(word: str, language: str) -> bool:
     """Whether an Arabic word is inflected about as often as it stands alone, as no name is."""
-    known = _all_frequencies(language)
+    known = all_frequencies(language)
     if language != "ar" or word not in known:
         return False
     stem = word.removeprefix("ال")
@@ -170,6 +170,15 @@ def russian_morphology() -> pymorphy3.MorphAnalyzer:
     return pymorphy3.MorphAnalyzer()
 
 
+def _russian_commands() -> Iterator[str]:
+    """Prompts open with a capitalised imperative, which news seldom has."""
+    for word in islice(frequencies("ru"), 30_000):
+        if word.endswith("ть"):
+            verb = russian_morphology().parse(word)[0]
+            forms = (verb.inflect({"impr", "excl", number}) for number in ("sing", "plur"))
+            yield from (form.word.title() for form in forms if form)
+
+
 def _russian() -> Lists:
     kinds = {"Name": "given", "Surn": "family", "Patr": "middle", "Geox": "place", "Orgn": "org"}
     dictionary, lists = russian_morphology().dictionary, defaultdict(list)
@@ -179,6 +188,7 @@ def _russian() -> Lists:
                 grammemes = dictionary.build_tag_info(paradigm, index).grammemes
                 found = [kind for mark, kind in kinds.items() if mark in grammemes]
                 lists[found[0] if found else "noun"].append(word.title())
+    lists["command"] = list(_russian_commands())
     known = {word.lower() for word in lists["noun"]}
     for kind, words in _borrowed("ru").items():
         lists[kind] = [word.title() for word in words if word not in known]
@@ -193,7 +203,7 @@ def _turkish() -> Lists:
 
 
 def _borrowed(language: str) -> Lists:
-    census, known = sources.census(), _all_frequencies(language)
+    census, known = sources.census(), all_frequencies(language)
     abroad = [name for lists in sources.names_by_language().values() for name in chain(*lists)]
     full_names = [key.split() for key in known_names().listed if " " in key]
     notable = [name[-1] for name in full_names if name[0] in known_names().given_names]

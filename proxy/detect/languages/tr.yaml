@@ -2,7 +2,8 @@
 
 names:
   telltale_words: ve, bir, bu, ile, için, çok, daha, olarak, olan, gibi, sonra, önce, göre, ise,
-    veya, kadar, üzere, benim, merhaba, lütfen, dün, bugün, yok, oldu, eder, etti, edildi, istiyorum
+    veya, kadar, üzere, benim, merhaba, lütfen, dün, bugün, yok, oldu, eder, etti, edildi, istiyorum,
+    misiniz, misiniz?, misin, misin?, musunuz, musunuz?
   introductions: benim adım, ismim
   labels: ad soyad, adı soyadı, soyadı, soyad
   personal_before: adım, ismim, sayın, müşteri, müşterimiz, hasta, eşim, oğlum, kızım

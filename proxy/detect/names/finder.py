@@ -34,7 +34,6 @@ _CYRILLIC_WORDS: Final = re.compile(f"[{CYRILLIC}]++(?: [{CYRILLIC}]++)*+")
 _CASED_WORD: Final = re.compile("[A-Za-z\u00c0-\u0587\u1e00-\u1fff]{2}")
 _UNREAD: Final = "\u4e00"  # a letter without case, which the general tagger passes over
 _LIKELY: Final = 0.5
-_SURE: Final = 0.9
 
 
 def _is_plainly_nameless(text: str) -> bool:
@@ -60,6 +59,14 @@ def _merge(spans: Iterable[Span]) -> list[Span]:
         else:
             merged.append((start, end))
     return merged
+
+
+def _blanked(text: str, spans: list[Span]) -> str:
+    parts, at = [], 0
+    for start, end in spans:
+        parts += text[at:start], _UNREAD * (end - start)
+        at = end
+    return "".join(parts) + text[at:]
 
 
 class NameFinder:
@@ -105,14 +112,12 @@ class NameFinder:
         """What the general tagger finds, apart from the text that another model knows better."""
         if "ru" in passages:
             text = _CYRILLIC_WORDS.sub(lambda words: _UNREAD * len(words[0]), text)
+        if "tr" in passages:
+            text = _blanked(text, passages["tr"])
         if passages and not _CASED_WORD.search(text):
             return ()
         pieces = split(text)
-        scores = self._tagger.person_scores(pieces)
-        for passage in passages.get("tr", ()):
-            turkish = scores[slice(*pieces.starts.searchsorted(passage))]
-            turkish[turkish < _SURE] = 0
-        return join_names(text, pieces, scores)
+        return join_names(text, pieces, self._tagger.person_scores(pieces))
 
 
 @cache

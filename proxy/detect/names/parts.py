@@ -14,8 +14,8 @@ COMMON_PAIRS_FILE: Final = MODELS / "common-pairs.txt.gz"
 _LETTER: Final = r"(?:[^\W\d_][\u0300-\u036f\u064b-\u0652\u0900-\u0963]*)"
 # "O'Connell" is one part, but "Ayşe'ye" is a name with a Turkish case ending.
 _PART: Final = re.compile(rf"({_LETTER}+(?:['’](?![a-zçğıöşü]){_LETTER}{{2,}})?)(?:['’]\w+)?")
-_CHINESE_OR_JAPANESE: Final = re.compile(f"[{HAN}]{{3,5}}")
-_KOREAN: Final = re.compile(f"[{HANGUL}]{{3}}")
+_CHINESE_OR_JAPANESE: Final = f"[{HAN}]{{3,5}}"
+_KOREAN: Final = f"[{HANGUL}]{{3}}"
 
 
 @cache
@@ -26,13 +26,13 @@ def _common_pairs() -> frozenset[str]:
 
 def _unspaced_parts(name: str) -> list[str]:
     """Nothing shows where the family name ends, so both ends of the name count."""
-    ends = [name[-2:]] if _KOREAN.fullmatch(name) else [name[:2], name[-2:]]
+    ends = [name[-2:]] if re.fullmatch(_KOREAN, name) else [name[:2], name[-2:]]
     return [part for part in ends if part not in _common_pairs()]
 
 
 def name_parts(name: str) -> list[str]:
     """The words of a full name that identify its bearer alone. A one-word name has none."""
-    if not name.isascii() and (_CHINESE_OR_JAPANESE.fullmatch(name) or _KOREAN.fullmatch(name)):
+    if not name.isascii() and re.fullmatch(f"{_CHINESE_OR_JAPANESE}|{_KOREAN}", name):
         return _unspaced_parts(name)
     parts: dict[str, None] = {}
     for position, part in enumerate(_PART.findall(name)):

@@ -9,7 +9,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Final
 
 from proxy.detect.finding import Finding
@@ -40,6 +39,7 @@ _SURELY_PUBLIC: Final = 0.3
 _IN_PUBLIC_COMPANY: Final = 1.8
 _IN_PRIVATE_COMPANY: Final = -2.0
 
+_LONGEST_QUESTION: Final = 600
 _ARABIC_PREFIXES: Final = ("و", "ل", "ب")
 _LATIN: Final = re.compile("[a-z]")
 
@@ -63,6 +63,8 @@ def _odds_by_list(words: list[str], key: str) -> float:
         listed = known.listed.get(key[1:])
     if listed:
         return _ODDS[listed]
+    if len(words) <= 2 and words[0] in known.given_names:
+        return _NEVER
     # "Herman Miller Aeron", "President Abraham Lincoln"
     parts = (" ".join(words[:2]), " ".join(words[-2:])) if len(words) > 2 else ()
     if any(known.listed.get(part) in (Listed.WELL_KNOWN, Listed.DISTINCTIVE) for part in parts):
@@ -109,6 +111,9 @@ class _Classifier:
         if programs.is_program(mention.words) or programs.is_product(text[start:end]):
             return True
         known = known_names()
+        is_full_name = len(mention.words) > 1 and mention.words[0] in known.given_names
+        if is_full_name and not mention.term and mention.key not in known.listed:
+            return False
         is_thing = (
             programs.is_assistant(text, start, mention.key)
             or mention.term is Listed.MEDICAL
@@ -121,8 +126,10 @@ class _Classifier:
         """The log odds that the name with these mentions is public, before its passage is read."""
         text, first = self._text, mentions[0]
         prior = _odds_by_list(first.words, first.key)
-        if all(mention.term for mention in mentions):
+        if first.term and all(mention.term for mention in mentions):
             return max(prior, _ODDS[Listed.TERM])
+        if prior == _NEVER and len(first.words) > 1:
+            return prior
         if first.key in known_names().ordinary_nouns and self._is_lower_case(mentions):
             return max(prior, _ODDS[Listed.DISTINCTIVE])
         is_notable = prior >= _ODDS[Listed.SHARED]
@@ -135,24 +142,28 @@ class _Classifier:
     def _is_lower_case(self, mentions: list[_Mention]) -> bool:
         return all(self._text[mention.start].islower() for mention in mentions)
 
+    def _odds(self, prior: float, mentions: list[_Mention]) -> float:
+        if prior == _NEVER or self._details.are_near(mentions[0].start, mentions[0].end):
+            return _NEVER
+        return prior + sum(map(self._worldliness, paced(mentions))) / len(mentions)
+
     def _public_keys(self, by_key: dict[str, list[_Mention]]) -> set[str]:
         priors = {key: self._prior(mentions) for key, mentions in paced(by_key.items())}
-        odds = {
-            key: prior + fmean(map(self._worldliness, paced(by_key[key])))
-            if prior > _NEVER
-            else prior
-            for key, prior in paced(priors.items())
-        }
-        if max(odds.values()) <= 0:
+        notable = [key for key in priors if priors[key] >= _ODDS[Listed.SHARED]]
+        odds = {key: self._odds(priors[key], by_key[key]) for key in paced(notable)}
+        has_public_name = any(each > _SURELY_PUBLIC for each in odds.values())
+        # A long text that has no public name is not read further: it is no question about one.
+        if has_public_name or len(self._text) <= _LONGEST_QUESTION:
+            others = priors.keys() - odds.keys()
+            odds |= {key: self._odds(priors[key], by_key[key]) for key in paced(others)}
+        if max(odds.values(), default=0) <= 0:
             return set()
         personal = {key for key in paced(by_key) if any(map(self._is_personal, by_key[key]))}
-        notable = {key for key in priors if priors[key] >= _ODDS[Listed.SHARED]}
-        surely_public = any(odds[key] > _SURELY_PUBLIC for key in notable)
-        company = _IN_PRIVATE_COMPANY if personal else _IN_PUBLIC_COMPANY * surely_public
+        company = _IN_PRIVATE_COMPANY if personal else _IN_PUBLIC_COMPANY * has_public_name
         public = {key for key in odds if odds[key] + company > 0} - personal
         # "Curie" after "Marie Curie" is the same person, unless someone else here shares it.
-        public |= {word for key in public for word in key.split() if word in odds} - personal
-        return public - {word for key in odds.keys() - public for word in key.split()}
+        public |= {word for key in public for word in key.split() if word in by_key} - personal
+        return public - {word for key in by_key.keys() - public for word in key.split()}
 
     def classify(self, mentions: list[_Mention]) -> list[Finding]:
         by_key: dict[str, list[_Mention]] = defaultdict(list)

@@ -12,7 +12,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from proxy.detect.names.scripts.passages import DEVANAGARI, HAN, HANGUL, KANA
+from proxy.detect.names.scripts.passages import DEVANAGARI, HAN, HANGUL, KANA, OTHER_SCRIPT
 from proxy.detect.names.words import DATA
 
 MODEL_FILE: Final = DATA / "context.npz"
@@ -23,8 +23,9 @@ EDGE: Final = "\n"  # stands for the start or end of the text
 
 _UNSPACED: Final = HAN + KANA + HANGUL
 _ASCII_WORD: Final = re.compile(r"[a-z]+|'s\b|[0-9]+|[?:,.!(\n]")
-# Scripts without spaces are read as overlapping pairs of characters.
-_WORD: Final = re.compile(
+_LATIN_WORD: Final = re.compile(r"[^\W\d_]+|'s\b|\d+|[?:,.!(\n]")
+# Scripts without spaces are read as overlapping pairs of characters. Compiled on first use.
+_ANY_WORD: Final = (
     rf"(?=([{_UNSPACED}]{{2}}))|((?:[^\W\d_{_UNSPACED}]|[{DEVANAGARI}])+|'s\b|\d+|[?؟:,.!(\n])"
 )
 # A name's passage is its own block and the one on each side.
@@ -35,7 +36,9 @@ _BESIDE: Final = 28
 def words_of(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
-    return [pair or word for pair, word in _WORD.findall(text.lower())]
+    if not OTHER_SCRIPT.search(text):
+        return _LATIN_WORD.findall(text.lower())
+    return [pair or word for pair, word in re.findall(_ANY_WORD, text.lower())]
 
 
 def neighbours(text: str, start: int, end: int) -> list[str]:

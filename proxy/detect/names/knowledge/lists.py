@@ -36,6 +36,8 @@ _SPELLINGS: Final = {"&": "and", "vs": "v", "versus": "v", "saint": "st"}
 
 def key_words(name: str) -> list[str]:
     """The words of a name without letter case, accents and endings."""
+    if name.isascii() and name.replace(" ", "").isalpha():  # most names, and much quicker
+        return [_SPELLINGS.get(word, word) for word in name.lower().split()]
     folded = (_ENDING.sub("", name) if "'" in name or "’" in name else name).lower()
     if folded.isascii():
         return [_SPELLINGS.get(word, word) for word in _WORD.findall(folded)]

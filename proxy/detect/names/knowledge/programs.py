@@ -37,9 +37,10 @@ def is_program(words: list[str]) -> bool:
     """Whether a name is a program's, alone or with ordinary words: "Bash", "Use Claude Code"."""
     if " ".join(words) in _PROGRAMS:
         return True
-    pairs = map(" ".join, pairwise(words))
+    if _PROGRAMS.isdisjoint(map(" ".join, pairwise(words))):
+        return False
     others = [word for word in words if word not in _PROGRAMS and word not in _ASSISTANTS]
-    return not _PROGRAMS.isdisjoint(pairs) and all(map(is_common_word, others))
+    return all(map(is_common_word, others))
 
 
 def is_assistant(text: str, start: int, key: str) -> bool:

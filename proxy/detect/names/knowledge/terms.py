@@ -7,6 +7,7 @@ from proxy.detect import languages
 from proxy.detect.names.knowledge.context import Context
 from proxy.detect.names.knowledge.evidence import cue_before
 from proxy.detect.names.knowledge.lists import Listed, key_words, known_names
+from proxy.detect.names.words import is_common_word
 
 _REACH: Final = 40
 _MOST_WORDS_BESIDE: Final = 3
@@ -23,10 +24,17 @@ _POSSESSIVE: Final = re.compile("['’]s\\b")
 _CONTEXT_REACH: Final = 300
 
 
+def _could_be_in_term(words: list[str]) -> bool:
+    term_words = known_names().term_words
+    if term_words.isdisjoint(words):
+        return False
+    return all(word in term_words or is_common_word(word) for word in words)
+
+
 def listed_term_around(text: str, start: int, end: int, words: list[str]) -> Listed | None:
     """The list of a term that is longer than the name here and holds it. `words` are the name's."""
     known = known_names()
-    if known.term_words.isdisjoint(words):
+    if not _could_be_in_term(words):
         return None
     before = key_words(_ENDS_PHRASE.split(text[max(start - _REACH, 0) : start])[-1])
     after = key_words("x" + _ENDS_PHRASE.split(text[end : end + _REACH], 1)[0])[1:]
@@ -63,7 +71,7 @@ def looks_medical(text: str, start: int, end: int, words: list[str]) -> bool:
 def is_in_term(text: str, start: int, end: int) -> bool:
     """Whether a private person's name, met again here, is part of a term and not that person."""
     words = key_words(text[start:end])
-    if known_names().term_words.isdisjoint(words):
+    if not _could_be_in_term(words):
         return False
     listed = listed_term_around(text, start, end, words)
     is_eponym = " ".join(words) in known_names().medical_eponyms

@@ -20,13 +20,14 @@ _SPACED: Final = f"[{ARABIC}{DEVANAGARI}]{{2,20}}+"
 _UNSPACED: Final = f"[{HAN}{KANA}{HANGUL}]"
 _NEVER: Final = f"(?!{_any('never_start_names')}(?![{ARABIC}{DEVANAGARI}]))"
 _ENDS: Final = f"""(?= ?{_any("after_name")}| *(?:[,.;:!()"'|/<。、،।\\f\\r\\n\\t]|\\Z))"""
-_LABELLED: Final = re.compile(
+# Compiled on first use, which costs too much for a process that meets no such script.
+_LABELLED: Final = (
     # "फ़ाइल का नाम" and "상품 이름" are the names of things.
     f"(?<![{HANGUL}{DEVANAGARI}] )(?<![{HAN}{HANGUL}{DEVANAGARI}の的]){_any('labels')}"
     f"""["']? ?[:=] ?["']?{_NEVER}"""
     f"({_SPACED}(?: {_SPACED}){{0,3}}?|{_UNSPACED}{{1,8}}?(?:[ ·・]{_UNSPACED}{{1,8}}?)??){_ENDS}"
 )
-_INTRODUCED: Final = re.compile(
+_INTRODUCED: Final = (
     f"(?<![{ARABIC}]){_any('introductions')} ?{_NEVER}"
     f"({_SPACED}(?: {_SPACED}){{0,2}}?|{_UNSPACED}{{2,4}}?){_ENDS}"
 )
@@ -36,6 +37,6 @@ def cued_names(text: str, found: list[Span]) -> Iterator[Span]:
     """The cued names in which none of those `found` starts."""
     starts = {start for start, _ in found}
     for pattern in (_LABELLED, _INTRODUCED):
-        for cue in pattern.finditer(text):
+        for cue in re.finditer(pattern, text):
             if starts.isdisjoint(range(*cue.span(1))):
                 yield cue.span(1)

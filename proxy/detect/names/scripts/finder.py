@@ -34,14 +34,8 @@ SCRIPTS: Final = {
     "ru": _Script(0.38, 0.15, CYRILLIC + "\u0301IVX", " .'’-"),
     "tr": _Script(0.35, 0.15, "A-Za-z\u00c0-\u024f", " .'’-"),
 }
-# A name ends before a Turkish title, and before the Arabic "and" that is glued to the next one.
+# Neither a Turkish title, which follows the name, nor the rest of one.
 _NO_TITLE: Final = r"(?!(?:Bey|Hanım)\b)(?!(?<=[A-Za-zı'])[a-zı])"
-_NAME: Final = {
-    model: re.compile(
-        f"{_NO_TITLE}[{letters}]++(?:[{joints}]{{1,3}}+{_NO_TITLE}(?!و)[{letters}]++)*+"
-    )
-    for model, (_, _, letters, joints) in SCRIPTS.items()
-}
 # Characters of other text that the model sees on each side of a passage, such as a JSON key.
 _MARGIN: Final = 24
 # Hidden with the name, since its vowels tell how the name ends: "Ayşe'ye", "Burak'a".
@@ -54,6 +48,14 @@ _SURE: Final = 0.97
 def _load(model: str) -> ScriptModel:
     with np.load(MODELS / f"{model}.npz", allow_pickle=False) as arrays:
         return ScriptModel(arrays)
+
+
+@cache
+def _name_pattern(model: str) -> re.Pattern[str]:
+    _, _, letters, joints = SCRIPTS[model]
+    word = f"{_NO_TITLE}[{letters}]++"
+    # The Arabic "and" is glued to the next name.
+    return re.compile(f"{word}(?:[{joints}]{{1,3}}+(?!و){word})*+")
 
 
 def _windows(passages: list[Span]) -> list[Span]:
@@ -80,7 +82,9 @@ def _marked(model: str, text: str) -> Iterator[Span]:
     for first, after in paced(edges.tolist()):
         best = scores[first:after].max()
         if best >= script.starts:
-            for name in _NAME[model].finditer(text, units.starts[first], units.ends[after - 1]):
+            for name in _name_pattern(model).finditer(
+                text, units.starts[first], units.ends[after - 1]
+            ):
                 if best >= _SURE or not _is_plain_word(text, name):
                     ending = _TURKISH_ENDING.match(text, name.end()) if model == "tr" else None
                     yield name.start(), (ending or name).end()
