@@ -19,12 +19,15 @@ from proxy.detect.names.knowledge.lists import (
     name_key,
     read_entries,
 )
-from proxy.detect.names.words import HONORIFICS, PARTICLES, common_words
+from proxy.detect.names.words import DATA, HONORIFICS, PARTICLES, common_words
 from training import sources
 
 LISTS = Path(__file__).parent / "lists"
 _USUAL_FAMILY_NAMES = 6000
-_VERY_USUAL_NAMES = 2500
+_USUAL_GIVEN_NAMES = 2500
+_EVERYDAY_FAMILY_NAMES = 1000
+_EVERYDAY_GIVEN_NAMES = 400
+_SHORT_LIST = 500  # a language's list of this length has only its commonest names
 _LONGEST_TITLE = 6
 _NAME_LINKS = PARTICLES | {"of", "the", "y", "e", "d"}
 # WordNet's lexicographer files.
@@ -67,6 +70,20 @@ def _is_latin_word(key: str) -> bool:
     return key.isalpha() and max(key) < "\u0250"
 
 
+def _very_usual_names() -> set[str]:
+    """Names that many private people bear, less those that mostly mean one famous bearer."""
+    lists = sources.names_by_language().values()
+    counts = Counter(key for each in lists for key in set(map(name_key, chain(*each))))
+    in_several_languages = {key for key in counts if counts[key] > 1}
+    short_lists = [each.family for each in lists if len(each.family) < _SHORT_LIST]
+    given, family = sources.census()
+    frequent = chain(given[:_USUAL_GIVEN_NAMES], family[:_USUAL_FAMILY_NAMES], *short_lists)
+    written = chain(read_entries(DATA / "public-figures.txt"), read_entries(LISTS / "eponyms.txt"))
+    famous = {key_words(name)[-1] for name in written}
+    famous -= set(map(name_key, given + family[:_EVERYDAY_FAMILY_NAMES]))
+    return (in_several_languages | set(map(name_key, frequent))) - famous
+
+
 class _Builder:
     """Sorts names and terms into the lists, by how many private people share them."""
 
@@ -80,16 +97,14 @@ class _Builder:
         self.given = {key for key in map(name_key, given) if _is_latin_word(key)}
         self.family = {key for key in map(name_key, family) if _is_latin_word(key)}
         self.usual = self.given | self.family
-        # In several languages' lists, or frequent in the census.
-        counts = Counter(key for each in lists for key in set(map(name_key, chain(*each))))
-        frequent = chain(*(names[:_VERY_USUAL_NAMES] for names in sources.census()))
-        self.very_usual = {key for key in counts if counts[key] > 1} | set(map(name_key, frequent))
+        self.very_usual = _very_usual_names()
+        self.everyday = set(map(name_key, sources.census().given[:_EVERYDAY_GIVEN_NAMES]))
         self.listed: dict[Listed, set[str]] = defaultdict(set)
         self.term_words: set[str] = set()
 
     def add_word(self, word: str) -> None:
         is_name = word not in common_words().never_names and word not in HONORIFICS
-        if is_name and len(word) > 1 and not word.isdigit():
+        if is_name and len(word) > 1 and not word.isdigit() and word not in self.everyday:
             listed = Listed.USUAL_WORD if word in self.very_usual else Listed.RARE_WORD
             self.listed[listed].add(word)
 

@@ -20,11 +20,15 @@ names:
     my cousin, my aunt, my uncle, my niece, my nephew, my grandson, my granddaughter, my roommate,
     my flatmate, my student, my teacher, my therapist, my lawyer, my accountant, my assistant,
     our son, our daughter, our candidate, insured, supervisor, signed by, booked under,
-    booking under, reserved for
+    booking under, reserved for, results for, invoice for, appointment for, booking for, refund for,
+    prescription for
   personal_after: from accounting, from accounts, from finance, from hr, from legal, from marketing,
     from payroll, from sales, from support, in accounting, in accounts, in hr, in payroll,
     my colleague, my boss, my manager, our customer, our client, our new, dob, no relation, is my,
-    is our, was my, was our
+    is our, was my, was our, in my class, in our office, in our team, on our team, on my team,
+    's account, 's address, 's appointment, 's booking, 's claim, 's email, 's invoice, 's order,
+    's password, 's phone, 's salary, 's treatment plan, 's care plan, 's lab results,
+    's test results
   topic_keys: query, q, search, topic, title, subject, term, keyword, question, prompt, input, text,
     content, book, novel, film, movie, song, recipe, dish, brand, algorithm, example, hint
   own_address: i live, we live, i work, i am at, i'm at, my, our, ship, deliver, send, moved, moving
@@ -38,7 +42,20 @@ names:
   topic_before: wrote about, book about, book by, novel by, poem by, song by, essay on, essay about,
     paper on, film about, documentary about, documentary on, biography of, named after, quote by,
     quote from, quoting, in the style of, fan of, inspired by, statue of, portrait of, works of,
-    to paraphrase
+    to paraphrase, quotes, citing, reading order for
+  commands: summarise, summarize, analyse, analyze, paraphrase, rephrase, critique, contrast,
+    compare, explain, describe, discuss, outline, brief, translate, rewrite, refactor, proofread,
+    visualise, visualize, categorise, prioritise, recap, retell, cite, prove, derive, implement
+  everyday: will, hope, grace, mark, bill, rose, joy, faith, pat, sue, rob, dawn, frank, jack,
+    chase, hunter, summer, sky, river, ray, gene, drew, grant, penny, sandy, rich, guy, nick, art,
+    lane, max, pearl, holly, amber, autumn, carol, miles, chip
+  before_a_person: ping, ask, asked, tell, told, cc, email, call, thanks, thank, remind, invite, hi,
+    hey, hello, spoke to, spoke with, talk to, assign to, check with
+  after_a_person: said, says, asked, called, emailed, wants, thinks, sent, wrote, told, mentioned,
+    joined, will send, will take, will follow, to send, to follow, is on leave,
+    is on holiday, is on vacation, is on call, is out, is off, is away, is sick, is working,
+    has not, hasn't, can't, didn't
+  ordinary_endings: ology, ectomy, otomy, oscopy, ography, opathy, plasty, aemia, plasia
 
 labels:
   address: address, addr, address line, street, street line, lives at, live at, living at, lives on,

@@ -19,6 +19,8 @@ names:
     tiroiditis, granulomatosis, púrpura, fenómeno, tríada, tetralogía, sonda, catéter, drenaje,
     incisión, posición, método, reacción, solución, gangrena, virus, bacilo, anemia, distrofia,
     angina, cirugía, operación, intervención
+  ordinary_endings: logía, grafía, grama, tomía, scopia, patía, terapia, plastia, cilina, micina,
+    azol, ºcol
 
 labels:
   address: dirección, domicilio, vivo en, vive en

@@ -44,6 +44,12 @@ _AFTER_SALUTATION: Final = re.compile(rf"\.? ({WORD}(?: {WORD}){{0,4}})")
 _AFTER_SIGN_OFF: Final = re.compile(
     rf",? ?(?:\r?\n){{1,2}}({WORD}(?: {WORD}){{0,2}}) *\r?$", re.MULTILINE
 )
+_BEFORE_A_PERSON: Final = re.compile(
+    rf"\b{languages.any_of(languages.words('names.before_a_person'))},? \Z", re.IGNORECASE
+)
+_AFTER_A_PERSON: Final = re.compile(
+    rf" {languages.any_of(languages.words('names.after_a_person'))}\b"
+)
 # Surnames too, but rarely those of someone who signs or is greeted with one word.
 _ROLES: Final = frozenset(languages.words("names.roles"))
 
@@ -115,6 +121,18 @@ def _signed(text: str, at: int) -> Iterator[Span]:
         yield match.span(1)
 
 
+def _everyday_name(text: str, at: int) -> Iterator[Span]:
+    """A given name that is an everyday word too needs a verb beside it: "ping Hope", "Will said"."""
+    start = at
+    while start and text[start - 1].islower():
+        start -= 1
+    if not text[start - 1 : start].isupper():
+        return
+    is_object = _BEFORE_A_PERSON.search(text, max(start - _LONGEST_LABEL, 0), start - 1)
+    if is_object or _AFTER_A_PERSON.match(text, at):
+        yield start - 1, at
+
+
 _Reader = Callable[[str, int], Iterator[Span]]
 _CUES: Final[dict[_Reader, str]] = {
     _introduced: "names.introductions",
@@ -122,6 +140,7 @@ _CUES: Final[dict[_Reader, str]] = {
     _signed: "names.sign_offs",
     _assigned: "names.labels",
     _filled_in: "names.form_labels",
+    _everyday_name: "names.everyday",
     spelled_after_cue: "names.spelling",
 }
 

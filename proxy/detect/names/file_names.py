@@ -14,6 +14,7 @@ _EXTENSION: Final = re.compile(
 )
 _STEM: Final = re.compile(r"(?<![\w.-])[\w.-]++\Z")
 _LONGEST_STEM: Final = 100
+_LONG_WORD: Final = 7  # shorter unknown words in lower case are mostly abbreviations
 _WORD_OF_STEM: Final = re.compile(r"[^\W\d_a-z][^\W\d_A-Z]+|[^\W\d_]+")
 _NAME_PARAMETER: Final = re.compile(
     rf"=(?:(?<=[?&]last=)|(?<=[?&]first=))({WORD}(?:\+{WORD}){{0,2}})(?![\w%])"
@@ -28,7 +29,8 @@ def _is_full_name(given: str, family: str) -> bool:
         return is_listed and not is_common_word(family)
     if is_listed:
         return family.casefold() not in common_words().never_names
-    return not is_common_word(family) and given.istitle() and family.istitle()
+    is_name_like = (given.istitle() and family.istitle()) or len(family) >= _LONG_WORD
+    return is_name_like and not is_common_word(family)
 
 
 def names_in_file_names(text: str) -> Iterator[Span]:

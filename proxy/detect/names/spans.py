@@ -6,6 +6,7 @@ from typing import Final
 
 import numpy as np
 
+from proxy.detect import languages
 from proxy.detect.names.split import CAMEL, IDENTIFIER, LOWER, MARKS, MIXED, TITLE, UPPER, Pieces
 from proxy.detect.names.tagger import Floats
 from proxy.detect.names.words import (
@@ -42,6 +43,8 @@ _COMMAND: Final = re.compile(
     r"(?! is | was |['’])",
     re.MULTILINE,
 )
+_NEVER_FIRST: Final = HONORIFICS.union(languages.words("names.commands"))
+_ORDINARY_ENDINGS: Final = languages.words("names.ordinary_endings")
 _SENTENCE: Final = 120
 _FOREIGN_WORDS: Final = word_set(
     "le la les des du de un une est et que pour dans el los las en y es por una para con su se "
@@ -102,7 +105,9 @@ class _Words:
 
     def starts_name(self, at: int) -> bool:
         word, score = self._word(at), self._scores[at]
-        if len(word) == 1 or word in PARTICLES or word.lower() in HONORIFICS:
+        if len(word) == 1 or word in PARTICLES or word.lower() in _NEVER_FIRST:
+            return False
+        if word.lower().endswith(_ORDINARY_ENDINGS):
             return False
         if score < _least_score(word) or self._is_in_address(at):
             return False
@@ -166,7 +171,7 @@ class _Words:
         if kind == LOWER and score < _CONTINUES:
             return False
         word = self._word(at)
-        if (at < known and word.lower() in HONORIFICS) or self._is_in_address(at):
+        if (at < known and word.lower() in _NEVER_FIRST) or self._is_in_address(at):
             return False
         if kind == LOWER:
             is_particle = at > known and word in PARTICLES and known_kind != LOWER

@@ -19,6 +19,9 @@ How do you spell your surname?⏎Caller: «M U R T A G H».
 It is spelled «K as in kilo, O as in orange, double N, Y».
 «Odo Brenn» here, «b-r-e-n-n».
 See CV_«Kevin_Murtagh»_2024.pdf and «maria-gonzalez»-payslip.xlsx.
+Staging is down, ping «Hope» when it is fixed. «Will» is on leave.
+Open hr/«sofia-marchenko»-payslip.pdf
+Summarise «Odo Brenn»'s complaint.
 GET /search?last=«Haddad»&page=2
 """
 NOT_CUED = r"""
@@ -30,6 +33,8 @@ I use Claude Code at work.
 {"name": "Bash", "description": "Prefer Grep and Glob. Claude Code runs it in Zsh."}
 Use Claude Code with Codex, or ask Aider to call Bash.
 I'm going to run it using Bash. FleetView's default applies.
+Hope you can tell. Will it work? Ask for the bill, then call max().
+Hemograma y Pielografía normales.
 That's easy as A-B-C. Spell it S-T-O-P.
 Open Annual_Report_2024.pdf and mark_down_notes.docx.
 GET /items?first=10&last=None

@@ -20,27 +20,32 @@ from proxy.pacing import paced
 
 # The log odds that a name is public, before its context is heard.
 _ODDS: Final = {
-    Listed.WELL_KNOWN: 1.2,
-    Listed.TERM: 1.5,
-    Listed.MEDICAL: 1.5,
+    Listed.WELL_KNOWN: 1.0,
+    Listed.TERM: 2.0,
+    Listed.MEDICAL: 2.0,
     Listed.DISTINCTIVE: 0.6,
     Listed.RARE_WORD: -0.2,
     Listed.SHARED: -0.5,
-    Listed.USUAL_WORD: -1.9,
+    Listed.USUAL_WORD: -2.4,
 }
-_ODDS_OF_UNLISTED_WORD: Final = -2.4
+_ODDS_OF_UNLISTED_WORD: Final = -2.6
+_ODDS_OF_A_THING: Final = -2.0
+_ODDS_OF_GIVEN_NAME: Final = -4.4
 _ODDS_OF_UNLISTED_NAME: Final = -4.5
 _NEVER: Final = -100.0
 # Even an encyclopedic passage may mention somebody's friend.
 _MOST_FROM_CONTEXT: Final = 4.0
-_AS_A_TOPIC: Final = 6.0
+_ODDS_OF_A_TOPIC: Final = 6.0
 # Notable names keep company: beside one that is public, the next is more likely to be.
 _SURELY_PUBLIC: Final = 0.3
-_IN_PUBLIC_COMPANY: Final = 1.8
+_SURELY_PUBLIC_IF_UNKNOWN: Final = 1.0
+_IN_PUBLIC_COMPANY: Final = 2.2
 _IN_PRIVATE_COMPANY: Final = -2.0
 
 _LONGEST_QUESTION: Final = 600
 _ARABIC_PREFIXES: Final = ("و", "ل", "ب")
+# People seldom follow an article or come in hyphenated pairs: "the Thomas test", "Dess-Martin".
+_NAMES_A_THING: Final = re.compile(r"(?<=\b[Tt]he )|(?<=\b[Aa] )|(?<=\ban )|\w+-\w+\b(?! [A-Z])")
 _LATIN: Final = re.compile("[a-z]")
 
 
@@ -64,7 +69,7 @@ def _odds_by_list(words: list[str], key: str) -> float:
     if listed:
         return _ODDS[listed]
     if len(words) <= 2 and words[0] in known.given_names:
-        return _NEVER
+        return _ODDS_OF_GIVEN_NAME if len(words) == 1 else _NEVER
     # "Herman Miller Aeron", "President Abraham Lincoln"
     parts = (" ".join(words[:2]), " ".join(words[-2:])) if len(words) > 2 else ()
     if any(known.listed.get(part) in (Listed.WELL_KNOWN, Listed.DISTINCTIVE) for part in parts):
@@ -128,6 +133,8 @@ class _Classifier:
         prior = _odds_by_list(first.words, first.key)
         if first.term and all(mention.term for mention in mentions):
             return max(prior, _ODDS[Listed.TERM])
+        if prior < _ODDS_OF_A_THING and all(_NAMES_A_THING.match(text, m.start) for m in mentions):
+            return _ODDS_OF_A_THING
         if prior == _NEVER and len(first.words) > 1:
             return prior
         if first.key in known_names().ordinary_nouns and self._is_lower_case(mentions):
@@ -137,7 +144,7 @@ class _Classifier:
         is_software = any(
             programs.is_used_as_software(text, each.start, each.end, each.key) for each in mentions
         )
-        return prior + _AS_A_TOPIC if is_topic or is_software else prior
+        return _ODDS_OF_A_TOPIC if is_topic or is_software else prior
 
     def _is_lower_case(self, mentions: list[_Mention]) -> bool:
         return all(self._text[mention.start].islower() for mention in mentions)
@@ -156,8 +163,10 @@ class _Classifier:
         if has_public_name or len(self._text) <= _LONGEST_QUESTION:
             others = priors.keys() - odds.keys()
             odds |= {key: self._odds(priors[key], by_key[key]) for key in paced(others)}
-        if max(odds.values(), default=0) <= 0:
+        best = max(odds.values(), default=0)
+        if best <= 0:
             return set()
+        has_public_name = has_public_name or best > _SURELY_PUBLIC_IF_UNKNOWN
         personal = {key for key in paced(by_key) if any(map(self._is_personal, by_key[key]))}
         company = _IN_PRIVATE_COMPANY if personal else _IN_PUBLIC_COMPANY * has_public_name
         public = {key for key in odds if odds[key] + company > 0} - personal

@@ -18,6 +18,7 @@ _CUES_AFTER: Final = re.compile(
     rf"[ ,(]{{0,2}}{languages.any_of(languages.words('names.personal_after'))}(?![a-z])",
     re.IGNORECASE,
 )
+_AGE: Final = re.compile(r"(?:, | \()(?:aged? )?\d\d?(?:[,)]| ?(?:years?|y/?o|[MF])\b)")
 _TOPIC_CUES: Final = languages.words("names.topic_before")
 _LAST_WORDS: Final = re.compile(r"(?:([^\W_][\w'’-]*+) )?([^\W_][\w'’-]*+)(\W{1,6}+)\Z")
 _REACH: Final = 32
@@ -59,7 +60,7 @@ def is_topic(text: str, start: int) -> bool:
 
 
 def has_cue_after(text: str, end: int) -> bool:
-    return _CUES_AFTER.match(text, end) is not None
+    return bool(_CUES_AFTER.match(text, end) or _AGE.match(text, end))
 
 
 def is_in_record(text: str, start: int, end: int) -> bool:

@@ -19,7 +19,7 @@ _SOMEBODY_LIVES_THERE: Final = re.compile(
 )
 _REACH: Final = 60
 _CONTEXT_REACH: Final = 300
-_LEAST_WORLDLINESS: Final = 0.0
+_LEAST_WORLDLINESS: Final = -1.2
 # Few people add a postcode to a question, and many add one to their address.
 _LEAST_WITH_POSTCODE: Final = 2.0
 

@@ -34,9 +34,10 @@ _INTRODUCED: Final = (
 
 
 def cued_names(text: str, found: list[Span]) -> Iterator[Span]:
-    """The cued names in which none of those `found` starts."""
+    """The cued names. An introduction's end is a guess, so there a name already `found` wins."""
+    for label in re.finditer(_LABELLED, text):
+        yield label.span(1)
     starts = {start for start, _ in found}
-    for pattern in (_LABELLED, _INTRODUCED):
-        for cue in re.finditer(pattern, text):
-            if starts.isdisjoint(range(*cue.span(1))):
-                yield cue.span(1)
+    for introduction in re.finditer(_INTRODUCED, text):
+        if starts.isdisjoint(range(*introduction.span(1))):
+            yield introduction.span(1)

@@ -54,6 +54,8 @@ def _load(model: str) -> ScriptModel:
 def _name_pattern(model: str) -> re.Pattern[str]:
     _, _, letters, joints = SCRIPTS[model]
     word = f"{_NO_TITLE}[{letters}]++"
+    if model == "zh":
+        word = f"(?:(?!(?<=[{HAN}]{{2}})[和与與及跟][{HAN}]{{2}})[{HAN}])++"  # up to an "and"
     # The Arabic "and" is glued to the next name.
     return re.compile(f"{word}(?:[{joints}]{{1,3}}+(?!و){word})*+")
 

@@ -20,6 +20,7 @@ Can I use rosemary instead of sage in beef Wellington?
 Are Calvin Klein jeans better than Ralph Lauren's?
 Who designed the building at 350 Fifth Avenue, and can tourists visit?
 Write it in Julia, then port it to Ruby or Ada.
+Barack Obama was elected in 2008 and served two terms.
 What did Bertrand Russell think of Wittgenstein?
 请比较杜甫和李白的诗歌风格。
 Чем известен Дмитрий Менделеев?
@@ -40,6 +41,8 @@ Explain the ideas of «Milton Friedman» («m.friedman@larkfield.example»).
 «Julia» and «Ruby» are both off sick.
 tell «rosemary» i'll be late
 Explain the theory that «Gloria Pemberton» proposed.
+What does «Sarah» think about the theory?
+Tell me about «Kowalski».
 Who is «Tendai Mutasa»?
 I live at «10 Downing Street».
 客户«李白»要求退款。

@@ -25,7 +25,7 @@ MESSAGES = r"""
 मेरा नाम «सुनीता चौहान» है और मेरे पति «मनोज» का खाता बंद है।
 مرحباً، اسمي «ليلى الحربي» وأريد تغيير موعدي مع الدكتور «سامي درويش».
 الاسم: «ثامر الرويلي»
-Merhaba, ben «Zeynep Karaca». Lütfen faturayı «Burak'a» gönderir misiniz?
+Merhaba, ben «Zeynep Karaca». Faturayı «Burak'a» gönderir misiniz?
 Меня зовут «Орлова Дарья Игоревна», я живу в Казани. Передайте «Сергею», что счёт оплачен.
 Доброго дня, мене звати «Оксана Мельник».
 Please forward this to «李晓明» and «Mira Holt».
