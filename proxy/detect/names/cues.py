@@ -122,7 +122,7 @@ def _signed(text: str, at: int) -> Iterator[Span]:
 
 
 def _everyday_name(text: str, at: int) -> Iterator[Span]:
-    """A given name that is an everyday word too needs a verb beside it: "ping Hope", "Will said"."""
+    """A name that is an everyday word too needs a verb beside it: "ping Hope", "Will said"."""
     start = at
     while start and text[start - 1].islower():
         start -= 1

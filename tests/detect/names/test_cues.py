@@ -35,6 +35,7 @@ Use Claude Code with Codex, or ask Aider to call Bash.
 I'm going to run it using Bash. FleetView's default applies.
 Hope you can tell. Will it work? Ask for the bill, then call max().
 Hemograma y Pielografía normales.
+{'name': '«Odo Brenn»'}⏎KeyError: 'income'
 That's easy as A-B-C. Spell it S-T-O-P.
 Open Annual_Report_2024.pdf and mark_down_notes.docx.
 GET /items?first=10&last=None

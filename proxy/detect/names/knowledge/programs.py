@@ -6,7 +6,7 @@ from typing import Final
 
 from proxy.detect import languages
 from proxy.detect.names.knowledge.lists import read_entries
-from proxy.detect.names.words import DATA, is_common_word, word_set
+from proxy.detect.names.words import DATA, could_be_name, is_common_word, word_set
 
 _PROGRAMS: Final = frozenset(name.lower() for name in read_entries(DATA / "programs.txt"))
 # On their own these are far more often software than people, but people bear them too.
@@ -29,7 +29,7 @@ _SOFTWARE_FOLLOWS: Final = re.compile(
     r" (?:code|script|gem|package|cluster|topic|skill|app|version|\d+\.\d)s?\b"
     rf"|{_LISTED}{_OTHER_SOFTWARE}\b"
 )
-_CAMEL_CASE: Final = re.compile("([A-Z][a-z]{3,})([A-Z][a-z]{2,})")
+_CAMEL_CASE: Final = re.compile("([A-Z][a-z]{2,})([A-Z][a-z]{2,})")
 _REACH: Final = 60
 
 
@@ -58,4 +58,4 @@ def is_used_as_software(text: str, start: int, end: int, key: str) -> bool:
 def is_product(written: str) -> bool:
     """Whether a name is ordinary words run together, as in "FleetView"."""
     words = _CAMEL_CASE.fullmatch(written)
-    return words is not None and all(map(is_common_word, words.groups()))
+    return words is not None and is_common_word(words[1]) and not could_be_name(words[2])
