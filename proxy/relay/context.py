@@ -182,7 +182,7 @@ class RequestContext:
         for name, value in sent.items():
             if name in headers.JSON_LABELS:
                 sent[name] = await self._labels_fit_to_leave(value)
-            elif headers.is_free_text(name, provider):
+            elif headers.is_free_text(name, value, provider):
                 sent[name] = await self._fit_to_leave(value)
         sent |= headers.keys_for(self.client.headers, upstream, provider, path)
         if body:

@@ -30,6 +30,14 @@ _FREE_TEXT = frozenset(
     )
 )
 _FREE_TEXT_PREFIX = "x-openai-internal-"
+# An agent draws its session's id at random. It is also the body's cache key, which is hashed, but
+# the provider routes by the header.
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_RANDOM_IDS = {
+    **dict.fromkeys(("session-id", "thread-id", "x-client-request-id"), _UUID),
+    "x-claude-code-session-id": _UUID,
+    **dict.fromkeys(("x-session-id", "x-session-affinity"), re.compile(r"ses_[0-9A-Za-z]{26}")),
+}
 # An operator who forwards a header with such a name means a gateway to get the secret in it.
 _NAMES_A_CREDENTIAL = re.compile(r"auth|key|token|secret|jwt|cookie")
 JSON_LABELS = frozenset(("x-amzn-bedrock-request-metadata",))
@@ -75,8 +83,10 @@ def _goes_on(name: str, provider: Provider, upstream: Upstream) -> bool:
     )
 
 
-def is_free_text(name: str, provider: Provider) -> bool:
+def is_free_text(name: str, value: str, provider: Provider) -> bool:
     """Whether an outbound header must be searched for values."""
+    if name in _RANDOM_IDS and _RANDOM_IDS[name].fullmatch(value):
+        return False
     if name in _FREE_TEXT or name.startswith(_FREE_TEXT_PREFIX):
         return True
     is_protocol = name in _AS_THEY_ARE or name in provider.request_headers

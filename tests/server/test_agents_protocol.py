@@ -38,8 +38,9 @@ def test_a_route_is_the_same_without_v1(serve, provider, prefix, path, answer):
 
 def test_the_agents_headers_go_on_unchanged(serve, provider):
     paths = {"x-codex-turn-metadata": '{"workspaces": {"/home/mira/shop": {}}}'}
+    body = {"model": "m", "messages": [chat.user("Hello")], "prompt_cache_key": SESSION}
 
-    serve().post("Hello", headers=AGENTS_HEADERS | paths)
+    serve().post(body, headers=AGENTS_HEADERS | paths)
 
     assert provider.last.headers.items() >= AGENTS_HEADERS.items()
     assert "x-codex-turn-metadata" not in provider.last.headers
