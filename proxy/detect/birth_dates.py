@@ -31,8 +31,8 @@ _NATIVE_MONTH = any_of(month for month in words("dates.months") if not is_latin(
 # Over `NormalizedText.text`: East Asian dates, with or without an era, and the Islamic calendar.
 NATIVE_DATE = (
     rf"(?:(?:{_ERA}) ?|\b[TSHR])?(?:{_NUMERAL}{{1,4}}|元) ?[年년] ?(?:음력 |양력 |农历)?"
-    rf"{_NUMERAL}{{1,2}} ?[月월]"
-    rf"(?: ?{_NUMERAL}{{1,3}} ?[日일号號])?"
+    rf"(?:{_NUMERAL}{{1,2}}|[正腊臘冬]) ?[月월]"
+    rf"(?: ?{_NUMERAL}{{1,3}} ?[日일号號]|[初廿十]{_NUMERAL})?"
     rf"|(?:(?:{_ERA}) ?|\b[TSHR])\d{{1,3}}[./-]\d\d?[./-]\d\d?|\d\d? ?[月월] ?\d\d? ?[日일号號]"
     rf"|\d\d?(?:-?го)? (?:من )?{_NATIVE_MONTH},?(?: (?:عام |سنة )?(?:1[349]|20)\d\d)?"
     r"|[4-9]\d[./-][01]\d[./-][0-3]\d|1[34]\d\d[/-]\d\d?[/-]\d\d?|\d\d?[/-]\d\d?[/-]1[34]\d\d"
@@ -41,12 +41,15 @@ _NATIVE_DATE = re.compile(rf"(?:{NATIVE_DATE})(?!\d)")
 _YEAR_FIRST = re.compile(r"\d\d(?:0[1-9]|1[0-2])[0-3]\d(?![\d-])")  # as Korea writes it
 _LONG_AGO = re.compile(r"\d{3}[年년]|1[0-8]\d\d ?[年년]|明治")
 _BORN_AFTER = any_of(word for word in words("labels.born_after") if not is_latin(word))
-_NATIVE_BORN_AFTER = re.compile(rf"(?<=[\d日일号號]) ?{_BORN_AFTER}(?![产產效活成命意物态산활각])")
+_NATIVE_BORN_AFTER = re.compile(
+    rf"(?<=[\d日일号號一二三四五六七八九十]) ?{_BORN_AFTER}(?![产產效活成命意物态산활각])"
+)
 _FULL_DATE = re.compile(
     rf"(?:(?:19"
     rf"|20)\d\d ?[-/. \x7f] ?[01]?\d ?[-/. \x7f] ?[0-3]?\d(?:(?<=\x7f\d)\x7f|(?<=\x7f\d\d)\x7f)?"
     rf"|[0-3]?\d ?[-/. ] ?[0-3]?\d ?[-/. ] ?{_YEAR}"
     rf"|{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}|{_MONTH}{_GAP}{_DAY}(?:,? |[,./-]){_YEAR}"
+    rf"|(?=nineteen|two)(?:{_SPOKEN_YEAR}),? {_MONTH}{_GAP}{_DAY}"
     rf"|{SPOKEN_DAY} of the {SPOKEN_DAY},? {_YEAR}"
     rf"|(?:19|20)\d\d{_GAP}{_MONTH}{_GAP}{_DAY})(?!\d)"
 )

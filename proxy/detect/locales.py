@@ -48,7 +48,7 @@ FORMATS = (
     Format("ko", "dob", rf"{_BIRTH_DAY}(?=년? ?생)"),
     Format("ko", "national_id", r"\d\d-\d\d-\d{6}-\d\d"),  # a driving licence
     Format("ko", "bank_account", r"(?!0)\d{3,6}-\d{2,6}-\d{5,7}(?:-\d{1,3})?"),
-    Format("ko", "device", rf"\d{{2,3}} ?[{_PLATE_SYLLABLES}] ?\d{{4}}"),
+    Format("ko", "device", rf"(?:서울|경기|인천|부산)?\d{{2,3}} ?[{_PLATE_SYLLABLES}] ?\d{{4}}"),
     Format("ar", "national_id", r"[12]\d{9}", luhn.is_valid),  # Saudi Arabia
     Format("ar", "national_id", r"784-?\d{4}-?\d{7}-?\d"),  # the Emirates
     Format("ar", "national_id", rf"[23]{_BIRTH_DAY}\d{{7}}"),  # Egypt

@@ -39,6 +39,7 @@ _RUNS_ON = re.compile("(?!bic|swift)[a-z]")
 _GROUP_BEFORE = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{4}[\s-]\Z")
 _GROUP_AFTER = re.compile(r"[ -](?=[a-f]*\d)[0-9a-f]{4}\b")
 _CARD_WORD = word_pattern([*words("labels.card"), "cvv", "cvc", "expiry", "debit"])
+_SIX_DIGITS = re.compile(r"\d{3}[ -]?\d{3}(?!\w|[ ,./-]\d)")
 _LETTERED_CODE = re.compile(r"(?=[A-Z-]*\d)(?=[\d-]*[A-Z])[A-Z\d-]{5,30}[A-Z\d](?![\w(.]\w|\w)")
 _SHORT_CODE = re.compile(r"\d{3,8}(?!\w|[ ./-]\d| [*+<] ?[\d<])")
 
@@ -176,8 +177,11 @@ def _code_after_label(source: NormalizedText, at: int, beside: bool) -> Finding 
     return Finding(*found.span(), "secret") if found else None
 
 
-def _lettered_code(source: NormalizedText, at: int, beside: bool) -> Finding | None:
-    found = _LETTERED_CODE.match(source.ascii, at) if beside else None
+def _one_time_code(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    """A one-time code that has letters or a space, or stands a few words on."""
+    found = _SIX_DIGITS.match(source.ascii, at)
+    if not found and beside:
+        found = _LETTERED_CODE.match(source.ascii, at)
     return WeakFinding(*found.span(), "secret") if found else None
 
 
@@ -195,7 +199,7 @@ LABELS = (
     Label(words("labels.card"), _card_after_label),
     Label(words("labels.iban"), _iban_after_label),
     Label(words("labels.code"), _code_after_label),
-    Label([word for word in words("labels.code") if " " in word], _lettered_code),
+    Label([word for word in words("labels.code") if " " in word], _one_time_code),
 )
 RULES = (
     Rule(_IBAN_TRIGGER, _read_iban, DIGIT),

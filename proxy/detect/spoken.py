@@ -30,7 +30,8 @@ _PAUSE = r"(?:(?:,|\.\.\.|\x7f)? |-| - )(?:(?:uh|um|er|dash|hyphen|slash|then|an
 _SPELLING_WORD = any_of(ascii_words("numbers.spelling"))
 _LETTER = rf"(?:{_SPELLING_WORD}|(?-i:[A-Z])(?: (?:as in|for) [a-z]+)?)"
 _PART = rf"(?:{NUMBER_WORD}|{_LETTER}|\d{{1,4}}(?![.,:/]\d))\b"
-_RUN = re.compile(rf"(?i)(?:plus )?{_PART}(?:{_PAUSE}{_PART}){{2,40}}")
+_NEXT_GROUP = rf"{NUMBER_WORD} {NUMBER_WORD}\b"  # after a full stop, unlike "One moment"
+_RUN = re.compile(rf"(?i)(?:plus )?{_PART}(?:{_PAUSE}{_PART}|\. {_NEXT_GROUP}){{2,40}}")
 _LETTERS_BEFORE = re.compile(rf"(?i)(?:\bplus |(?:\b(?!I |A ){_PART}{_PAUSE}){{1,6}})\Z")
 _TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})|(\d+|{_LETTER}))\b")
 # Someone is speaking, as opposed to a sequence or a constant in a textbook.

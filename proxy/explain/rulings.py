@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Final
 
+from proxy.detect.finding import CLINICAL_TYPES
 from proxy.formats.structure import Path
 from proxy.masking.found import model_action
 from proxy.policy.policy import Policy
@@ -128,6 +129,8 @@ def _exceptions(policy: Policy, types: frozenset[str], tool: str, usual: str) ->
 def explain_type(policy: Policy, name: str, tool: str | None, path: Path) -> list[Ruling]:
     types = frozenset((name,))
     model = model_ruling(policy, types)
+    if name in CLINICAL_TYPES and name not in policy.types:
+        return [Ruling("model", "allow", "not looked for until a policy names it under `types`")]
     if model.action != "token":
         return [model]
     if tool is None:

@@ -14,6 +14,9 @@ AGENT: And just for security your date of birth.⏎CUSTOMER: Sure, «dob:3/14/19
 Rep: What's the best number to reach you?⏎Customer: Um, «555 0198».
 I'm at «address:forty-two Maple Street, apartment three B».
 it's «email:mike underscore reyes seventy seven at yahoo dot com»
+[Agent] and date of birth⏎[Customer] «dob:12th of May 1990»
+Interviewer - And the license plate?⏎Respondent - «device:ABC 4471».
+my number is «four one five. Eight six seven. Two zero nine three». One moment.
 testing one two three four five six seven
 call me in twenty five, thirty minutes
 that comes to two hundred forty two pounds

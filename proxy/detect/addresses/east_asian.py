@@ -49,7 +49,8 @@ _JAPANESE_NAME = f"[{HAN}{KATAKANA}ヶ]"
 _JAPANESE_BEFORE = re.compile(
     rf"(?:〒? ?\d{{3}}-\d{{4}}\s{{0,2}})?(?:{_JAPANESE_NAME}{{2,3}}[都道府県] ?)?"
     rf"(?:{_JAPANESE_NAME}{{1,6}}|{_KANA_TOWNS})[市区郡町村] ?"
-    rf"(?:{_JAPANESE_NAME}|みなとみらい|[{HIRAGANA}]{{1,4}}(?<![はをにでへと])(?={_JAPANESE_NAME})"
+    rf"(?:{_JAPANESE_NAME}|[{HIRAGANA}]{{3,7}}(?<![はをにでへとがのら])(?=\d|\Z)|みなとみらい"
+    rf"|[{HIRAGANA}]{{1,4}}(?<![はをにでへと])(?={_JAPANESE_NAME})"
     rf"|\d\d?(?=[条線])){{0,16}} ?\Z"
 )
 _JAPANESE_TOWN_ONLY = re.compile(rf"{_JAPANESE_NAME}{{2,12}}\Z")
@@ -85,6 +86,7 @@ _KOREAN_BEFORE = re.compile(
 _KOREAN_AFTER = re.compile(
     rf"(?:,? ?(?:[{HANGUL}A-Za-z]{{2,14}} ?){{0,2}}?"
     rf"(?:[A-Z\d]{{1,4}}동|(?:지하 ?)?B?\d{{1,4}}[층호])"
+    rf"| ?{_SYLLABLE}{{0,12}}(?:아파트|빌라|타운|빌) ?\d{{1,4}}-\d{{3,4}}"
     rf"| ?\({_SYLLABLE}{{1,6}}\d?[동가][^()\n]{{0,20}}\)){{0,5}}"
 )
 _KOREAN_DISTRICT = re.compile(

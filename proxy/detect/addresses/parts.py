@@ -151,16 +151,16 @@ def _first_word(text: str, run: Sequence[Word], anchor: int) -> int:
         if not names:
             first = index
     opening = run[first]
-    if _opens_part(opening):
-        # Up to two towns or districts of one word each: "Москва, ул. …".
-        for _ in range(2):
-            if first == 1 or (first > 1 and _opens_part(run[first - 1])):
-                first -= 1
-        return first
-    if opening.kind is Kind.NUMBER or text[opening.start : opening.end] in _OPENINGS:
-        return first
-    # The name stands before its word: "Bağdat Caddesi". Of a longer row, only the last two are it.
-    return 0 if first <= _MOST_NAMES else first - 2
+    is_named_after = opening.kind is Kind.NUMBER or text[opening.start : opening.end] in _OPENINGS
+    if not is_named_after and not _opens_part(opening):
+        # The name stands before its word, as in "Bağdat Caddesi", and goes back to a comma at most.
+        part_start = max((index for index in range(first) if _opens_part(run[index])), default=0)
+        first = part_start if first - part_start <= _MOST_NAMES else first - 2
+    # Up to two towns or districts of one word each: "Москва, ул. …".
+    for _ in range(2):
+        if _opens_part(run[first]) and (first == 1 or _opens_part(run[first - 1])):
+            first -= 1
+    return first
 
 
 def _is_address(text: str, parts: Sequence[Word], is_labelled: bool) -> bool:
@@ -169,12 +169,15 @@ def _is_address(text: str, parts: Sequence[Word], is_labelled: bool) -> bool:
     address_words = kinds.count(Kind.STREET) + kinds.count(Kind.MINOR)
     if is_labelled:
         return len(parts) > 2 and (bool(numbers) or address_words > 1)
-    if all(map(_YEAR.fullmatch, numbers)) and (not numbers or address_words < 3):
+    has_comma = any(map(_opens_part, parts[1:]))
+    if not numbers:  # many villages and Arab streets have none
+        return address_words > 1 and has_comma and not is_latin(text[parts[0].start])
+    if all(map(_YEAR.fullmatch, numbers)) and address_words < 3:
         return False  # "Plymouth Colony 1620"
     if Kind.NAME not in kinds:
         return address_words > 2
     # One address word is also found in "Grid Layout 2 columns", where the sentence goes on.
-    is_set_off = any(map(_opens_part, parts[1:])) or _AFTER_ADDRESS.match(text, parts[-1].end)
+    is_set_off = has_comma or _AFTER_ADDRESS.match(text, parts[-1].end)
     return address_words > 1 or bool(is_set_off)
 
 

@@ -27,7 +27,8 @@ _PART = re.compile(
     r"|,? ?<br ?/?>\s{0,12}| ?, {0,3}| [-|/\x7f] | {1,2}))"
     rf"(?:(?P<unit>{UNIT_AND_NUMBER})|(?P<postcode>{POSTCODE})(?!\w"
     rf"|[-.:/]\d)|(?P<country>{COUNTRY})\b"
-    r"|(?P<word>\(?(?:st\.|[a-z]\.[a-z]\.|[a-z]+(?:['/-][a-z]+)*)\)?)(?![\w:@=]|\.[a-z]))",
+    r"|(?P<word>\(?(?:st\.|co\. [a-z]+|[a-z]\.[a-z]\.|[a-z]+(?:['/-][a-z]+)*)\)?)"
+    r"(?![\w:@=]|\.[a-z]))",
     re.IGNORECASE,
 )
 _DISTRICT = re.compile(r" \d\d?(?=[,.]?(?:[\r\n\f\"]|\Z)|[,.] [A-Za-z])")  # "Praha 1"

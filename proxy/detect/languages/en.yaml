@@ -77,7 +77,7 @@ labels:
   code: cvv, cvc, security code, pin code, pin number, pin, verification code, one time code, otp,
     access code, door code, gate code, alarm code, unlock code, auth code, authentication code,
     authenticator code, mfa code, sms code, reset code, recovery code, backup code, tpin, mpin, puk,
-    passcode, pass code, security number
+    passcode, pass code, security number, 2fa code, login code
   document: passport, driver s license, driver s licence, driver license, driver licence,
     driving license, driving licence, license number, licence number, license no, licence no, dl no,
     dl number, dln, driver lic, driver s lic, medical record, mrn, med rec, mr no, mr number,
@@ -104,11 +104,11 @@ labels:
     subscriber id, subscriber number, beneficiary id, insurance number, insurance no, policy number,
     policy no, policy id, policy, student id, student number, student no, pension number,
     frequent flyer, member, subscriber, employee, badge, policy ref, policy reference,
-    cardholder id, enrollee id, plan id, banking id, health plan, pension id, patient ref
+    cardholder id, enrollee id, plan id, banking id, health plan, pension id, patient ref, pol
   bank_account: account, account number, account no, acct, acc no, acc number, a/c, bank account,
     routing, routing number, routing no, aba, rtn, sort code, sortcode, bsb, micr, roll number,
     loan number, loan no, mortgage number, mortgage no, acc, loan, line of credit,
-    certificate of deposit, ira, s/c, dda
+    certificate of deposit, ira, s/c, dda, nsc
   bank_hint: checking, chequing, savings, bank details, direct deposit, ach, brokerage
   bank_branch: transit number, transit no, transit, institution number, institution no, branch code,
     branch number, bank code, institution
@@ -118,7 +118,7 @@ labels:
   expiry_part: exp month, exp year, expiry month, expiry year, expiration month, expiration year
   card_code: csc, cid, cvn, sec code, on the back, back of the card, back of my card,
     back of your card, card code, card verification, digit code, the code, digit number,
-    digit security
+    digit security, signature strip, last three digits, three digits
   username: username, user name, user id, user, login, login id, login name, logon, logon name,
     account name, sam account name, samaccountname, screen name, display name, nickname, handle,
     gamertag, netid, network id, uid, ad account, windows account, domain account, logged in as,

@@ -32,7 +32,7 @@ labels:
   vin: şasi
   plate: plaka, plakam, plakası
   loose_password: şifre, şifrem, şifresi, şifreniz, şifremi, parola, parolam, parolası
-  fillers: numarası, numaram, numaranız, numaramız, numaralı, bilgim, ise, da, şu
+  fillers: numarası, numaram, numaranız, numaramız, numaralı, bilgim, ise, da, şu, si
   other: sipariş, takip, fatura, kargo, tutar, referans
   customer_id: müşteri no, müşteri numaram, müşteri numarası, abone no, abone numaram
   conjunctions: ve, veya

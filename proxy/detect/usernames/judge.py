@@ -22,14 +22,16 @@ _TECHNICAL = re.compile(
     r"""(?ix)
     (?:self|this|cls|args?|opts?|req|request|ctx|config|cfg|conf|os|process|env|data|row|obj)\.
     | .*(?:user|name|login|uid|handle|passw|admin|_id$|_t$|test|example|token)  # a variable
-    | .*[a-z]\d?\.(?:\w\w|com|org|net|txt|html|json|yaml|php|exe|log|conf|cpp)$  # a file or host
+    | .*[a-z]\d?\.(?:py|js|ts|sh|md|go|rs|rb|db|id|io|co|de|uk|com|org|net)$  # a file or host
+    | .*\.(?:txt|html|json|yaml|php|exe|log|conf|cpp)$
     | (?:u?int|utf|sha|md|win|oauth|ipv|pop|base|ssh|tls|http|arg|[xvui]|py|python)[\d._-]{1,4}\w?$
     | 0x | [\d._-]+\w{0,2}$ | [0-9a-f]{8}- | [0-9a-f]{12,}$  # a number or a hash
     | _ | (?-i:[A-Z]+(?:_[A-Z0-9]+)+$) | [a-z]{2,4}_(?-i:\w*[A-Z])  # a constant or a generated id
     """
 )
 _CODE = re.compile(
-    r"[;{}]\s*$|\w\(\)|\w\([\w\"'$&*].*[,=]|\w = |=>|->|=="
+    r"[;{}]\s*$|\w\(\)|\w\([\w\"'$&*].*[,=]"
+    r"|^\s*(?:\w+,? )?[\w.\[\]]+ = |=>|\w->|\) ->| == "
     r"|^\s*(?:/?\*[ *]|//|#include|>>>|def |=\w)|[$@]_|\b[A-Z]<|``(?!`)",
     re.MULTILINE,
 )
@@ -88,13 +90,11 @@ def is_made_from_name(login: str) -> bool:
         return False
     first, last = parts["first"], parts["last"]
     if last is None:
-        is_surname = len(first) > 4 and first[1:] in known.family_names
+        is_surname = len(first) > 3 and first[1:] in known.family_names
         is_word = _is_word(first) or first in known.ordinary_nouns
         is_word = is_word or first[1:] in never_names
         return is_surname and not is_word and not known.is_usual_name(first)
     surname = last.partition("-")[0]
     if surname not in known.family_names or surname in never_names:
         return False
-    if len(first) == 1:
-        return not _is_word(surname)
-    return first in known.given_names and first not in never_names
+    return len(first) == 1 or (first in known.given_names and first not in never_names)

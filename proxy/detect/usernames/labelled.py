@@ -26,7 +26,7 @@ _LINK = rf"""{_PURPOSE}(?:[\\"'*]* ?[:=>][ \t*]*|{_VERB}:? | - )[\\"'`(]*| [\\"'
 _LABELLED = re.compile(rf"(?i:(?P<label>{_LABEL})(?P<link>{_LINK}|))")
 _VALUE = re.compile(
     rf"(?:[A-Za-z][\w-]{{1,14}}{BACKSLASH}(?P<in_domain>{NAME_AFTER_BACKSLASH})"
-    rf"|[@$]?(?P<name>{NAME}(?:#\d{{4}})?))(?![\w(\[@/]|[.-]\w|::| ?=|\.\.)"
+    rf"|[@$]?(?P<name>{NAME}(?:#\d{{4}})?))(?![\w(\[/]|@[\w-]*\.\w|[.-]\w|::| ?=|\.\.)"
 )
 _EXPLICIT_LABEL = re.compile(r"(?i).*(?:name|id|adi|adim|kennung| as)$|login|usuario|identifiant")
 _ENDS_FIELD = re.compile(r"""[\\"'`<,;&|)]|\.?\s*(?:\n|\Z)|\. | [\w-]+[=:]| [(/|-]""")

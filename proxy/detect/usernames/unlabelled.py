@@ -26,7 +26,7 @@ _SOCIAL = word_pattern([*words("labels.social"), "handle", "follow", "dm", "twee
 _ALONE_BEFORE = r"(?<![\w./@\\$-])"
 _ALONE_AFTER = r"(?![\w(/@=\[]|[.-]\w)"
 _DOTTED = re.compile(rf"{_ALONE_BEFORE}[a-z]{{1,20}}\.[a-z-]{{2,30}}\d{{0,4}}{_ALONE_AFTER}")
-_LOWER_CASE_WORD = re.compile(rf"{_ALONE_BEFORE}[a-z][a-z._]{{4,30}}\d{{0,4}}(?<!\.){_ALONE_AFTER}")
+_LOWER_CASE_WORD = re.compile(rf"{_ALONE_BEFORE}[a-z][a-z._]{{3,30}}\d{{0,4}}(?<!\.){_ALONE_AFTER}")
 _WORD_BEFORE = re.compile(r"(?<![\w.-])[a-z]+[._]?\Z")
 _LOGIN_ENDING = re.compile(r"\d{0,4}(?![\w@+]|[.-]\w)")
 _MOST_PEOPLE = 40  # in one window; each costs a pass over it
