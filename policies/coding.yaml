@@ -7,6 +7,9 @@ version: 1
 extends: default
 output_tools: [] # forcing a tool gives it nothing more
 
+# Words of the agents' own prompts that look like people's names.
+allow: [EnterWorktree, ExitWorktree, PR Steward]
+
 types:
   username: {model: allow} # an agent needs the real paths of home folders
 

@@ -17,6 +17,8 @@ _LAUNCHERS = frozenset(
         *("env", "nice", "nohup", "time", "timeout", "caffeinate"),
     )
 )
+_TAKES_A_VALUE = frozenset(("--from", "--with", "--package", "--spec", "--unset", "--signal"))
+_LAUNCHERS_WORD = re.compile(r"-.*|[A-Z_0-9]+(?:=.*)?|[\d.]+[smh]?|run|exec|dlx|tool|x")
 _SHELLS = frozenset(("sh", "bash", "dash", "zsh", "fish"))
 _SHELL_WORD = re.compile(r"""[^\s;&|()`'"]+""")
 _VERSION_OR_EXTENSION = re.compile(r"(?:@.*|==.*|\.(?:exe|cmd|js)|[\d.]+)$")
@@ -45,11 +47,15 @@ def _program(word: str) -> str:
 
 
 def _position_of_agent(words: list[str]) -> int | None:
-    candidates = words if _program(words[0]) in _LAUNCHERS else words[:1]
-    for position, word in enumerate(candidates):
-        names_a_package = position and words[position - 1] in ("--from", "--package", "--spec")
-        if _program(word) in AGENTS and not names_a_package:
+    """None if the program that runs in the end is another, whatever its arguments are."""
+    for position, word in enumerate(words):
+        if position and words[position - 1] in _TAKES_A_VALUE:
+            continue
+        if _program(word) in AGENTS:
             return position
+        is_launchers_own = position and _LAUNCHERS_WORD.fullmatch(word)
+        if _program(word) not in _LAUNCHERS and not is_launchers_own:
+            return None
     return None
 
 

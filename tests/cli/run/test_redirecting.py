@@ -66,9 +66,9 @@ class Redirected:
 
 
 def test_any_command_gets_the_variables_of_each_sdk():
-    run = Redirected("python app.py", OPENAI_BASE_URL="")
+    run = Redirected("python app.py --model claude", OPENAI_BASE_URL="")
 
-    assert run.words == ["python", "app.py"]
+    assert run.words == ["python", "app.py", "--model", "claude"]
     assert run.url_behind("OPENAI_BASE_URL") == "https://api.openai.com/v1"
     assert run.url_behind("OPENAI_API_BASE") == "https://api.openai.com/v1"
     assert run.url_behind("ANTHROPIC_BASE_URL", "anthropic") == "https://api.anthropic.com/v1"
@@ -124,7 +124,7 @@ def test_claude_codes_settings_name_its_upstream_and_are_outranked():
         "codex exec hi",
         "/opt/bin/codex -c model=m exec -c a=b -- hi",
         "npx -y @openai/codex@0.177 exec hi",
-        "env A=b codex",
+        "env -u B A=b timeout 5m codex",
     ],
 )
 def test_codex_is_told_by_a_flag_however_it_is_started(line):
