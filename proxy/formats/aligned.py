@@ -16,7 +16,7 @@ _DASHES = re.compile(r"[-=]++")
 _INDEX = re.compile(r" *+\d++ ")  # pandas numbers its rows, under no heading
 _CODE = re.compile(r"[=;{}]|[:,]\s*+$|\w\(")
 _CODE_ROW = re.compile(r"[;{]$|^\s*+#\s")
-_SPACED_ROW = re.compile(r"(?=.*\S  ).*\d{3}")
+_SPACED_ROW = re.compile(r"(?!.*[.?:]$).*\d{3}")  # has a number, and is no sentence
 _TYPE_ROW = re.compile(r"(?:\s*+<\w++>)++")  # as R prints it
 _SAMPLE = 8  # rows that decide whether a single space parts two headings
 _MOST_COLUMNS = 500

@@ -11,9 +11,12 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 _DEEPEST = 5  # JSON in a string in JSON ...; a literal backslash is then spelt with 32
+_HEX = "[0-9a-fA-F]"
+# A quote, or a run of backslashes with what it escapes.
 _SPECIAL = re.compile(
-    r'"|\\{32}|(\\{1,31}+)(?:u([dD][89abAB][0-9a-fA-F]{2})\\{1,16}+u([dD][c-fC-F][0-9a-fA-F]{2})'
-    r"|u([0-9a-fA-F]{4})|(.))",
+    r'"|\\{32}|(?P<slashes>\\{1,31}+)'
+    rf"(?:u(?P<high>[dD][89abAB]{_HEX}{{2}})\\{{1,16}}+u(?P<low>[dD][c-fC-F]{_HEX}{{2}})"
+    rf"|u(?P<code>{_HEX}{{4}})|(?P<letter>.))",
     re.DOTALL,
 )
 _UNFINISHED = re.compile(
@@ -54,6 +57,11 @@ class _Level:
 
 
 class JsonLexer:
+    """Makes the view of a text that arrives in pieces, and maps its offsets back.
+
+    It knows strings and escapes only. `structure.nodes` gives the keys of a complete text.
+    """
+
     def __init__(self, *, is_json: bool = False) -> None:
         """With `is_json`, a quote at the very start opens a string too."""
         self._levels = [_Level(1, "[") if is_json else _Level()]
@@ -119,6 +127,7 @@ class JsonLexer:
         return "".join(view)
 
     def _plain(self, text: str) -> str:
+        """Takes note of text that has no quote or escape."""
         rest = text
         if len(self._levels) > 1 and (line_end := text.find("\n")) >= 0:
             self._leave(0, self._size + line_end)  # JSON strings hold no line breaks
@@ -158,11 +167,12 @@ class JsonLexer:
 
     def _unpaired(self, unit: re.Match[str]) -> re.Match[str]:
         """What looks like a surrogate pair is none if its first backslash is a literal one."""
-        if unit[2] and not len(unit[1]) % (1 << (len(self._levels) - 1)):
-            return _SPECIAL.match(unit.string, unit.start(), unit.end(2)) or unit
+        if unit["high"] and not len(unit["slashes"]) % (1 << (len(self._levels) - 1)):
+            return _SPECIAL.match(unit.string, unit.start(), unit.end("high")) or unit
         return unit
 
     def _quote(self, level: int) -> str:
+        """A quote that belongs to this level opens a string, closes some, or is only text."""
         if self._opens(level):
             self._levels.append(_Level())
             self._changed_at.append(self._size + 1)
@@ -185,8 +195,12 @@ class JsonLexer:
         self._shifts.append(self._shifts[-1] + by)
 
     def _escape(self, unit: re.Match[str]) -> str:
+        """The view of a run of backslashes and what follows it.
+
+        Inside `depth` strings, 2 ** depth backslashes spell one, and the rest start an escape.
+        """
         depth = len(self._levels) - 1
-        slashes = len(unit[1] or unit[0])
+        slashes = len(unit["slashes"] or unit[0])
         rest = unit[0][slashes:]
         literal, escaping = divmod(slashes, 1 << depth)
         for _ in range(literal):
@@ -196,7 +210,7 @@ class JsonLexer:
             # Each level of nesting doubles the backslashes before a quote and adds one.
             if rest != '"':
                 slashes |= slashes - 1  # `\u0022` gains none in the levels around its own
-            text = self._quote((~slashes & (slashes + 1)).bit_length() - 1)
+            text = self._quote(level=_trailing_ones(slashes))
         elif not escaping:
             text = self._plain(rest)
         elif (char := _decoded(unit)) is None:
@@ -213,6 +227,11 @@ class JsonLexer:
 def may_hold_strings(text: str) -> bool:
     """False for most prose, where the lexer would find nothing."""
     return text.startswith('"') or ('"' in text and _FIRST_OPENING.search(text) is not None)
+
+
+def _trailing_ones(number: int) -> int:
+    """1, 3 and 7 backslashes before a quote put it 1, 2 and 3 strings deep."""
+    return (~number & (number + 1)).bit_length() - 1
 
 
 def _holds_json(text: str) -> bool:
@@ -232,9 +251,9 @@ def _start_of_unit(raw: str, at: int) -> int:
 
 
 def _decoded(unit: re.Match[str]) -> str | None:
-    if unit[2]:
-        return chr(0x10000 + ((int(unit[2], 16) & 0x3FF) << 10) + (int(unit[3], 16) & 0x3FF))
-    return chr(int(unit[4], 16)) if unit[4] else _ESCAPED.get(unit[5])
+    if unit["high"]:
+        return unescape(f"\\u{unit['high']}\\u{unit['low']}")
+    return chr(int(unit["code"], 16)) if unit["code"] else _ESCAPED.get(unit["letter"])
 
 
 def escape(text: str, depth: int = 1) -> str:

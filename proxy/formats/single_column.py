@@ -21,7 +21,7 @@ _SENTENCE = re.compile(r"(?:\S++ ){6}|\S++ \S++ \S++ .*[.:]$", re.MULTILINE)
 def _read(source: Source) -> Iterator[Cell]:
     text, at = source.text, 0
     whole = _WHOLE_TEXT.fullmatch(text)
-    if whole and source.is_heading(whole["name"]) and not whole["lines"].lstrip().startswith("---"):
+    if whole and source.is_heading(whole["name"]) and _is_one_column(source, whole):
         yield from _lines(text, whole)
         return
     while (start := source.next_hint(at)) is not None:
@@ -31,6 +31,15 @@ def _read(source: Source) -> Iterator[Cell]:
         elif (column := _UNDER_RULER.match(text, start)) and _is_query_result(column):
             at = column.end()
             yield from _lines(text, column)
+
+
+def _is_one_column(source: Source, whole: re.Match[str]) -> bool:
+    """As opposed to an underlined title, or to columns with a single space between them."""
+    words, first_row = whole["name"].split(), whole["lines"].strip().partition("\n")[0]
+    has_several = (
+        len(words) == len(first_row.split()) > 2 and sum(map(source.is_heading, words)) > 1
+    )
+    return not has_several and not first_row.startswith("---")
 
 
 def _is_query_result(column: re.Match[str]) -> bool:

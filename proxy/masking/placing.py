@@ -96,16 +96,22 @@ def _known_values(texts: list[ScannedText]) -> dict[str, Known]:
     by_value: dict[str, Known] = {}
     for position, scanned in enumerate(texts):
         for found in paced(scanned.found + scanned.sources):
-            span, value, types = found
-            known = by_value.get(value)
-            if known is None:
-                known = by_value[value] = Known(value, span.type, types, position)
-            elif not types <= known.types:
-                known = by_value[value] = known._replace(types=known.types | types)
-            if span.end - span.start != len(value):
-                spelt_as = {*known.spelt_as, *own_spellings(found, scanned.text)} - {value}
-                by_value[value] = known._replace(spelt_as=tuple(sorted(spelt_as)))
+            _add_known(by_value, found, scanned.text, position)
+        for found in paced(scanned.before_withholding):
+            _add_known(by_value, found, scanned.slot.text, position)
     return by_value
+
+
+def _add_known(by_value: dict[str, Known], found: FoundValue, text: str, position: int) -> None:
+    span, value, types = found
+    known = by_value.get(value)
+    if known is None:
+        known = by_value[value] = Known(value, span.type, types, position)
+    elif not types <= known.types:
+        known = by_value[value] = known._replace(types=known.types | types)
+    if span.end - span.start != len(value):
+        spelt_as = {*known.spelt_as, *own_spellings(found, text)} - {value}
+        by_value[value] = known._replace(spelt_as=tuple(sorted(spelt_as)))
 
 
 def own_spellings(found: FoundValue, text: str) -> Iterator[str]:

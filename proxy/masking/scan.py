@@ -1,6 +1,6 @@
 """Reads a request's texts, each by itself. This is the costly step, and it needs no scope."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
@@ -11,26 +11,34 @@ from proxy.masking.found import FoundValue, is_hidden, merged, value_at
 from proxy.masking.locating import locate
 from proxy.masking.spans import WITHHELD, Span
 from proxy.masking.withholding import withhold
+from proxy.pacing import paced
 from proxy.policy.policy import Policy
 from proxy.tokens.resolving import Match
 from proxy.tokens.syntax import HeldToken, held_tokens
 
 _START = attrgetter("span.start")
-_TYPE = attrgetter("type")
+_END = attrgetter("end")
+_NAMES = ("person", "public_figure")
 
 
 @dataclass(slots=True, repr=False)
 class ScannedText:
+    """One text of a request, with the values in it."""
+
     slot: Slot
     text: str  # the slot's, less what is withheld
-    tokens: list[HeldToken]
-    found: list[FoundValue]  # to be hidden, merged
-    sources: list[FoundValue]  # hidden elsewhere too: the same unmerged, and what was withheld
-    allowed: list[FoundValue]
+    tokens: list[HeldToken]  # that it holds already
+    found: list[FoundValue]  # to be hidden; those that overlap are merged
+    sources: list[FoundValue]  # the same before merging, since each is hidden elsewhere too
+    allowed: list[FoundValue]  # the model may see these
+    # What it held before withholding, which is hidden elsewhere. Offsets are in the slot's text.
+    before_withholding: Sequence[FoundValue] = ()
     is_providers_own: bool = False  # but for `found`, so nothing else in it is masked
 
 
 class PromptScan:
+    """The values in each text of a request."""
+
     def __init__(
         self,
         prompt: Prompt,
@@ -45,16 +53,32 @@ class PromptScan:
         self._cache = cache
         self._context = f"{policy.digest} {owner}"
         self._deadline = deadline
-        self.pages = [self._read(slot) for slot in prompt.slots]
+        self.pages = [self._scan(slot) for slot in paced(prompt.slots)]
         self.signed_tokens = [token for text in prompt.signed for token in held_tokens(text)]
 
     def held_tokens(self) -> Iterator[HeldToken]:
         yield from self.signed_tokens
-        for page in self.pages:
-            yield from page.tokens
+        for scanned in self.pages:
+            yield from scanned.tokens
+
+    def _scan(self, slot: Slot) -> ScannedText:
+        text, spans = slot.text, self._locate(slot.text, slot)
+        before_withholding: Sequence[FoundValue] = ()
+        withholds = spans and any(span.type == WITHHELD for span in spans)
+        if withholds and not slot.form.is_laid_out:
+            values = (value_at(span, text) for span in paced(spans))
+            before_withholding = [found for found in values if is_hidden(self.policy, found)]
+            text = withhold(text, self.policy)
+            spans = self._locate(text, slot)
+        tokens = list(held_tokens(text)) if "{{" in text else []
+        scanned = ScannedText(slot, text, tokens, [], [], [], before_withholding)
+        if spans:
+            self._sort_values(scanned, spans)
+            self._add_allowed_types(scanned)
+        return scanned
 
     def _locate(self, text: str, slot: Slot) -> tuple[Span, ...]:
-        records = slot.message is not None
+        records = slot.message is not None  # field rules apply only in messages
         return self._cache.get(
             f"{records:d}{len(slot.label)}:{slot.label}{self._context}",
             text,
@@ -63,33 +87,26 @@ class PromptScan:
             ),
         )
 
-    def _read(self, slot: Slot) -> ScannedText:
-        text, spans = slot.text, self._locate(slot.text, slot)
-        removed = []
-        if WITHHELD in map(_TYPE, spans) and not slot.form.is_laid_out:
-            removed = [m for span in spans if is_hidden(self.policy, m := value_at(span, text))]
-            text = withhold(text, self.policy)
-            spans = self._locate(text, slot)
-        page = ScannedText(slot, text, list(held_tokens(text)) if "{{" in text else [], [], [], [])
-        if spans:
-            self._sort_out(page, spans)
-        page.sources += removed
-        return page
+    def _sort_values(self, scanned: ScannedText, spans: tuple[Span, ...]) -> None:
+        """Into those that the policy hides and those that it allows."""
+        text, tokens = scanned.text, scanned.tokens
+        for whole in paced(spans):
+            for span in around_tokens(whole, tokens, text) if tokens else (whole,):
+                found = value_at(span, text)
+                if is_hidden(self.policy, found):
+                    scanned.sources.append(found)
+                else:
+                    scanned.allowed.append(found)
+        scanned.found = list(merged(scanned.sources, text))
 
-    def _sort_out(self, page: ScannedText, spans: tuple[Span, ...]) -> None:
-        text = page.text
-        for whole in spans:
-            for span in around_tokens(whole, page.tokens, text) if page.tokens else (whole,):
-                mention = value_at(span, text)
-                (page.sources if is_hidden(self.policy, mention) else page.allowed).append(mention)
-        page.found = list(merged(page.sources, text))
-        # A type that the model may see still counts at the other boundaries.
-        for inner in page.allowed:
-            at = covering(page.found, inner.span.start, inner.span.end)
-            if at is not None and inner.span.type not in ("public_figure", "person"):
-                outer = page.found[at]
-                if not self.policy.allows_value(inner.value):
-                    page.found[at] = outer._replace(types=outer.types | inner.types)
+    def _add_allowed_types(self, scanned: ScannedText) -> None:
+        """Inside a hidden value, a type that the model may see still counts for tools."""
+        for inner in paced(scanned.allowed):
+            index = covering(scanned.found, inner.span.start, inner.span.end)
+            if index is None or inner.span.type in _NAMES or self.policy.allows_value(inner.value):
+                continue
+            outer = scanned.found[index]
+            scanned.found[index] = outer._replace(types=outer.types | inner.types)
 
 
 def scan_prompt(
@@ -103,27 +120,23 @@ def scan_prompt(
     return PromptScan(prompt, policy, cache, owner, deadline)
 
 
-def covering(mentions: Sequence[FoundValue], start: int, end: int) -> int | None:
-    """The index of the mention, among ordered ones, that this range lies in."""
-    at = bisect_right(mentions, start, key=_START) - 1
-    return at if at >= 0 and end <= mentions[at].span.end else None
+def covering(values: Sequence[FoundValue], start: int, end: int) -> int | None:
+    """The index of the value, among ordered ones, that this range lies in."""
+    index = bisect_right(values, start, key=_START) - 1
+    return index if index >= 0 and end <= values[index].span.end else None
 
 
 def around_tokens(span: Span, tokens: Sequence[HeldToken | Match], text: str) -> Iterator[Span]:
     """The parts of a span outside the ordered tokens, which must go out as they are."""
-    at = bisect_right(tokens, span.start, key=lambda token: token.end)
-    if (
-        at == len(tokens)
-        or tokens[at].start >= span.end
-        or (span.bare and tokens[at].start > span.start)
-    ):
+    first = bisect_right(tokens, span.start, key=_END)
+    inside = tokens[first : bisect_left(tokens, span.end, lo=first, key=attrgetter("start"))]
+    # A JSON container stays one value, since its parts could not be replaced one by one.
+    if not inside or (span.bare and inside[0].start > span.start):
         if span.start < span.end:
             yield span
         return
-    start = span.start
-    while start < span.end:
-        end = min(tokens[at].start, span.end) if at < len(tokens) else span.end
+    starts = (span.start, *(token.end for token in inside))
+    ends = (*(token.start for token in inside), span.end)
+    for start, end in zip(starts, ends, strict=True):
         if any(map(str.isalnum, text[start:end])):
             yield span._replace(start=start, end=end, codec=span.codec.for_a_part())
-        start = tokens[at].end if at < len(tokens) else end
-        at += 1

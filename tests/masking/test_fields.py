@@ -248,3 +248,9 @@ def test_a_field_is_withheld_in_other_formats_and_behind_gutters(text, expected)
 )
 def test_a_sentence_that_goes_on_after_a_name_stays(case):
     assert masked(re.sub("<(.*?)>", r"\1", case)) == re.sub("<(.*?)>", "_", case)
+
+
+def test_an_escape_in_a_withheld_value_hides_nothing_else():
+    text = json.dumps({"pin": 'é "x"', "plan": "gold, and paid up"})
+
+    assert json.loads(masked(text)) == {"plan": "gold, and paid up", "withheld_fields": ["pin"]}
