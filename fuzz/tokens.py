@@ -68,5 +68,5 @@ def streamed(turn, parts):
         sent += channel.feed(part)
         view += lexer.feed(part, final=False)
         could_link = re.search(r"[/\\?=(]|&#|www", view, re.IGNORECASE)
-        assert len(channel._view) <= LONGEST_TOKEN + (LONGEST_LINK if could_link else 0)
+        assert len(channel._held.view) <= LONGEST_TOKEN + (LONGEST_LINK if could_link else 0)
     return sent + channel.flush()

@@ -12,7 +12,8 @@ from proxy.errors import RefusalError
 from proxy.explain import rulings
 from proxy.explain.rulings import Ruling
 from proxy.explain.trial import Delivery, Trial
-from proxy.formats.structure import Path, nodes
+from proxy.formats.cells import Path
+from proxy.formats.structure import nodes
 from proxy.masking.forms import redacted
 from proxy.masking.found import FoundValue, merged, value_at
 from proxy.masking.locating import locate

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Final
 
 from proxy.detect.finding import CLINICAL_TYPES
-from proxy.formats.structure import Path
+from proxy.formats.cells import Path
 from proxy.masking.found import model_action
 from proxy.policy.policy import Policy
 from proxy.policy.schema import FORCED

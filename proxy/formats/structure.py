@@ -11,8 +11,6 @@ from proxy.formats.cells import Path
 from proxy.formats.embedded import unescape
 from proxy.pacing import paced
 
-__all__ = ["Node", "Path", "nodes"]
-
 _SCALAR = r"(?:-?\d[\d.eE+-]*+|null|true|false|None|True|False|NaN|-?Infinity)"
 _START = re.compile(
     rf"""[{{\[](?=(?:\s*+{_SCALAR}\s*+[,:])*+\s*+["'{{\[])"""

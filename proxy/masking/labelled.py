@@ -104,7 +104,7 @@ class LabelledCells:
         is_row_start = (
             self._text[max(0, found.start - _WIDEST_INDENT) : found.start]
             .rstrip(" ")
-            .endswith("\n")
+            .endswith(("\n", "\\n"))
         )
         spans_columns = found.type in _ID_NUMBERS and before.endswith(" ") and is_row_start
         return spans_columns or before == "N'"  # SQL's N'Dana' is no name like N'Diaye

@@ -26,8 +26,6 @@ from proxy.pacing import paced
 from proxy.policy.allow import Stretches
 from proxy.policy.policy import Policy
 
-__all__ = ["View", "is_protected", "locate"]
-
 _ESCAPED_MEMBER = re.compile(r'"([\w .-]{1,64}+)"\s*+:\s*+"([^"\\\n]*+\\.(?:[^"\\\n]++|\\.)*+)"')
 _ARMOUR_LINE = re.compile(r"-----(?:BEGIN|END) [A-Z0-9 ]+-----")
 _LONGEST_LABEL = 64

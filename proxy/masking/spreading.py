@@ -21,10 +21,10 @@ from proxy.formats.strings import InnerText
 from proxy.masking import word_edges
 from proxy.masking.found import FoundValue, explains
 from proxy.masking.known import EARLIER_REQUEST, Known, KnownIndex, Occurrence
-from proxy.masking.locating import View
 from proxy.masking.scan import ScannedText, around_tokens, covering
 from proxy.masking.schema_names import SchemaNames
 from proxy.masking.spans import Span
+from proxy.masking.view import View
 from proxy.masking.word_edges import Neighbourhood
 from proxy.pacing import paced
 from proxy.tokens.spellings import spellings_of
@@ -96,7 +96,8 @@ class Spreader:
             for span in view.spans(start, end, known.type)
         ]
         if is_decoded and may_hold_quoted:
-            places += self._lost_in_decoding(scanned, position, [span for span, _ in places])
+            lost = self._lost_in_decoding(scanned, position, [span for span, _ in places])
+            places += [(span, known) for span, known in lost if view.keeps_json_valid(span)]
         return [
             Hit(FoundValue(span, _value_for(scanned, span, known), known.types), known.first_text)
             for whole, known in paced(places)

@@ -1,6 +1,7 @@
 """A text as the detectors read it: with the escapes of its JSON strings decoded."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from proxy.apis import jsonio
@@ -45,6 +46,16 @@ class View:
 
     def raw_offset(self, at: int) -> int:
         return self._lexer.raw_offset(at)
+
+    def keeps_json_valid(self, span: Span) -> bool:
+        """False if the text is JSON and this raw span takes in a quote that delimits a string."""
+        if not self._is_json:
+            return True
+        return bisect_left(self._raw_quotes, span.start) == bisect_left(self._raw_quotes, span.end)
+
+    @Lazy
+    def _raw_quotes(self) -> list[int]:
+        return list(map(self.raw_offset, self._lexer.quotes_within(0, len(self.text))))
 
     def spans(self, start: int, end: int, type_name: str) -> Iterator[Span]:
         """A finding as raw spans that leave the JSON around it valid."""

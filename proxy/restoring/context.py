@@ -2,8 +2,8 @@
 
 from proxy.detect.finding import GUARDED_TYPES
 from proxy.lazy import Lazy
-from proxy.masking.locating import View
 from proxy.masking.plan import MaskResult
+from proxy.masking.view import View
 from proxy.policy.policy import Policy
 from proxy.restoring.originals import Originals
 from proxy.tokens.own_text import OwnText

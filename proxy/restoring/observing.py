@@ -9,9 +9,9 @@ from proxy.lazy import Lazy
 from proxy.masking import word_edges
 from proxy.masking.edits import edits_for
 from proxy.masking.found import FoundValue, merged
-from proxy.masking.locating import View
 from proxy.masking.plan import MaskResult
 from proxy.masking.spans import spliced
+from proxy.masking.view import View
 from proxy.policy.policy import Policy
 from proxy.restoring.reply import ReplyRestorer
 

@@ -254,3 +254,9 @@ def test_an_escape_in_a_withheld_value_hides_nothing_else():
     text = json.dumps({"pin": 'é "x"', "plan": "gold, and paid up"})
 
     assert json.loads(masked(text)) == {"plan": "gold, and paid up", "withheld_fields": ["pin"]}
+
+
+def test_a_value_in_quotes_takes_no_quotes_of_the_json_that_it_spreads_to():
+    text = json.dumps({"notes": '"due soon"', "list": json.dumps(["due soon"])})
+
+    assert json.loads(json.loads(masked(text))["list"]) == ["_"]

@@ -14,8 +14,8 @@ from urllib.parse import unquote
 
 from proxy.apis.anthropic.citations import Replacement
 from proxy.errors import StorageError
-from proxy.masking.locating import View
 from proxy.masking.plan import MaskResult
+from proxy.masking.view import View
 from proxy.relay.context import RequestContext
 from proxy.tokens.entry import Entry
 from proxy.vault.types import NO_LOG, Cursor, Link, ScopeId
