@@ -62,7 +62,8 @@ def _merge(spans: Iterable[Span]) -> list[Span]:
 
 
 def _blanked(text: str, spans: list[Span]) -> str:
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for start, end in spans:
         parts += text[at:start], _UNREAD * (end - start)
         at = end

@@ -20,7 +20,10 @@ _NOUN_AFTER: Final = re.compile(
 _NOUNS_BEFORE: Final = languages.any_of(languages.words("names.medical_nouns_before"))
 _NOUN_BEFORE: Final = re.compile(rf"\b{_NOUNS_BEFORE}s? (?:d[eiu] |d'|tipo )\Z", re.IGNORECASE)
 _OPENS_WITH_NOUN: Final = re.compile(rf"{_NOUNS_BEFORE} d[eiu] ", re.IGNORECASE)
-_POSSESSIVE: Final = re.compile("['’]s\\b")
+# "She has Parkinson's", but not "Parkinson's invoice".
+_POSSESSIVE_ALONE: Final = re.compile(
+    r"['’]s\b(?! (?!(?:and|or|is|was|in|with|for|but|since|vs|patients?|symptoms?)\b)\w)"
+)
 _CONTEXT_REACH: Final = 300
 
 
@@ -53,19 +56,17 @@ def listed_term_around(text: str, start: int, end: int, words: list[str]) -> Lis
 
 def looks_medical(text: str, start: int, end: int, words: list[str]) -> bool:
     """Whether the name is a medical one by itself, or by the noun beside it."""
-    known = known_names()
-    key = " ".join(words)
-    is_possessive = _POSSESSIVE.match(text, end) is not None
-    if f"{key}'s" in known.medical_alone if is_possessive else key in known.medical_alone:
+    known, key = known_names(), " ".join(words)
+    if key in known.medical_alone or _OPENS_WITH_NOUN.match(text, start):
         return True
-    # "Maria's syndrome" and "la enfermedad de María" may well speak of a patient.
-    is_eponym = key in known.medical_eponyms or words[0] not in known.given_names
-    if is_eponym and _NOUN_AFTER.match(text, end):
+    if f"{key}'s" in known.medical_alone and _POSSESSIVE_ALONE.match(text, end):
         return True
-    is_eponym = key in known.medical_eponyms or not all(map(known.is_usual_name, words))
-    if _OPENS_WITH_NOUN.match(text, start):
-        return True
-    return is_eponym and _NOUN_BEFORE.search(text, max(start - _REACH, 0), start) is not None
+    # With any other name, "el tumor de Okonjo" may well speak of a patient.
+    is_pair = "-" in text[start:end] and words[0] not in known.given_names
+    if not (is_pair or key in known.medical_eponyms or known.listed.get(key) is Listed.RARE_WORD):
+        return False
+    noun_before = _NOUN_BEFORE.search(text, max(start - _REACH, 0), start)
+    return bool(noun_before or _NOUN_AFTER.match(text, end))
 
 
 def is_in_term(text: str, start: int, end: int) -> bool:

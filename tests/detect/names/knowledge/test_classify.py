@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from proxy.detect.names import load_name_finder
 from proxy.explain.trial import Trial
 from proxy.policy.loading import load_policy
 from tests.support.marked import DETECTOR, cases, unmarked
@@ -21,6 +22,7 @@ Are Calvin Klein jeans better than Ralph Lauren's?
 Who designed the building at 350 Fifth Avenue, and can tourists visit?
 Write it in Julia, then port it to Ruby or Ada.
 Barack Obama was elected in 2008 and served two terms.
+Her father has Parkinson's and her aunt had Alzheimer's.
 What did Bertrand Russell think of Wittgenstein?
 请比较杜甫和李白的诗歌风格。
 Чем известен Дмитрий Менделеев?
@@ -28,6 +30,8 @@ What did Bertrand Russell think of Wittgenstein?
 PRIVATE = r"""
 Mr «Barrett» has Barrett's oesophagus.
 Sra. «Crohn» tiene la enfermedad de Crohn.
+«Parkinson»'s invoice is overdue.
+Ayer operamos el tumor de «Etxeberria».
 «Maria»'s disease has spread.
 «Sophie»'s choice was the blue sofa, so order that for her.
 Patient «Isaac Newton», 67, has knee pain.
@@ -78,8 +82,6 @@ def test_a_careful_policy_hides_real_people_and_keeps_medical_terms(policy):
 
 
 def test_places_are_found_on_request():
-    from proxy.detect.names import load_name_finder
-
     text = "Mira Holt moved from San Francisco to Leeds."
     places = load_name_finder("fast").find_places(text)
     assert [text[start:end] for start, end, _ in places] == ["San Francisco", "Leeds"]
