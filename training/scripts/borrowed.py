@@ -1,4 +1,4 @@
-"""Spells names from Latin letters in other scripts, whose dictionaries list few foreigners."""
+"""Spells foreign names in Arabic and Cyrillic, since those dictionaries list few of them."""
 
 import itertools
 import re
@@ -56,58 +56,6 @@ _ARABIC = {
     "ae": "ائي اي",
     "ai": "اي ائي ي",
 }
-_DEVANAGARI = {
-    "sch": "श",
-    "sh": "श ष",
-    "ch": "च क छ",
-    "th": "थ ठ",
-    "ph": "फ",
-    "kh": "ख",
-    "gh": "घ",
-    "bh": "भ",
-    "dh": "ध",
-    "jh": "झ",
-    "ck": "क",
-    "qu": "क्व",
-    "ce": "स से",
-    "ci": "सि",
-    "ee": "ी",
-    "oo": "ू",
-    "ou": "ाउ ू",
-    "ea": "ी",
-    "ie": "ी",
-    "ai": "ै ाई",
-    "au": "ौ ॉ",
-    "ey": "ी े",
-    "ay": "े य",
-    "ia": "िया",
-    "a": "_ ा ै",
-    "e": "े _",
-    "i": "ि ी",
-    "o": "ो ॉ _",
-    "u": "ु ू _",
-    "y": "ी य",
-    "b": "ब",
-    "c": "क",
-    "d": "ड द",
-    "f": "फ",
-    "g": "ग ज",
-    "h": "ह",
-    "j": "ज",
-    "k": "क",
-    "l": "ल",
-    "m": "म",
-    "n": "न ं",
-    "p": "प",
-    "q": "क",
-    "r": "र",
-    "s": "स ज",
-    "t": "ट त",
-    "v": "व",
-    "w": "व",
-    "x": "क्स",
-    "z": "ज",
-}
 _CYRILLIC = {
     "sch": "ш",
     "sh": "ш",
@@ -152,14 +100,12 @@ _CYRILLIC = {
     "x": "кс",
     "z": "з с ц",
 }
-_SPELLINGS = {"ar": _ARABIC, "hi": _DEVANAGARI, "ru": _CYRILLIC}
+_SPELLINGS = {"ar": _ARABIC, "ru": _CYRILLIC}
 _OPENING_VOWELS = {
     "ar": {"a": "أ ا آ", "e": "إي إ ا", "i": "إي إ", "o": "أو او", "u": "أو يو"},
-    "hi": {"a": "अ आ ए ऐ", "e": "ए इ", "i": "इ ई", "o": "ओ ऑ", "u": "उ यू"},
     "ru": {"a": "а э", "e": "э и", "i": "и ай", "o": "о", "u": "у ю"},
 }
 _MOST_SPELLINGS = 200
-_VIRAMA = "\u094d"
 
 
 def _choices(name: str, language: str) -> Iterator[list[str]]:
@@ -169,12 +115,7 @@ def _choices(name: str, language: str) -> Iterator[list[str]]:
     for at, sound in enumerate(sounds):
         is_vowel = sound[0] in "aeiou"
         written = _OPENING_VOWELS[language][sound[0]] if is_vowel and at == 0 else table[sound]
-        spellings = written.replace("_", "").split(" ")
-        # Devanagari joins a consonant to the next one.
-        is_joined = not is_vowel and at + 1 < len(sounds) and sounds[at + 1][0] not in "aeiouy"
-        if language == "hi" and is_joined:
-            spellings = [s if s == "ं" else s + _VIRAMA for s in spellings] + spellings[:1]
-        yield spellings
+        yield written.replace("_", "").split(" ")
 
 
 def spellings(name: str, language: str) -> list[str]:

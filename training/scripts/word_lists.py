@@ -34,28 +34,8 @@ _NAMES_OF_NEIGHBOURS = {"ar": ["fa"], "ru": ["uk", "bg", "kk"], "hi": ["mr", "ne
 _WORD_COUNTS = {"zh": 110_000, "ja": 80_000, "ar": 190_000, "ru": 150_000}
 _NEIGHBOUR_WORD_COUNT = 18_000
 _LONGEST_UNSPACED = 4
-INFLECTIONS = {
-    "ar": [
-        "ال_",
-        "وال_",
-        "و_",
-        "ب_",
-        "ل_",
-        "ف_",
-        "ي_",
-        "ت_",
-        "_ة",
-        "_ه",
-        "_ها",
-        "_هم",
-        "_ات",
-        "_ا",
-        "_ي",
-        "_ية",
-    ],
-    "hi": ["_ों", "_ें", "_ी", "_ा", "_े"],
-    "tr": ["_ler", "_lar", "_i", "_ı", "_si", "_sı", "_de", "_da"],
-}
+_ARABIC_AFFIXES = "ال_ وال_ و_ ب_ ل_ ف_ ي_ ت_ _ة _ه _ها _هم _ات _ا _ي _ية"
+INFLECTIONS = {"ar": _ARABIC_AFFIXES.split()}
 
 Lists = dict[str, list[str]]
 
@@ -232,7 +212,6 @@ _DICTIONARIES: dict[str, Callable[[], Lists]] = {
     "zh": _chinese,
     "ja": _japanese,
     "ko": _korean,
-    "hi": lambda: _borrowed("hi"),
     "ar": lambda: _borrowed("ar"),
     "ru": _russian,
     "tr": _turkish,

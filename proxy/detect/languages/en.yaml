@@ -21,14 +21,14 @@ names:
     my flatmate, my student, my teacher, my therapist, my lawyer, my accountant, my assistant,
     our son, our daughter, our candidate, insured, supervisor, signed by, booked under,
     booking under, reserved for, results for, invoice for, appointment for, booking for, refund for,
-    prescription for
+    prescription for, starter, starters
   personal_after: from accounting, from accounts, from finance, from hr, from legal, from marketing,
     from payroll, from sales, from support, in accounting, in accounts, in hr, in payroll,
     my colleague, my boss, my manager, our customer, our client, our new, dob, no relation, is my,
     is our, was my, was our, in my class, in our office, in our team, on our team, on my team,
     's account, 's address, 's appointment, 's booking, 's claim, 's email, 's invoice, 's order,
     's password, 's phone, 's salary, 's treatment plan, 's care plan, 's lab results,
-    's test results
+    's test results, 's appraisal, 's payslip, 's timesheet, 's application, 's manager, 's shift
   topic_keys: query, q, search, topic, title, subject, term, keyword, question, prompt, input, text,
     content, book, novel, film, movie, song, recipe, dish, brand, algorithm, example, hint
   own_address: i live, we live, i work, i am at, i'm at, my, our, ship, deliver, send, moved, moving

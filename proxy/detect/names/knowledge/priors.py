@@ -15,13 +15,14 @@ _TOPIC: Final = 6.0
 _BY_LIST: Final = {
     Listed.TERM: 2.0,
     Listed.MEDICAL: 2.0,
-    Listed.WELL_KNOWN: 1.0,
-    Listed.DISTINCTIVE: 0.6,
-    Listed.RARE_WORD: -0.2,
-    Listed.SHARED: -0.5,
+    Listed.WELL_KNOWN: 1.1,
+    Listed.DISTINCTIVE: -0.2,
+    Listed.RARE_WORD: -0.5,
+    Listed.SHARED: -1.1,
     Listed.USUAL_WORD: -2.4,
 }
 NOTABLE: Final = _BY_LIST[Listed.SHARED]  # the least that counts as a notable name
+_ORDINARY_NOUN: Final = 0.3  # in lower case: "rosemary"
 _WORDED_LIKE_A_THING: Final = -2.0
 _UNLISTED_WORD: Final = -2.6
 _GIVEN_NAME: Final = -4.4
@@ -82,7 +83,7 @@ def prior_odds(text: str, mentions: list[Mention]) -> float:
         return _TOPIC
     is_noun = first.key in known_names().ordinary_nouns
     if is_noun and all(text[mention.start].islower() for mention in mentions):
-        return max(odds, _BY_LIST[Listed.DISTINCTIVE])
+        return max(odds, _ORDINARY_NOUN)
     if all(_NAMES_A_THING.match(text, mention.start) for mention in mentions):
         return max(odds, _WORDED_LIKE_A_THING)
     return odds

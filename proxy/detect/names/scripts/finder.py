@@ -30,7 +30,7 @@ SCRIPTS: Final = {
     "ja": _Script(0.3, 0.1, HAN + KANA, " ·・=＝A-Z.-"),
     "ko": _Script(0.55, 0.12, HANGUL, " ·.-"),
     "hi": _Script(0.25, 0.1, DEVANAGARI, " .-"),
-    "ar": _Script(0.5, 0.2, ARABIC, " .-"),
+    "ar": _Script(0.61, 0.15, ARABIC, " .-"),
     "ru": _Script(0.38, 0.15, CYRILLIC + "\u0301IVX", " .'’-"),
     "tr": _Script(0.35, 0.15, "A-Za-z\u00c0-\u024f", " .'’-"),
 }
