@@ -184,6 +184,8 @@ class Detector:
         if self._names:
             found = self._names.without_landmarks(source.text, found)
             names = self._names.find(source.text, deadline, found)
+        if not found and not names and "place" in self._types_off:
+            return []  # as for most keys and short strings
         names = [name for name in names if not _LABELS.is_label(source, name.start, name.end)]
         found = usernames.with_whole_logins(source, found, names)
         claims = (*sorted(found, key=is_weak), *names, *self._tagged_towns(source))

@@ -8,7 +8,7 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import DIGIT, LONG_WORD, SHAPES, Rule
+from proxy.detect.rule import DIGIT, LONG_WORD, Gate, Rule
 
 _PAIR = "[0-9A-Fa-f]{2}"
 _MAC = (
@@ -124,7 +124,7 @@ LABELS = (
     Label(words("labels.plate_hint"), _likely_plate),
 )
 RULES = (
-    Rule(rf"\b(?:{_MAC})\b", _read_mac, SHAPES),
+    Rule(rf"\b(?:{_MAC})\b", _read_mac, Gate(r"(?:[:-]\w\w){3}|\.\w{4}\.\w{4}\b")),
     Rule(rf"\b{_VIN}\b", _read_vin, LONG_WORD),
     # Britain, California, and France and Italy.
     Rule(

@@ -9,7 +9,7 @@ from proxy.detect.context import follows_address_label
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, ascii_words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import SHAPES, Rule
+from proxy.detect.rule import DIGIT, Rule
 
 _STREET_WORD = any_of(ascii_words("addresses.street_opening", "es"))
 _OPENING = rf"(?:(?i:{_STREET_WORD}|av)\.? |[Cc]\.?/\.? ?|P\.?o\.? )"
@@ -66,5 +66,5 @@ def _read_before_postcode(source: NormalizedText, start: int, end: int) -> Itera
 
 RULES = (
     Rule(rf"\b{_OPENING}[A-Za-z]", _read_opening),
-    Rule(r"[a-z],? s/n\b|[\w.][ .,-]+(?:E-)?[0-5]\d{4} [A-Z][a-z]", _read_before_postcode, SHAPES),
+    Rule(r"[a-z],? s/n\b|[\w.][ .,-]+(?:E-)?[0-5]\d{4} [A-Z][a-z]", _read_before_postcode, DIGIT),
 )

@@ -22,7 +22,7 @@ from proxy.detect.addresses.words import (
 from proxy.detect.finding import Finding
 from proxy.detect.labels import Label
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import DIGIT, SHAPES, Rule
+from proxy.detect.rule import DIGIT, Gate, Rule
 
 _HOUSE = r"\d{1,5}(?:[A-Za-z]| ?(?:bis|ter))?(?:[-/](?:\d{1,4}[A-Za-z]?|[IVH]{1,3}\b)){0,2}"
 _HOUSE_LAST = (
@@ -33,6 +33,7 @@ _WORD = r"(?:[A-Za-z][A-Za-z'-]*\.?|\d{1,3}(?i:st|nd|rd|th))"
 _NAME_WORD = r"(?:[dl]')?[A-Z][A-Za-z'-]{0,30}\.?"
 _NAME = rf"(?:{PARTICLE} ){{0,2}}{_NAME_WORD}(?: (?:{PARTICLE} ){{0,2}}{_NAME_WORD}){{0,4}}"
 _SUFFIX = f"(?:{STREET}|{STREET_IF_CAPITALISED})"
+_NAME_AND_SUFFIX = rf",? (?:{_WORD} ){{0,4}}(?i:{_SUFFIX})\b"
 _COMPASS = r"(?: (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?!'))?"
 
 _ENGLISH = re.compile(
@@ -240,7 +241,8 @@ LABELS = (
     Label(languages.words("labels.postcode"), _postcode_after_label),
 )
 RULES = (
-    Rule(rf"\b(?:{_HOUSE}|One),? (?:{_WORD} ){{0,4}}(?i:{_SUFFIX})\b", _read_english, SHAPES),
+    Rule(rf"\b{_HOUSE}{_NAME_AND_SUFFIX}", _read_english, DIGIT),
+    Rule(rf"\bOne{_NAME_AND_SUFFIX}", _read_english, Gate(r"\bOne,? ")),
     Rule(
         rf"(?i:{STREET_ENDING})(?:\. ?| )(?:Nr\.? ?)?\d"
         rf"|{STREET_ENDING_WITH_TOWN}\.? \d+[a-z]?(?: [A-H](?: \d+)?)?[,.\s]+\d{{4}}",
