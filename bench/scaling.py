@@ -34,8 +34,8 @@ POLICY = load_policy("billing")  # the default, with field rules on top
 
 def mask(body: bytes, policy: Policy = POLICY) -> tuple[list[str], MaskResult]:
     request = jsonio.parse_request(body)
-    survey = PromptScan(Chat().read(request), policy, SpanCache())
-    masked = mask_alone(survey, Signer(b"bench"), Chat())[1]
+    scan = PromptScan(Chat().read(request), policy, SpanCache())
+    masked = mask_alone(scan, Signer(b"bench"), Chat())[1]
     jsonio.dumps(request)
     return [message["content"] for message in request["messages"]], masked
 

@@ -49,7 +49,7 @@ class Trial:
         prompt.add(text, body, "text")
         scan = PromptScan(prompt, policy, SpanCache())
         plan, self.masked = mask_alone(scan, SampleSigner())
-        self.page = scan.pages[0]
+        self.page = scan.texts[0]
         self.hidden: list[FoundValue] = plan.places[0]  # at offsets in `page.text`
         self.refusal = plan.refusal()
         self.for_model = body["text"]

@@ -18,7 +18,7 @@ _SHORTEST = 4
 _SHORT_BUT_TELLING = re.compile(
     "[\u3040-\u9fff\uac00-\ud7a3][ \u3040-\u9fff\uac00-\ud7a3]+|[\u0370-\u1dff]{3}"
 )
-_ON_EVERY_PAGE = re.compile(r"[ -~]?|\d\d")  # even in the model's turns, these are not looked for
+_IN_EVERY_TEXT = re.compile(r"[ -~]?|\d\d")  # even in the model's turns, these are not looked for
 _QUOTED = re.compile(r"['\"\\$`\x00-\x1f]")
 _NEVER_ESCAPED = re.compile(r"[A-Za-z0-9]+(?:[ .,:_-]+[A-Za-z0-9]+)*")
 _LONGEST_CORE = 32
@@ -83,7 +83,7 @@ class KnownIndex:
         if _QUOTED.search(value):
             self._cores.update(dict.fromkeys(map(_core, _quoted_parts(known))))
         if _is_faint(value):
-            if not _ON_EVERY_PAGE.fullmatch(value) and known.type != WITHHELD:
+            if not _IN_EVERY_TEXT.fullmatch(value) and known.type != WITHHELD:
                 for spelling in (value, *spellings_of(value), *known.spelt_as):
                     self.faint.setdefault(spelling, known)
             return

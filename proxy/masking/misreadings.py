@@ -29,32 +29,34 @@ _Known = tuple[str, str, frozenset[str]]  # a value, the type that its token nam
 
 def settle_misreadings(scan: PromptScan, known: TokenMap) -> set[str]:
     """Corrects the findings in recognised texts, and gives the secrets that only they hold."""
-    recognised = [page for page in scan.pages if page.slot.form is Form.RECOGNISED and page.text]
+    recognised = [
+        scanned for scanned in scan.texts if scanned.slot.form is Form.RECOGNISED and scanned.text
+    ]
     if not recognised:
         return set()
-    exact = [page for page in scan.pages if page.slot.form is not Form.RECOGNISED]
+    exact = [scanned for scanned in scan.texts if scanned.slot.form is not Form.RECOGNISED]
     values: dict[str, _Known] = {
         entry.value: (entry.value, entry.type, entry.types) for entry in known.by_value.values()
     }
-    for page in paced(exact):
-        for span, value, types in (*page.found, *page.sources):
+    for scanned in paced(exact):
+        for span, value, types in (*scanned.found, *scanned.sources):
             values.setdefault(value, (value, span.type, types))
     by_outline = {_outline(value): each for value, each in paced(values.items())}
     outlines = [outline for outline in by_outline if len(outline) >= _SHORTEST]
     index = AhoCorasick(outlines)
-    for page in paced(recognised):
-        for start, end, number in _loose_matches(page.text, index):
+    for scanned in paced(recognised):
+        for start, end, number in _loose_matches(scanned.text, index):
             value, type_name, types = by_outline[outlines[number]]
             found = FoundValue(Span(start, end, type_name), value, types)
             if is_hidden(scan.policy, found):
-                _correct(page, found, values)
+                _correct(scanned, found, values)
     secrets = {
         found.value
-        for page in recognised
-        for found in (*page.found, *page.sources)
+        for scanned in recognised
+        for found in (*scanned.found, *scanned.sources)
         if "secret" in found.types and found.value not in values
     }
-    return {secret for secret in secrets if not any(secret in page.text for page in exact)}
+    return {secret for secret in secrets if not any(secret in scanned.text for scanned in exact)}
 
 
 @lru_cache(maxsize=4096)
@@ -79,11 +81,11 @@ def _loose_matches(text: str, index: AhoCorasick) -> Iterator[tuple[int, int, in
             yield start, end, number
 
 
-def _correct(page: ScannedText, loose: FoundValue, values: dict[str, _Known]) -> None:
+def _correct(scanned: ScannedText, loose: FoundValue, values: dict[str, _Known]) -> None:
     """Put the known value in place of what was found there, unless that is known itself."""
     start, end = loose.span.start, loose.span.end
-    if (at := covering(page.found, start, end)) is not None:
-        outer = page.found[at]
+    if (at := covering(scanned.found, start, end)) is not None:
+        outer = scanned.found[at]
         if outer.value in values or _outline(outer.value) != _outline(loose.value):
             return
         start, end = outer.span.start, outer.span.end  # with any bracket or sign before it
@@ -92,5 +94,5 @@ def _correct(page: ScannedText, loose: FoundValue, values: dict[str, _Known]) ->
         return found.span.start < start or found.span.end > end
 
     corrected = loose._replace(span=loose.span._replace(start=start, end=end))
-    page.sources = list(filter(is_outside, page.sources))
-    page.found = list(merged((*filter(is_outside, page.found), corrected), page.text))
+    scanned.sources = list(filter(is_outside, scanned.sources))
+    scanned.found = list(merged((*filter(is_outside, scanned.found), corrected), scanned.text))

@@ -73,7 +73,7 @@ def guesses(scan: PromptScan, plan: MaskPlan, scope: TokenMap) -> list[Guess]:
         AnyOf(from_client, scope.by_value, from_model),
     )
     found: dict[tuple[int, bytes], Guess] = {}
-    for group in paced(_groups(zip(scan.pages, plan.places, strict=True))):
+    for group in paced(_groups(zip(scan.texts, plan.places, strict=True))):
         texts = [scanned for scanned, _ in group]
         values = {place.value for _, places in group for place in places}
         if not texts[0].slot.by_model:

@@ -31,12 +31,12 @@ class Placement:
         self.changed_history = False  # a later finding was hidden in an earlier message
         self._postponed: dict[int, list[FoundValue]] = defaultdict(list)
 
-        found_here = _known_values(scan.pages)
+        found_here = _known_values(scan.texts)
         indexes = scope.indexes() + ([KnownIndex(found_here.values())] if found_here else [])
-        spreader = Spreader(scan.pages, indexes)
+        spreader = Spreader(scan.texts, indexes)
         self.inside_words = spreader.inside_words
         for position, hits in enumerate(spreader.hits()):
-            scanned = scan.pages[position]
+            scanned = scan.texts[position]
             hidden = [] if scanned.is_providers_own else _to_hide(hits, scanned.text, scan.policy)
             self._place(scanned, position, hidden)
         self.types = self._types_by_value(found_here, scope)

@@ -130,7 +130,7 @@ class MaskPlan:
         prompt = self._scan.prompt
         masked = MaskResult(
             session=self._known.by_token,
-            texts=[scanned.text for scanned in self._scan.pages],
+            texts=[scanned.text for scanned in self._scan.texts],
             inside_words=self._placement.inside_words,
             changed_history=self._placement.changed_history,
             json_output=prompt.json_output,
@@ -139,7 +139,7 @@ class MaskPlan:
         )
         stand_ins = self._stand_in_for = self._stand_ins(masked)
         changes = []
-        for scanned, places in paced(zip(self._scan.pages, self.places, strict=True)):
+        for scanned, places in paced(zip(self._scan.texts, self.places, strict=True)):
             text = _masked_text(scanned, places, stand_ins, masked)
             text = _fitted(scanned.slot, text, self._numbering.signer, masked)
             if text != scanned.slot.text:
@@ -161,7 +161,7 @@ class MaskPlan:
         if masked.note and user_turn is not None:  # before a legend can shift that position
             api.add_user_note(prompt.body, masked.note, user_turn)
         if settings.hints:
-            texts = zip(self._scan.pages, self.places, strict=True)
+            texts = zip(self._scan.texts, self.places, strict=True)
             for message, hints in legends(texts, self._stand_in_for, settings.hints).items():
                 prompt.legends.setdefault(message, []).append(hints)
         if prompt.legends:
@@ -177,7 +177,7 @@ class MaskPlan:
         """The entries that the scope lacks, or has with fewer types."""
         minted: dict[str, Entry] = {}
         self._reserve_clients_ids(minter.ids)
-        for scanned, places in zip(self._scan.pages, self._placement.in_id_order, strict=True):
+        for scanned, places in zip(self._scan.texts, self._placement.in_id_order, strict=True):
             # A token that the model wrote may be a slip, so it counts only from its own place on.
             for token in scanned.tokens:
                 minter.ids.pin(token.type, token.id, token.cap)
@@ -199,7 +199,7 @@ class MaskPlan:
             ids.reserve(word)
         for token in self._scan.signed_tokens:
             ids.pin(token.type, token.id, token.cap)
-        clients_texts = [scanned for scanned in self._scan.pages if not scanned.slot.by_model]
+        clients_texts = [scanned for scanned in self._scan.texts if not scanned.slot.by_model]
         clients_tokens = [token for scanned in clients_texts for token in scanned.tokens]
         caps = self._caps() if clients_tokens else set()
         for token in clients_tokens:
@@ -235,7 +235,7 @@ class MaskPlan:
         return stand_ins
 
     def _slots_with_tokens(self) -> Iterator[Slot]:
-        for scanned, places in zip(self._scan.pages, self.places, strict=True):
+        for scanned, places in zip(self._scan.texts, self.places, strict=True):
             if scanned.tokens or any(self._gets_token(found.value) for found in places):
                 yield scanned.slot
 

@@ -53,12 +53,12 @@ class PromptScan:
         self._cache = cache
         self._context = f"{policy.digest} {owner}"
         self._deadline = deadline
-        self.pages = [self._scan(slot) for slot in paced(prompt.slots)]
+        self.texts = [self._scan(slot) for slot in paced(prompt.slots)]
         self.signed_tokens = [token for text in prompt.signed for token in held_tokens(text)]
 
     def held_tokens(self) -> Iterator[HeldToken]:
         yield from self.signed_tokens
-        for scanned in self.pages:
+        for scanned in self.texts:
             yield from scanned.tokens
 
     def _scan(self, slot: Slot) -> ScannedText:

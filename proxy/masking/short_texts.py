@@ -31,7 +31,7 @@ def holds_finding(text: str, policy: Policy) -> bool:
     text = _UUID.sub(" ", text)  # once taken apart, its groups of digits look like phone numbers
     readings = [text, _SEPARATORS.sub(" ", text)]
     scan = scan_prompt(walk.read(walk.anything, {"readings": readings}), policy, SpanCache())
-    return any(scanned.found for scanned in scan.pages)
+    return any(scanned.found for scanned in scan.texts)
 
 
 def holds_known_value(text: str, masked: MaskResult) -> bool:

@@ -27,7 +27,7 @@ async def keep_samples(context: RequestContext, scan: PromptScan, plan: MaskPlan
     review, team = context.policy.review, context.caller.team.name
     if not review.samples or not any(plan.places):
         return
-    texts = [page.text for page in scan.pages]
+    texts = [scanned.text for scanned in scan.texts]
     samples = await context.compute(partial(_take_samples, texts, plan.places))
     try:
         await context.stored(

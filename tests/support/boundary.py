@@ -42,8 +42,8 @@ class Turn:
         self.body = json.loads(json.dumps(request))
         prompt = Chat().read(self.body)
         read_attachments(prompt, self.policy)
-        survey = PromptScan(prompt, self.policy, SpanCache())
-        self.masking, self.masked = mask_alone(survey, Signer(b"key", identity), Chat())
+        scan = PromptScan(prompt, self.policy, SpanCache())
+        self.masking, self.masked = mask_alone(scan, Signer(b"key", identity), Chat())
         self.restorer = self.new_restorer()
 
     def new_restorer(self):

@@ -26,8 +26,8 @@ def mask(api, body, **policy):
     body = copy.deepcopy(body)
     prompt, policy = api.read(body), policy_of(**policy)
     read_attachments(prompt, policy)
-    survey = PromptScan(prompt, policy, SpanCache())
-    return body, mask_alone(survey, Signer(b"key", "caller"), api)[1]
+    scan = PromptScan(prompt, policy, SpanCache())
+    return body, mask_alone(scan, Signer(b"key", "caller"), api)[1]
 
 
 def assert_only_listed_paths_leak(heading, api, *request_types, spelt=str):
