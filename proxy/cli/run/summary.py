@@ -54,17 +54,19 @@ def summary_of(records: Iterable[Fields], session: str) -> list[str]:
     if unread:
         lines.append(f"  Sent unread: {', '.join(sorted(unread))}")
     if refused:
-        lines.append(f"  For the reasons: coatcheck audit list --caller {session} --kind denial")
+        lines.append(f"  For the reasons: coatcheck audit list --caller {session}")
     return lines
 
 
 def _refusal_in(record: Fields) -> str | None:
     """Such as `secret for Bash.command`. A refusal of no one value is named by its code."""
-    if record["kind"] == "denial" and record.get("types"):
+    kind, code = record["kind"], record.get("code")
+    if kind == "denial" and record.get("types"):
         return f"{'/'.join(record['types'])} for {record.get('destination', 'model')}"
-    if record["kind"] == "denial":
-        return record.get("code")
-    return None
+    # A refused request may have denials too, and is counted by only one of the two.
+    is_of_a_call = kind == "denial" and record.get("destination") != "model"
+    is_of_a_request = record.get("action") == "refused" and code != "blocked_by_policy"
+    return code if is_of_a_call or is_of_a_request else None
 
 
 def _listed(counts: Counter[str]) -> str:

@@ -21,13 +21,15 @@ def test_refusals_and_unread_media_are_told():
     records = [
         request(unread={"image": 1}),
         {"kind": "denial", "types": ["secret"], "destination": "Bash.command"},
+        request(action="refused", code="request_too_large"),
+        request(action="refused", code="unknown_route"),
         {"kind": "denial", "code": "unknown_route", "destination": "model"},
     ]
 
     assert summary_of(records, "run-1")[2:] == [
-        "  Refused: 1 secret for Bash.command, 1 unknown_route",
+        "  Refused: 1 request_too_large, 1 secret for Bash.command, 1 unknown_route",
         "  Sent unread: image",
-        "  For the reasons: coatcheck audit list --caller run-1 --kind denial",
+        "  For the reasons: coatcheck audit list --caller run-1",
     ]
 
 
