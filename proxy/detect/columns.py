@@ -30,6 +30,7 @@ _STREET = re.compile(r"(?=.*(?:\d|, [A-Z]))(?=.*[^\W\d_]{3})[^\s@=:]* [^@=:]*", 
 _SENTENCE = re.compile(r"\S+ [a-z]+ [a-z]+[ .]")
 _FEWEST_DIGITS: Final = 5
 _MARKS: Final = "\"'`*"  # of quoting and emphasis
+_MARKUP = re.compile(r"</?(?:b|i|em|strong|br ?/?)>|&nbsp;")
 _HEX_ESCAPE = re.compile(r"\\x[0-9a-fA-F]{2}")  # as PyYAML and Python write an accent
 
 
@@ -171,7 +172,7 @@ def _with_names(
 
 
 def _is_spelt_like_a_name(value: str) -> bool:
-    value = _HEX_ESCAPE.sub("x", value)
+    value = " ".join(_MARKUP.sub(" ", _HEX_ESCAPE.sub("x", value[:_LONGEST_READ])).split())
     if value in _PEOPLE_HEADINGS or value in _NAME_HEADINGS:
         return False  # `first_name: person` says what the field is
     return _NAME.fullmatch(value) is not None and value.count(" ") < 6 and value != "NaN"

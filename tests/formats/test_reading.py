@@ -70,6 +70,7 @@ def test_source_code_and_docs_stay_as_they_are(code):
         "| Name | «Maria Gonzalez» |\n|---|---|\n| Plan | Gold |\n| Birth date | «3 March 1984» |",
         "INSERT INTO c (id, full_name) VALUES (1, '«Patrick O''Neill»')",
         "INSERT INTO c (id, name) VALUES (1, N'«Dana Whitlock»')",
+        'id,first_name\n1,«<b>Hope</b>&nbsp;»\n2,"«Will\nsee above»"',
         "name:\n  first: «hope»\n  last: «stone»",
     ],
 )
