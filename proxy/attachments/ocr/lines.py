@@ -63,7 +63,7 @@ def illegible_parts(line: Line) -> Iterator[Box]:
     box, is_ink = line.box, _ink(line)
     for first, last in line.doubtful:
         yield box.part(first, last).grown(_HALF_A_CHARACTER * box.height, 0)
-    _, upper, lower, _ = (band.any(axis=0) for band in np.array_split(is_ink, 4))
+    _, upper, lower, _ = (band.max(axis=0) for band in np.array_split(is_ink, 4))
     strokes = upper & lower  # which a dash or a row of dots does not have
     columns_per_pixel = len(strokes) / box.width
     written = (
@@ -75,16 +75,16 @@ def illegible_parts(line: Line) -> Iterator[Box]:
             yield box.part(start, end).grown(-_HALF_A_CHARACTER * box.height / 2, 0)
 
 
-def _ink(line: Line) -> NDArray[np.bool_]:
+def _ink(line: Line) -> NDArray[Any]:
     grey = line.strip.mean(axis=2)
     difference = np.abs(grey - np.median(grey))
-    is_ink: NDArray[np.bool_] = difference > _INK * difference.max()
+    is_ink: NDArray[Any] = difference > _INK * difference.max()
     return is_ink
 
 
-def _text_rows(is_ink: NDArray[np.bool_]) -> tuple[int, int]:
+def _text_rows(is_ink: NDArray[Any]) -> tuple[int, int]:
     """The middle half of the rows, and those next to it up to the first without ink."""
-    has_ink, count = is_ink.any(axis=1), len(is_ink)
+    has_ink, count = is_ink.max(axis=1), len(is_ink)
     first, end = count // 4, count - count // 4
     while first > 0 and has_ink[first - 1]:
         first -= 1

@@ -19,7 +19,6 @@ from proxy.attachments.pixels import barcode_patches, read_text
 _SCAN_COVERS: Final = 0.4  # of its page, at least
 _STAMP: Final = 100  # characters of real text that a scanned page may have, such as a page number
 _SMALLEST_PICTURE: Final = 12  # pixels; a narrower one is a rule or a bullet
-_BARCODE_EDGES: Final = 24  # along one row of pixels, at least
 
 
 @dataclass(slots=True, repr=False)
@@ -62,7 +61,8 @@ def read_page(data: bytes, number: int, pictures: PictureMode, use_ocr: bool) ->
     unread += [word.bounds for word in doubtful.values() if len(word.text) > 2]
     if pictures == "read":
         unread += picture_areas
-    needs_ocr = bool(unread) and not use_ocr and len(trusted) <= len(doubtful)
+    has_little_else = not trusted or len(trusted) < len(doubtful)
+    needs_ocr = bool(unread) and has_little_else and not use_ocr
     if unread and use_ocr:
         _recognise(whole, unread, surface)
     else:
@@ -90,27 +90,18 @@ def _is_scanned(page: Page, pictures: list[Bounds], words: list[Word]) -> bool:
     if not 0 < written <= _STAMP:
         return written == 0
     # A title over a photograph or a slide's background is not a scan.
-    grey = _grey(bare)
-    is_paper = np.mean(grey > 200) > 0.75
-    return bool(is_paper) and len(marks.like_writing(np.logical_and(*marks.edges(grey)))) > 2
+    is_paper = np.mean(bare > 200) > 0.75
+    return bool(is_paper) and len(marks.like_writing(marks.edges(bare).bends)) > 2
 
 
 def _other_marks(rest: Pixels, surface: Surface) -> list[Bounds]:
     """Paints over the barcodes, and gives the areas that look like writing."""
-    grey = _grey(rest)
-    across, down = marks.edges(grey)
-    if np.count_nonzero(across) > _BARCODE_EDGES:
-        is_striped = np.count_nonzero(across, axis=1).max() >= _BARCODE_EDGES / 2
-        if is_striped or np.count_nonzero(down, axis=0).max() >= 2 * _BARCODE_EDGES:
-            surface.patches += barcode_patches(Image.fromarray(grey))
-    bends = across & down
+    edges = marks.edges(rest)
+    if edges.may_hold_barcode:
+        surface.patches += barcode_patches(Image.fromarray(rest))
     for patch in surface.patches:
-        bends[window(_bounds(patch.box))] = False
-    return marks.like_writing(bends)
-
-
-def _grey(pixels: Pixels) -> Pixels:
-    return np.asarray(Image.fromarray(pixels).convert("L"))
+        edges.bends[window(_bounds(patch.box))] = False
+    return marks.like_writing(edges.bends)
 
 
 def _recognise(rest: Pixels, areas: list[Bounds], surface: Surface) -> None:

@@ -56,6 +56,7 @@ def read_words(page: Page) -> list[Word]:
     boxes = []
     left, right, bottom, top = (ctypes.c_double() for _ in range(4))
     styles: dict[bytes, Style] = {}
+    into_box = [ctypes.byref(side) for side in (left, right, bottom, top)]
     handle, after_space = layer.raw, True
     for index in range(count):
         character = _character(handle, index)
@@ -67,7 +68,7 @@ def read_words(page: Page) -> list[Word]:
         if after_space or words[-1].style is not style or words[-1].text[-1] == "-":
             words.append(Word(style, after_space))
         words[-1].text += character
-        raw.FPDFText_GetCharBox(handle, index, left, right, bottom, top)
+        raw.FPDFText_GetCharBox(handle, index, *into_box)
         boxes.append((left.value, bottom.value, right.value, top.value))
         after_space = False
     layer.close()
