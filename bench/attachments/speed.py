@@ -23,7 +23,7 @@ from proxy.policy.policy import Policy
 from proxy.relay.attachments.step import Attachments
 from proxy.tokens.minting import Signer
 
-_PAGES, _ROUNDS = 10, 3
+_PAGES, _ROUNDS = 10, 6
 
 
 async def _cpu_ms(work: Callable[[], Awaitable[object]]) -> float:
@@ -52,7 +52,7 @@ class _Turns:
         return await _cpu_ms(turn), await _cpu_ms(turn)
 
 
-def _render_and_encode(data: bytes) -> None:
+async def _render_and_encode(data: bytes) -> None:
     """At the same resolution and in the same encoding as a masked page."""
     for page in pypdfium2.PdfDocument(data):
         encode_page(page.render(150 / 72, rev_byteorder=True).to_pil(), lossy=False)
@@ -73,7 +73,7 @@ async def report(policy: Policy, seed: int) -> None:
         pdf = samples.text_pdf(rng, _PAGES)
         costs = await turns.first_and_again(pdf)
         first, again = first + costs[0], again + costs[1]
-        plain += await _cpu_ms(partial(asyncio.to_thread, _render_and_encode, pdf))
+        plain += await _cpu_ms(partial(_render_and_encode, pdf))
     pages = _PAGES * _ROUNDS
     rows = [
         ("A page of a text PDF", first / pages, "Rendering and encoding it", plain / pages),

@@ -3,6 +3,6 @@
 A file is never edited. Office files and mail become text. A picture or a PDF page becomes pixels
 plus `Run`s of text with their places, and is painted over where masking replaced something.
 
-The functions that parse a file take its bytes first and keep no state, so that
+The functions that parse a file take its bytes first and depend on no earlier call, so that
 `proxy.relay.attachments` can run each call as a job in a worker process.
 """

@@ -4,6 +4,7 @@ import ctypes
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, Final, NamedTuple
 
 import numpy as np
@@ -45,32 +46,38 @@ def fill_colour(handle: Any) -> tuple[int, ...]:
     return tuple(channel.value for channel in channels)
 
 
-@contextmanager
-def _document(data: bytes) -> Iterator[pdfium.PdfDocument]:
+@lru_cache(maxsize=1)
+def _document(data: bytes) -> pdfium.PdfDocument:
+    """It stays open for the next page, which would otherwise load the same fonts again."""
     try:
         document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
         locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
         raise UnreadableError("it is encrypted" if locked else "it is damaged") from None
-    try:
-        yield document
-    except pdfium.PdfiumError:
-        raise UnreadableError("it is damaged") from None
-    finally:
-        document.close()
+    document.init_forms()
+    return document
 
 
 def count_pages(data: bytes) -> int:
-    with _document(data) as document:
-        check_limit(len(document), MOST_PAGES, "pages")
-        return len(document)
+    count = len(_document(data))
+    check_limit(count, MOST_PAGES, "pages")
+    return count
 
 
 @contextmanager
 def open_page(data: bytes, number: int) -> Iterator["Page"]:
-    with _document(data) as document:
-        document.init_forms()
-        yield Page(document, number)
+    document, is_reusable = _document(data), False
+    try:
+        page = Page(document, number)
+        yield page
+        page.pdfium.close()
+        is_reusable = not page.has_changed_document
+    except pdfium.PdfiumError:
+        raise UnreadableError("it is damaged") from None
+    finally:
+        if not is_reusable:  # a page must not depend on which pages were opened before it
+            _document.cache_clear()
+            document.close()
 
 
 class Page:
@@ -80,7 +87,8 @@ class Page:
         self._document = document
         self.pdfium = document[number]
         self.fields: list[FormField] = []
-        if raw.FPDFPage_GetAnnotCount(self.pdfium):
+        self.has_changed_document = raw.FPDFPage_GetAnnotCount(self.pdfium) > 0
+        if self.has_changed_document:
             self.fields = form_fields(document, self.pdfium)
             self._render(0.01, annotations=True)  # makes the appearances that the file lacks
             raw.FPDFPage_Flatten(self.pdfium, raw.FLAT_NORMALDISPLAY)
@@ -123,6 +131,7 @@ class Page:
         grey = pdfium.PdfBitmap.new_native(1, 1, raw.FPDFBitmap_BGR)
         grey.fill_rect((_BLANK_GREY, _BLANK_GREY, _BLANK_GREY, 255), 0, 0, 1, 1)
         pictures = self.of_kind(raw.FPDF_PAGEOBJ_IMAGE)
+        self.has_changed_document |= bool(pictures)
         overlays = [self._is_see_through(picture) for picture in pictures]
         for picture, is_overlay in zip(pictures, overlays, strict=True):
             if is_overlay or not raw.FPDFImageObj_SetBitmap(None, 0, picture.handle, grey):

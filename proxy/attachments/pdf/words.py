@@ -16,6 +16,7 @@ from proxy.attachments.limits import MOST_PAGE_OBJECTS, check_limit
 from proxy.attachments.pdf.page import Bounds, Page, address, fill_colour
 
 _UNKNOWN: Final = "\ufffd"
+_SPACES: Final = frozenset(map(ord, " \r\n\xa0\u2002\u2003\u2009\u202f\u3000"))
 _LINE_END_HYPHEN: Final = 2  # PDFium's code for one
 _SHORT_LETTERS: Final = frozenset("acemnorsuvwxz")
 _TALL_LETTERS: Final = frozenset("bdhklABCDEFGHIKLMNOPRSTUVWXYZ")
@@ -53,23 +54,26 @@ def read_words(page: Page) -> list[Word]:
     count = layer.count_chars()
     check_limit(count, MOST_PAGE_OBJECTS, "characters on one page")
     words: list[Word] = []
-    boxes = []
-    left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+    sides = left, right, bottom, top = [ctypes.c_double() for _ in range(4)]
+    into_sides = [ctypes.byref(side) for side in sides]
+    boxes: list[float] = []
     styles: dict[bytes, Style] = {}
-    into_box = [ctypes.byref(side) for side in (left, right, bottom, top)]
+    meanings: dict[tuple[bytes, int], str] = {}  # by font and code
     handle, after_space = layer.raw, True
-    for index in range(count):
-        character = _character(handle, index)
-        if character.isspace() or not (owner := raw.FPDFText_GetTextObject(handle, index)):
+    for index in range(count):  # thousands of turns a page, each with as few calls as will do
+        code = raw.FPDFText_GetUnicode(handle, index)
+        if code in _SPACES or not (owner := raw.FPDFText_GetTextObject(handle, index)):
             after_space = True
             continue
         if (style := styles.get(address(owner))) is None:
             style = styles[address(owner)] = _style(page, handle, index, owner)
+        if (character := meanings.get((style.font, code))) is None:
+            character = meanings[style.font, code] = _character(handle, index)
         if after_space or words[-1].style is not style or words[-1].text[-1] == "-":
             words.append(Word(style, after_space))
         words[-1].text += character
-        raw.FPDFText_GetCharBox(handle, index, *into_box)
-        boxes.append((left.value, bottom.value, right.value, top.value))
+        raw.FPDFText_GetCharBox(handle, index, *into_sides)
+        boxes += left.value, bottom.value, right.value, top.value
         after_space = False
     layer.close()
     if words:
@@ -84,8 +88,8 @@ def _character(layer: Any, index: int) -> str:
     if code > 0x10FFFF or raw.FPDFText_HasUnicodeMapError(layer, index):
         return _UNKNOWN
     character = chr(code)
-    if 32 <= code < 127 or character.isspace():
-        return character
+    if character.isspace():
+        return " "
     return _UNKNOWN if unicodedata.category(character) in ("Cc", "Co", "Cn") else character
 
 
