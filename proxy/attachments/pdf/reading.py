@@ -58,15 +58,17 @@ def read_page(data: bytes, number: int, pictures: PictureMode, use_ocr: bool) ->
         for picture in picture_areas:
             whole[window(picture, margin=1)] = 255
     unread = _other_marks(whole, surface)
-    unread += [word.bounds for word in doubtful.values() if len(word.text) > 2]
+    garbled_areas = [word.bounds for word in doubtful.values() if len(word.text) > 2]
+    unread += garbled_areas
     if pictures == "read":
         unread += picture_areas
     has_little_else = not trusted or len(trusted) < len(doubtful)
     needs_ocr = bool(unread) and has_little_else and not use_ocr
     if unread and use_ocr:
         _recognise(whole, unread, surface)
-    else:
-        surface.patches += [Patch(_box(area).grown(1, 1), "[UNREAD]") for area in unread]
+        # Other marks may be drawings, but these are known to be words.
+        unread = _missed(garbled_areas, surface.recognised)
+    surface.patches += [Patch(_box(area).grown(1, 1), "[UNREADABLE]") for area in unread]
     return PageReading(surface, points, is_scanned, needs_ocr)
 
 
@@ -112,6 +114,17 @@ def _recognise(rest: Pixels, areas: list[Bounds], surface: Surface) -> None:
         shown[rows] = rest[rows]
     surface.recognised, illegible = read_text(Image.fromarray(shown))
     surface.patches += illegible
+
+
+def _missed(areas: list[Bounds], runs: list[Run]) -> list[Bounds]:
+    """The areas whose middle is in none of the runs."""
+    read = [_bounds(run.box) for run in runs]
+
+    def is_read(area: Bounds) -> bool:
+        x, y = (area[0] + area[2]) / 2, (area[1] + area[3]) / 2
+        return any(left <= x <= right and top <= y <= bottom for left, top, right, bottom in read)
+
+    return [area for area in areas if not is_read(area)]
 
 
 def _box(bounds: Bounds) -> Box:
