@@ -44,7 +44,7 @@ def runs_of(words: list[Word]) -> Iterator[Run]:
     for line in _lines(words):
         is_two_way = has_right_to_left("".join(word.text for word in line))
         if is_two_way:  # PDFium's order for such a line is neither as drawn nor as read
-            line = sorted(_single_characters(line), key=lambda word: _along(word)[0])
+            line = sorted(_single_characters(line), key=_place_as_drawn)
         for phrase in _phrases(line):
             characters = _characters(phrase, by_gaps=is_two_way)
             if is_two_way:
@@ -76,6 +76,11 @@ def _single_characters(line: list[Word]) -> Iterator[Word]:
             yield Word(word.style, True, word.text[index], [box], box, unseen)
 
 
+def _place_as_drawn(character: Word) -> tuple[float, bool]:
+    """One glyph can stand for several characters. Its Latin ones stay beside their word."""
+    return _along(character)[0], not has_right_to_left(character.text)
+
+
 def _along(word: Word) -> tuple[float, float]:
     start, _, end, _ = extent(word.bounds, word.style.angle)
     return start, end
@@ -86,7 +91,9 @@ def _phrases(line: list[Word]) -> Iterator[list[Word]]:
     phrase = line[:1]
     for word in line[1:]:
         size = max(phrase[-1].style.size, word.style.size)
-        if not -size / 2 < _along(word)[0] - _along(phrase[-1])[1] < _WIDEST_SPACE * size:
+        gap = _along(word)[0] - _along(phrase[-1])[1]
+        jumps_back = gap < -size / 2 and word.bounds != phrase[-1].bounds
+        if jumps_back or gap > _WIDEST_SPACE * size:
             yield phrase
             phrase = []
         phrase.append(word)
