@@ -9,13 +9,14 @@ import typer
 
 from proxy.cli.explain import explain
 from proxy.cli.options import ConfigOption
+from proxy.cli.policy_diff import diff
 from proxy.cli.printing import counted, printable
 from proxy.errors import CoatcheckError, SetupError
 
 if TYPE_CHECKING:
     from proxy.policy.policy import Policy
 
-app = typer.Typer(help="Check, test and explain policies.", no_args_is_help=True)
+app = typer.Typer(help="Check, test, explain and compare policies.", no_args_is_help=True)
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="POLICY", hidden=True)]
 MoreNames = Annotated[
@@ -74,6 +75,7 @@ def test(names: Names = None, more: MoreNames = None, config: ConfigOption = Non
 
 
 app.command()(explain)
+app.command()(diff)
 
 
 @app.command()

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from proxy.detect.custom import CustomType
 from proxy.detect.detector import Detector
-from proxy.detect.finding import ANY_TOOL_TYPES, CLINICAL_TYPES
+from proxy.detect.finding import ANY_TOOL_TYPES, CLINICAL_TYPES, DETECTED_TYPES
 from proxy.errors import SetupError
 from proxy.policy.allow import AllowList, Stretches
 from proxy.policy.attachments import AttachmentAction, AttachmentRules
@@ -72,6 +72,7 @@ class Policy:
         content = layers.merged
         self.name = name
         self.files = layers.files
+        self.settings = content  # as its files give them
         self.observing = content.mode == "observe"
         self.names = content.detect.names
         self.attachments = content.attachments
@@ -115,6 +116,14 @@ class Policy:
 
     def __repr__(self) -> str:
         return f"Policy({self.name!r}, {self.digest[:12]})"
+
+    def looks_for(self, type_name: str) -> bool:
+        """Whether a detector, a custom type or a field rule can give a value this type."""
+        if type_name in self.settings.fields.values():
+            return True
+        if type_name in DETECTED_TYPES:
+            return type_name not in _types_off(self.settings)
+        return type_name in self.types
 
     def model_action(self, types: frozenset[str]) -> ModelAction:
         if len(types) == 1:
