@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
 
 def judge(document: Document, policy: Policy) -> Outcome:
     trial = Trial(policy, document.text)
-    text = trial.page.text
+    text = trial.scanned.text
     covered = {at for found in trial.hidden for at in range(found.span.start, found.span.end)}
 
     def is_covered(place: re.Match[str]) -> bool:

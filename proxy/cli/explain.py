@@ -12,12 +12,13 @@ from proxy.cli.options import ConfigOption, JsonOption, PolicyOption, TeamOption
 from proxy.cli.printing import printable
 
 if TYPE_CHECKING:
-    from proxy.explain.explanation import Explanation
+    from proxy.explain.explanation import Addition, Explanation
     from proxy.explain.rulings import Ruling
     from proxy.policy.policy import Policy
 
 _COLOURS = {"block": "red", "full": "yellow", "allow": "yellow"}
 _LONGEST_VALUE = 60
+_ADDITIONS = {"note": "The model also gets this note:", "hints": "The model also gets these hints:"}
 
 
 def explain(
@@ -28,6 +29,9 @@ def explain(
         str | None,
         typer.Option(metavar="JSON", help="The call's arguments. A value stands for its token."),
     ] = None,
+    forced: Annotated[
+        bool, typer.Option("--forced", help="The request's tool_choice names the tool.")
+    ] = False,
     type_: Annotated[
         str | None, typer.Option("--type", metavar="TYPE", help="A type, such as card.")
     ] = None,
@@ -54,7 +58,7 @@ def explain(
     cases = [case for case in (words, text, arguments, type_) if case is not None]
     if len(cases) > 1:
         raise typer.BadParameter("give one text (in quotes), or --arguments, or --type")
-    if (arguments is not None or argument is not None) and not tool:
+    if (arguments is not None or argument is not None or forced) and not tool:
         raise typer.BadParameter("name the tool with --tool")
     if argument is not None and type_ is None:
         raise typer.BadParameter("--argument goes with --type; for a call, use --arguments JSON")
@@ -64,7 +68,8 @@ def explain(
         content = {"policy": rules.name, "type": name, "rulings": list(map(asdict, steps))}
         lines = [typer.style(name, bold=True), *_ruling_lines(steps)]
     else:
-        explanation = explaining.explain(rules, cases[0] if cases else _piped(), tool)
+        case = cases[0] if cases else _piped()
+        explanation = explaining.explain(rules, case, tool, forced=forced)
         content, lines = asdict(explanation), list(_explanation_lines(explanation, tool))
     if rules.observing:
         lines.append("\nThis policy only observes. The above is what enforcing it would do.")
@@ -112,6 +117,14 @@ def _explanation_lines(explanation: "Explanation", tool: str | None) -> Iterator
             yield f"  nothing: {typer.style(outcome.code, fg='red')}. {outcome.message}"
         else:
             yield from (f"  {printable(line)}" for line in outcome.text.splitlines())
+        if outcome is explanation.model:
+            yield from addition_lines(explanation.additions)
+
+
+def addition_lines(additions: Iterable["Addition"]) -> Iterator[str]:
+    for addition in additions:
+        yield typer.style(_ADDITIONS[addition.kind], bold=True)
+        yield from (f"  {printable(line)}" for line in addition.text.splitlines())
 
 
 def _ruling_lines(rulings: Iterable["Ruling"]) -> Iterator[str]:

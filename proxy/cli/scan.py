@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from proxy.cli.explain import addition_lines
 from proxy.cli.inputs import STANDARD_INPUT, chosen_policy, decoded, name_of, read_bytes, read_text
 from proxy.cli.options import AttachmentsOption, ConfigOption, PolicyOption, TeamOption
 from proxy.cli.printing import printable
@@ -35,6 +36,9 @@ def scan(
         typer.Option(metavar="DIR", help="Mask each FILE as an attachment, and write it here."),
     ] = None,
     attachments: AttachmentsOption = None,
+    note: Annotated[
+        bool, typer.Option("--note", help="Also show the note that explains tokens to the model.")
+    ] = False,
 ) -> None:
     """Show text or a file as the model would get it. Nothing is sent or stored.
 
@@ -69,7 +73,7 @@ def scan(
                 elif out:
                     run.write_file(path, out)
                 else:
-                    run.print_masked(path)
+                    run.print_masked(path, with_note=note)
     raise typer.Exit(1 if run.failed else 0)
 
 
@@ -100,17 +104,33 @@ class _Scan(ExitStack):
             self._progress.advance(task)
         self._progress.remove_task(task)
 
-    def print_masked(self, path: Path) -> None:
+    def print_masked(self, path: Path, *, with_note: bool) -> None:
         from proxy.attachments.kinds import Kind, sniff
 
         data = read_bytes(path)
         is_text = sniff(data) not in (Kind.PDF, Kind.OFFICE, Kind.IMAGE)
         text = decoded(data, path) if is_text else ""
         with self.reporting_errors(name_of(path)):
-            masked = (
-                _masked(text, self._policy) if is_text else self._files.as_text(path.name, data)
-            )
-            _write(_titled(name_of(path), masked) if self._paths[1:] else masked)
+            if is_text:
+                self._print_text(path, text, with_note=with_note)
+            else:
+                self._print(path, self._files.as_text(path.name, data))
+
+    def _print_text(self, path: Path, text: str, *, with_note: bool) -> None:
+        """What the proxy adds goes to standard error, so that the output is only the text."""
+        from proxy.explain.explanation import additions_of
+        from proxy.explain.trial import Trial
+
+        trial = Trial(self._policy, text)
+        if trial.refusal:
+            raise trial.refusal
+        self._print(path, trial.for_model)
+        additions = [each for each in additions_of(trial) if with_note or each.kind != "note"]
+        if additions:
+            typer.echo("\n".join(("", *addition_lines(additions))), err=True)
+
+    def _print(self, path: Path, masked: str) -> None:
+        _write(_titled(name_of(path), masked) if self._paths[1:] else masked)
 
     def write_file(self, path: Path, folder: Path) -> None:
         data, name = read_bytes(path), "input" if path == STANDARD_INPUT else path.name
@@ -137,15 +157,6 @@ def _titled(name: str, text: str) -> str:
     return f"==> {name} <==\n" + text.removesuffix("\n") + "\n"
 
 
-def _masked(text: str, policy: "Policy") -> str:
-    from proxy.explain.trial import Trial
-
-    trial = Trial(policy, text)
-    if trial.refusal:
-        raise trial.refusal
-    return trial.for_model
-
-
 def _spans_line(line: str, policy: "Policy") -> str:
     if not line.strip():
         return ""
@@ -161,10 +172,7 @@ def _spans_line(line: str, policy: "Policy") -> str:
 
 def _spans(text: str, policy: "Policy") -> Iterator[tuple[int, int, str]]:
     from proxy.explain.trial import Trial
-    from proxy.masking.locating import locate
 
-    trial = Trial(policy, text)
-    if trial.page.text != text:  # something was withheld, which moved the offsets
-        return (span[:3] for span in locate(text, policy, records=True))
-    allowed = (m for m in trial.page.allowed if not policy.allows_value(m.value, m.types))
-    return (mention.span[:3] for mention in (*trial.hidden, *allowed))
+    trial = Trial(policy, text).in_place()
+    allowed = (m for m in trial.scanned.allowed if not policy.allows_value(m.value, m.types))
+    return (found.span[:3] for found in (*trial.hidden, *allowed))

@@ -33,7 +33,7 @@ def _text_failures(trial: Trial, test: PolicyTest) -> Iterator[Failure]:
         if test.visible:
             yield Failure(f"nothing is visible. {trial.refusal.message}", ("visible",))
         return
-    text = trial.page.text
+    text = trial.scanned.text
     # Judged by position: half a name is no hidden name, and a token's own letters are no leak.
     spans = (found.span for found in trial.hidden)
     left = spliced(text, [(s.start, s.end, "\0" * (s.end - s.start)) for s in spans])

@@ -4,20 +4,19 @@ import json
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 from proxy.apis import jsonio
 from proxy.errors import RefusalError
 from proxy.explain import rulings
+from proxy.explain.placeholders import add_placeholders
 from proxy.explain.rulings import Ruling
 from proxy.explain.trial import Delivery, Trial
 from proxy.formats.cells import Path
 from proxy.formats.structure import nodes
 from proxy.masking.forms import redacted
-from proxy.masking.found import FoundValue, merged, value_at
-from proxy.masking.locating import locate
-from proxy.masking.scan import covering
+from proxy.masking.found import FoundValue
 from proxy.masking.spans import WITHHELD
 from proxy.policy.policy import Policy
 from proxy.restoring.decisions import Decision
@@ -47,6 +46,14 @@ class Outcome:
 
 
 @dataclass(repr=False)
+class Addition:
+    """A text that the proxy adds to the request."""
+
+    kind: str  # note or hints
+    text: str
+
+
+@dataclass(repr=False)
 class Explanation:
     """The answer of `policy explain` and of the playground."""
 
@@ -54,20 +61,27 @@ class Explanation:
     observing: bool  # then this is what enforcing would do
     findings: list[Finding]
     model: Outcome
-    tool: Outcome | None  # None without a call, or if the request is refused
-    display: Outcome | None
+    tool: Outcome | None = None  # None without a call, or if the request is refused
+    display: Outcome | None = None
+    masked: dict[str, int] = field(default_factory=dict)  # as in `X-Coatcheck-Masked`
+    additions: list[Addition] = field(default_factory=list)
 
 
-def explain(policy: Policy, text: str, tool: str | None = None) -> Explanation:
-    """With `tool`, the text is a call's arguments, in which a value stands for its token."""
+def explain(
+    policy: Policy, text: str, tool: str | None = None, *, forced: bool = False
+) -> Explanation:
+    """With `tool`, the text is a call's arguments, in which a value stands for its token.
+
+    `forced` says that the request's `tool_choice` names that tool.
+    """
     if tool is not None:
         _check_arguments(text)
-    trial = Trial(policy, text, fields=tool is None)
-    delivery = None if tool is None else trial.call(tool)
-    findings = _Case(policy, trial, text, tool, delivery).findings()
+    trial = Trial(policy, text, fields=tool is None, after_scan=add_placeholders)
+    delivery = None if tool is None else trial.call(tool, forced=forced)
+    findings = _Case(policy, trial, text, tool, delivery, forced=forced).findings()
     if trial.refusal:
         refused = Outcome(None, trial.refusal.code, trial.refusal.message)
-        return Explanation(policy.name, policy.observing, findings, refused, None, None)
+        return Explanation(policy.name, policy.observing, findings, refused)
     return Explanation(
         policy.name,
         policy.observing,
@@ -75,7 +89,14 @@ def explain(policy: Policy, text: str, tool: str | None = None) -> Explanation:
         Outcome(trial.for_model),
         delivery and _outcome(delivery),
         _outcome(trial.display()),
+        dict(trial.masked.counts),
+        additions_of(trial) if tool is None else [],
     )
+
+
+def additions_of(trial: Trial) -> list[Addition]:
+    texts = {"note": trial.masked.note, "hints": trial.hints}
+    return [Addition(kind, text) for kind, text in texts.items() if text]
 
 
 def _check_arguments(text: str) -> None:
@@ -92,19 +113,39 @@ def _check_arguments(text: str) -> None:
 
 def _outcome(delivery: Delivery) -> Outcome:
     refusal = delivery.refusal
-    return Outcome(None, refusal.code, refusal.message) if refusal else Outcome(delivery.text)
+    if refusal is None:
+        return Outcome(delivery.text)
+    return Outcome(None, refusal.code, refusal.as_reply or refusal.message)
+
+
+def _by_value(places: list[FoundValue]) -> dict[str, list[FoundValue]]:
+    by_value: dict[str, list[FoundValue]] = {}
+    for found in places:
+        by_value.setdefault(found.value, []).append(found)
+    return by_value
+
+
+def _is_withheld(found: FoundValue) -> bool:
+    return WITHHELD in found.types and bool(found.span.field)
 
 
 class _Case:
     """Works out the findings of one text or call."""
 
     def __init__(
-        self, policy: Policy, trial: Trial, text: str, tool: str | None, delivery: Delivery | None
+        self,
+        policy: Policy,
+        trial: Trial,
+        text: str,
+        tool: str | None,
+        delivery: Delivery | None,
+        *,
+        forced: bool,
     ) -> None:
         self._policy = policy
         self._trial = trial
-        self._text = text
         self._tool = tool
+        self._forced = forced
         self._entries = {entry.value: entry for entry in trial.masked.shown.values()}
         self._tool_rulings = cache(partial(rulings.tool_rulings, policy))
         self._leaves = [
@@ -123,30 +164,26 @@ class _Case:
                 self._denials[decision.entry.value, destination] = decision.code
 
     def findings(self) -> list[Finding]:
-        by_value: dict[str, list[FoundValue]] = {}
-        for found in self._places():
-            by_value.setdefault(found.value, []).append(found)
-        hidden = {found.value for found in self._trial.hidden}
-        return [self._finding(alike, value in hidden) for value, alike in by_value.items()]
+        """The request decides each value's fate. Only offsets come from masking it in place."""
+        trial = self._trial
+        sent = _by_value(trial.places())
+        given = _by_value(trial.in_place().places()) if trial.withholds else sent
+        hidden = {found.value for found in trial.hidden}
+        findings = []
+        for value, places in (given | sent).items():
+            if value in sent or _is_withheld(places[0]):
+                offsets = [(found.span.start, found.span.end) for found in given.get(value, ())]
+                findings.append(self._finding(places, offsets, hidden=value in hidden))
+        return findings
 
-    def _places(self) -> list[FoundValue]:
-        trial, text = self._trial, self._text
-        if trial.page.text != text:  # something was withheld, which moved the offsets
-            spans = locate(text, self._policy, records=True)
-            return list(merged((value_at(span, text) for span in spans), text))
-        allowed = [
-            m
-            for m in trial.page.allowed
-            if covering(trial.hidden, m.span.start, m.span.end) is None
-        ]
-        return sorted((*trial.hidden, *merged(allowed, text)), key=lambda found: found.span)
-
-    def _finding(self, places: list[FoundValue], hidden: bool) -> Finding:
+    def _finding(
+        self, places: list[FoundValue], offsets: list[tuple[int, int]], *, hidden: bool
+    ) -> Finding:
         first = places[0]
         entry = self._entries.get(first.value)
         types = entry.types if entry else first.types.union(*(m.types for m in places))
         paths = list(dict.fromkeys(map(self._path, places)))
-        if WITHHELD in first.types and first.span.field and not hidden:
+        if _is_withheld(first) and not hidden:
             steps = [replace(self._field(first), boundary="model", action="withhold")]
         elif not hidden:
             steps = [*self._source(first), *self._left_alone(first, paths)]
@@ -155,7 +192,7 @@ class _Case:
         else:
             steps = [*self._source(first), *self._with_token(entry, paths)]
         named = sorted(types, key=lambda name: (name != first.span.type, name))
-        return Finding(first.value, named, steps, [(m.span.start, m.span.end) for m in places])
+        return Finding(first.value, named, steps, offsets)
 
     def _denial(self, value: str, argument: str) -> str | None:
         return self._denials.get((value, argument)) or self._denials.get((value, _ANY))
@@ -218,7 +255,8 @@ class _Case:
     def _arguments(self, entry: Entry, tool: str, paths: list[Path]) -> Iterator[Ruling]:
         policy = self._policy
         for receiver, path in self._receivers(entry, tool, paths):
-            ruling = rulings.tool_ruling(policy, entry.types, receiver, path)
+            forced = self._forced and receiver == tool
+            ruling = rulings.tool_ruling(policy, entry.types, receiver, path, forced=forced)
             code = self._denial(entry.value, ruling.subject) or self._denial(entry.value, "display")
             if code == "link_not_allowed":
                 rule, where = (
@@ -231,7 +269,7 @@ class _Case:
                 yield replace(ruling, action="token", rule=rule, where=None)
             else:
                 yield ruling
-                if receiver == tool:
+                if receiver == tool and not forced:
                     yield from rulings.if_forced(policy, entry.types, tool, ruling)
 
     def _receivers(self, entry: Entry, tool: str, paths: list[Path]) -> list[tuple[str, Path]]:

@@ -47,10 +47,12 @@ def display_ruling(policy: Policy, types: frozenset[str]) -> Ruling:
     return Ruling("display", action, f"types.{name}.display: {action}", where)
 
 
-def tool_ruling(policy: Policy, types: frozenset[str], tool: str, path: Path) -> Ruling:
+def tool_ruling(
+    policy: Policy, types: frozenset[str], tool: str, path: Path, *, forced: bool = False
+) -> Ruling:
     rule = policy.tool(tool)
     subject = ".".join((tool, *(key[:128] for key in path[:8])))  # cut as the audit trail cuts it
-    if policy.output_entry(tool, forced=False):
+    if policy.output_entry(tool, forced=forced):
         return output_ruling(policy, types, subject)
     granted_at = _grant_depth(rule, types, path)
     action = rule.denied if granted_at is None else "full"

@@ -2,11 +2,17 @@
 
 import json
 
+from botocore.eventstream import EventStreamBuffer
+
 from tests.support import anthropic, bedrock, chat, gemini, responses
 
 
 class Conversation:
-    """`reply` is a provider's text with a call to `run`, and `replay` the client's next turns."""
+    """`reply` is a provider's text with a call to `run`, and `replay` the client's next turns.
+
+    `forcing` is what a body adds to force that call. `read` and `heard` give the text and the
+    arguments of a whole reply and of a streamed one.
+    """
 
     def __repr__(self):
         return type(self).__name__
@@ -20,9 +26,26 @@ class Conversation:
     def body(self, turns):
         return {"model": "m", "max_tokens": 9, "messages": turns}
 
+    def streamed(self, body):
+        """The path and the body that ask for a stream."""
+        return self.path, {**body, "stream": True}
+
+
+def _joined(pieces, key):
+    return "".join(piece.get(key) or "" for piece in pieces)
+
 
 class Chat(Conversation):
     path = "/v1/chat/completions"
+
+    def forcing(self):
+        return {"tool_choice": {"type": "function", "function": {"name": "run"}}}
+
+    def heard(self, reply):
+        choices = (choice for event in responses.parse(reply.text) for choice in event["choices"])
+        deltas = [choice["delta"] for choice in choices]
+        calls = (call["function"] for delta in deltas for call in delta.get("tool_calls", ()))
+        return _joined(deltas, "content"), json.loads(_joined(calls, "arguments"))
 
     def reply(self, received, text, arguments):
         return chat.reply(received, text, [chat.call("run", arguments)])
@@ -37,6 +60,19 @@ class Chat(Conversation):
 
 class Responses(Conversation):
     path = "/v1/responses"
+
+    def forcing(self):
+        return {"tool_choice": {"type": "function", "name": "run"}}
+
+    def heard(self, reply):
+        events = responses.parse(reply.text)
+        text, arguments = (
+            _joined(
+                (event for event in events if event["type"] == f"response.{kind}.delta"), "delta"
+            )
+            for kind in ("output_text", "function_call_arguments")
+        )
+        return text, json.loads(arguments)
 
     def body(self, turns):
         return {"model": "m", "store": False, "input": turns}
@@ -55,6 +91,13 @@ class Responses(Conversation):
 class Anthropic(Conversation):
     path = "/v1/messages"
 
+    def forcing(self):
+        return {"tool_choice": {"type": "tool", "name": "run"}}
+
+    def heard(self, reply):
+        deltas = [event.get("delta", {}) for event in responses.parse(reply.text)]
+        return _joined(deltas, "text"), json.loads(_joined(deltas, "partial_json"))
+
     def reply(self, received, text, arguments):
         return anthropic.reply(received, anthropic.text(text), anthropic.tool_use("run", arguments))
 
@@ -68,6 +111,22 @@ class Anthropic(Conversation):
 
 class Gemini(Conversation):
     path = gemini.GENERATE
+
+    def forcing(self):
+        return {
+            "toolConfig": {
+                "functionCallingConfig": {"mode": "ANY", "allowedFunctionNames": ["run"]}
+            }
+        }
+
+    def streamed(self, body):
+        return "/v1beta/models/m:streamGenerateContent?alt=sse", body
+
+    def heard(self, reply):
+        contents = (event["candidates"][0]["content"] for event in responses.parse(reply.text))
+        parts = [part for content in contents for part in content["parts"]]
+        [call] = (part["functionCall"] for part in parts if "functionCall" in part)
+        return _joined(parts, "text"), call["args"]
 
     def headers(self, key):
         return {"x-goog-api-key": key}
@@ -92,6 +151,18 @@ class Gemini(Conversation):
 
 class Bedrock(Conversation):
     path = "/model/m/converse"
+
+    def forcing(self):
+        return {"toolConfig": {"toolChoice": {"tool": {"name": "run"}}}}
+
+    def streamed(self, body):
+        return f"{self.path}-stream", body
+
+    def heard(self, reply):
+        frames = EventStreamBuffer()
+        frames.add_data(reply.content)
+        events = [{frame.headers[":event-type"]: json.loads(frame.payload)} for frame in frames]
+        return self.read(bedrock.whole(*bedrock.gathered(events)[0]))
 
     def user(self, text):
         return bedrock.user(text)

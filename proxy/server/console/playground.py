@@ -42,7 +42,8 @@ def _explained(case: jsonio.JsonObject, runtime: Runtime) -> object:
         raise RefusalError("invalid_request", "`tool` must be a tool's name.")
     if len(text) > LONGEST_TEXT:
         raise _too_long()
-    return asdict(explain(runtime.policies.get(team), text, tool))
+    policy = runtime.policies.get(team)
+    return asdict(explain(policy, text, tool, forced=case.get("forced") is True))
 
 
 def _too_long() -> RefusalError:
