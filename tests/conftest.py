@@ -3,7 +3,12 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.support.databases", "tests.support.proxies", "tests.support.leaks"]
+pytest_plugins = [
+    "tests.support.certificates",
+    "tests.support.databases",
+    "tests.support.proxies",
+    "tests.support.leaks",
+]
 
 settings.register_profile(
     "seeded",

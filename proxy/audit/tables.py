@@ -17,7 +17,11 @@ VERSIONS: Final = (
     CREATE INDEX audit_segments_seq ON audit_segments (seq);
     CREATE TABLE audit_summaries (
         block BIGINT NOT NULL, part TEXT NOT NULL, header TEXT NOT NULL, content BYTES NOT NULL,
-        mac TEXT NOT NULL, PRIMARY KEY (block, part))
+        mac TEXT NOT NULL, PRIMARY KEY (block, part));
+    CREATE TABLE audit_turned_away (
+        request_id TEXT PRIMARY KEY, time BIGINT NOT NULL, team TEXT NOT NULL, code TEXT NOT NULL,
+        route TEXT NOT NULL, detail TEXT NOT NULL);
+    CREATE INDEX audit_turned_away_cause ON audit_turned_away (team, code, time)
     """,
 )
 TABLES: Final = ("audit_trail", "audit_series", "audit_segments", "audit_summaries")

@@ -17,6 +17,7 @@ from proxy.audit.series import SeriesStore
 from proxy.audit.series_writing import SeriesWriter
 from proxy.audit.summaries import Summaries
 from proxy.audit.tables import TABLES
+from proxy.audit.turned_away import TurnedAway
 from proxy.errors import StorageError
 from proxy.storage.database import Connection, Database
 from proxy.storage.probe import probe
@@ -38,6 +39,7 @@ class Trail:
         self.chain = Chain(database, key)
         self.series = SeriesStore(database, key)
         self.summaries = Summaries(self.chain, self.series, key)
+        self.turned_away = TurnedAway(database)
         self.fingerprints = Fingerprints(key)
         self.fingerprint = self.fingerprints.of_value
         self._series_writer = SeriesWriter(self.series)
@@ -69,6 +71,7 @@ class Trail:
         if self._retention is not None:
             before = int((time.time() - self._retention) * 1e6)
             remove_old_records(self.chain, self.series, self.summaries, before)
+            self.turned_away.prune(before)
 
     def maintain(self) -> None:
         """A worker's periodic chore. It blocks."""

@@ -45,7 +45,7 @@ class _Slot:
     policy: Policy
     # Every path that the last attempt looked at, including those where a file could appear.
     stamps: Stamps
-    failing: bool = False
+    error: str | None = None  # of the last attempt
 
 
 class PolicyStore:
@@ -63,6 +63,10 @@ class PolicyStore:
 
     def get(self, team: str) -> Policy:
         return self._by_team[team].policy
+
+    def problem(self, team: str) -> str | None:
+        """Why the last edit of the team's policy is not in force, if it is not."""
+        return self._by_team[team].error
 
     def refresh(self) -> list[Reload]:
         """Load what has changed. This blocks, so call it from a thread."""
@@ -96,8 +100,8 @@ class PolicyStore:
             error = f"{policy.files[0]}: could not be loaded ({type(failure).__name__})"
         if _restamp(stamps) != stamps:
             return []  # written to while it was read
-        is_news = error is not None or slot.failing or policy.digest != slot.policy.digest
-        slot.policy, slot.stamps, slot.failing = policy, stamps, error is not None
+        is_news = error or slot.error or policy.digest != slot.policy.digest
+        slot.policy, slot.stamps, slot.error = policy, stamps, error
         return [Reload(team.name, policy, error) for team in slot.teams if is_news]
 
 

@@ -98,6 +98,11 @@ class AuditRecorder:
             record.detail = refusal.message
         await self.request(record, *denials)
 
+    async def stopped(self, refusal: RefusalError) -> None:
+        """The request did not leave. A limit, say, is enforced under an observing policy too."""
+        self._mode = "enforce"
+        await self.refused(refusal)
+
     async def decisions(self, decisions: Iterable[Decision]) -> None:
         await self._trail.write([self._decision(decision) for decision in decisions])
 

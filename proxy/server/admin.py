@@ -3,6 +3,7 @@
 import base64
 import hmac
 import ipaddress
+import logging
 from contextlib import suppress
 
 from starlette.requests import Request
@@ -12,6 +13,7 @@ from proxy.apis.openai.errors import error_body
 from proxy.apis.providers import OPENAI
 from proxy.config.loading import Config
 from proxy.errors import RefusalError
+from proxy.runtime.logs import log
 
 
 def is_loopback(host: str | None) -> bool:
@@ -30,8 +32,11 @@ def refusal_for(request: Request, config: Config) -> Response | None:
         problem = "Without `admin_key` in the config, this is served on loopback only."
         return JSONResponse(error_body(RefusalError("admin_only", problem)), 403)
     expected = config.admin_key.get_secret_value().encode()
-    if any(hmac.compare_digest(key, expected) for key in _offered(request)):
+    offered = _offered(request)
+    if any(hmac.compare_digest(key, expected) for key in offered):
         return None
+    if offered:
+        log(logging.WARNING, "wrong admin key", client=request.client and request.client.host)
     problem = "Send the config's `admin_key` as a bearer token, or as the password."
     challenge = {"www-authenticate": 'Basic realm="Coatcheck"'}
     return JSONResponse(error_body(RefusalError("invalid_api_key", problem)), 401, challenge)

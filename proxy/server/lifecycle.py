@@ -177,6 +177,9 @@ class RequestLifecycle:
             return self._address.route.name
         return unknown_route_name(self._client.method, self._address.path, policy)
 
+    def _known_route(self) -> str:
+        return self._address.route.name if self._address.route else "other"
+
     def _storage_failed(self, error: StorageError) -> RefusalError:
         log(logging.ERROR, "storage unavailable", request_id=self._id, problem=str(error))
         problem = "The vault or the audit trail cannot be reached, so nothing was sent or restored."
@@ -187,7 +190,10 @@ class RequestLifecycle:
         self._runtime.metrics.errors(self._team, refusal.code).inc()
         if recorder and not recorder.recorded and refusal.code != "storage_unavailable":
             with suppress(StorageError):  # nothing has left, so the first cause is the one to tell
-                await recorder.refused(refusal)
+                await recorder.stopped(refusal)
+        if not (recorder and recorder.recorded):
+            turned_away = self._runtime.state.trail.turned_away
+            turned_away.add(self._id, self._team, self._known_route(), refusal)
         if client.status is None:
             await self._respond_with(refusal)
         elif client.error_event and not client.ended:
@@ -205,7 +211,7 @@ class RequestLifecycle:
         await client.respond(status, JSON, jsonio.dumps(body))
 
     def _log(self, refusal: RefusalError | None, seconds: float) -> None:
-        route = self._address.route.name if self._address.route else "other"
+        route = self._known_route()
         status = self._client.status or _CLIENT_GONE
         code = refusal.code if refusal else None
         if self._client.was_dropped:

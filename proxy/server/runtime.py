@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from proxy.audit.record import Record
 from proxy.config.loading import Config
@@ -18,7 +18,7 @@ from proxy.server.callers import Callers
 from proxy.server.open_requests import OpenRequest
 from proxy.server.rates import Rates
 
-_POLICY_SECONDS, _SWEEP_SECONDS = 0.5, 30.0
+_POLICY_SECONDS, _TURNED_AWAY_SECONDS, _SWEEP_SECONDS = 0.5, 1.0, 30.0
 
 
 class Runtime(Services):
@@ -40,6 +40,7 @@ class Runtime(Services):
         await self._report([Reload(t.name, self.policies.get(t.name), None) for t in teams])
         chores = [
             asyncio.create_task(_every(_POLICY_SECONDS, self._reload)),
+            asyncio.create_task(_every(_TURNED_AWAY_SECONDS, self._store_turned_away)),
             asyncio.create_task(_every(_SWEEP_SECONDS, self._sweep)),
         ]
         try:
@@ -48,6 +49,7 @@ class Runtime(Services):
             for chore in chores:
                 chore.cancel()
             await asyncio.wait(chores)
+            await self._store_turned_away()
             await self.upstreams.close()
             await self.files.close()
             await self.digests.close()
@@ -88,6 +90,12 @@ class Runtime(Services):
             record.mode = "observe" if policy.observing else "enforce"
             records.append(record)
         await self.state.trail.write(records)
+
+    async def _store_turned_away(self) -> None:
+        turned_away = self.state.trail.turned_away
+        if turned_away.has_waiting:
+            with suppress(StorageError):  # they wait for the next try
+                await asyncio.to_thread(turned_away.store)
 
     async def _sweep(self) -> None:
         self.logs.drop_idle()

@@ -3,9 +3,10 @@ import logging
 import pytest
 
 from proxy.audit.record import Record
+from proxy.audit.summaries import BLOCK
 from proxy.errors import StorageError
 from proxy.server.console import playground, trail
-from tests.support.proxies import CARD, EMAIL
+from tests.support.proxies import CARD, EMAIL, eventually, keyed_teams
 
 
 def explain(proxy, **case):
@@ -38,9 +39,9 @@ def test_the_playground_leaves_the_event_loop_free(serve, monkeypatch):
     proxy = serve()
     real, health = playground.explain, []
 
-    def busy(*case):
+    def busy(*case, **options):
         health.append(proxy.http.get("/healthz", timeout=5).status_code)
-        return real(*case)
+        return real(*case, **options)
 
     monkeypatch.setattr(playground, "explain", busy)
     assert explain(proxy).status_code == 200
@@ -84,26 +85,38 @@ def test_a_failure_quotes_nothing(serve, monkeypatch, error, status):
 
 def test_a_bad_filter_is_named(serve):
     proxy = serve()
-    for name in ("since", "before"):
+    for name in ("since", "until", "before"):
         reply = proxy.http.get("/console/api/records", params={name: "²"})
         assert reply.status_code == 400
         assert name in reply.json()["error"]["message"]
 
 
-def test_a_long_trail_is_read_in_bounded_steps_that_miss_nothing(serve, monkeypatch):
-    monkeypatch.setattr(trail, "MOST_READ", 10)
+def test_the_overview_covers_summarised_blocks_and_paging_misses_nothing(serve, monkeypatch):
     monkeypatch.setattr(trail, "PAGE", 4)
     proxy = serve()
-    for number in range(45):
-        proxy.state.trail.append([Record("request", "a" if number < 12 else "b")])
+    proxy.state.trail.append([Record("request", "a")] * 12 + [Record("request", "b")] * 3 * BLOCK)
 
-    overview = proxy.http.get("/console/api/overview").json()
-    assert {name: sums["requests"] for name, sums in overview["teams"].items()} == {"b": 10}
-    assert overview["cut_at"]
+    teams = proxy.http.get("/console/api/overview").json()["teams"]
+    assert (teams["a"]["requests"], teams["b"]["requests"]) == (12, 3 * BLOCK)
 
     pages = [proxy.http.get("/console/api/records?team=a").json()]
     while before := pages[-1]["before"]:
         pages.append(proxy.http.get(f"/console/api/records?team=a&before={before}").json())
-    assert pages[0]["records"] == []
+    assert [len(page["records"]) for page in pages] == [4, 4, 4]
     expected = [record["seq"] for record in proxy.records() if record["team"] == "a"]
     assert [record["seq"] for page in pages for record in page["records"]] == expected[::-1]
+
+
+def test_a_browser_that_is_not_on_loopback_gets_a_page(serve):
+    reply = serve().http.get("/console", headers={"host": "pages.example", "accept": "text/html"})
+    assert (reply.status_code, reply.headers["cache-control"]) == (403, "no-store")
+    assert "<h1>The console is served on loopback only" in reply.text
+
+
+def test_one_worker_finds_what_another_turned_away(serve):
+    first, second = (serve(teams=keyed_teams("a")) for _ in range(2))
+    query = {"request_id": first.post("Hi", key="wrong").headers["x-coatcheck-request-id"]}
+    [record] = eventually(
+        lambda: second.http.get("/console/api/records", params=query).json()["records"]
+    )
+    assert (record["status"], record["route"]) == (401, "POST /v1/chat/completions")

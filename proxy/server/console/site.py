@@ -14,9 +14,10 @@ from starlette.routing import Route
 
 from proxy.apis.openai.errors import error_body
 from proxy.errors import RefusalError, StorageError
+from proxy.policy.typenames import BUILT_IN_TYPES
 from proxy.runtime.logs import log
 from proxy.server import admin
-from proxy.server.console import dropped_file, playground, trail
+from proxy.server.console import dropped_file, locked, playground, trail
 from proxy.server.runtime import Runtime
 
 _HEADERS: Final = {
@@ -46,6 +47,8 @@ def _json(content: object, status: int = 200) -> Response:
 
 
 class Console:
+    """The page, its files, and the queries that it makes."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._files = {f.name: f.read_bytes() for f in (files(__package__) / "static").iterdir()}
@@ -55,8 +58,9 @@ class Console:
 
     def routes(self) -> list[Route]:
         return [
-            Route("/console", self._guarded(self._file)),
+            Route("/console", self._page),
             Route("/console/", self._guarded(self._without_slash)),
+            Route("/console/static/base.css", self._style),
             Route("/console/static/{name}", self._guarded(self._file)),
             Route("/console/api/teams", self._guarded(self._teams)),
             Route("/console/api/overview", self._guarded(self._overview)),
@@ -74,24 +78,44 @@ class Console:
 
         return guarded
 
+    async def _page(self, request: Request) -> Response:
+        refusal = admin.refusal_for(request, self._runtime.config)
+        if refusal is None:
+            return self._static("index.html")
+        if "text/html" in request.headers.get("accept", ""):
+            return locked.page(request, refusal, _HEADERS)
+        refusal.headers.update(_HEADERS)
+        return refusal
+
+    async def _style(self, _request: Request) -> Response:
+        """Open to all, since the page that refuses a key needs it."""
+        return self._static("base.css")
+
     async def _file(self, request: Request) -> Response:
-        name = request.path_params.get("name", "index.html")
+        return self._static(request.path_params["name"])
+
+    def _static(self, name: str) -> Response:
         media_type = _MEDIA_TYPES.get(PurePath(name).suffix)
         if name not in self._files or not media_type:
             raise RefusalError("unknown_route", "The console has no such file.")
-        return Response(self._files[name], media_type=media_type)
+        return Response(self._files[name], headers=_HEADERS, media_type=media_type)
 
     async def _without_slash(self, _request: Request) -> Response:
         return RedirectResponse("../console")  # relative, so it holds behind a path prefix
 
     async def _teams(self, _request: Request) -> Response:
-        policies = {name: self._runtime.policies.get(name) for name in self._runtime.config.teams}
-        return _json(
-            [
-                {"name": name, "policy": policy.name, "observing": policy.observing}
-                for name, policy in policies.items()
-            ]
-        )
+        return _json([self._team(name) for name in self._runtime.config.teams])
+
+    def _team(self, name: str) -> dict[str, object]:
+        policy = self._runtime.policies.get(name)
+        return {
+            "name": name,
+            "policy": policy.name,
+            "digest": policy.digest,
+            "observing": policy.observing,
+            "problem": self._runtime.policies.problem(name),
+            "types": list(dict.fromkeys((*BUILT_IN_TYPES, *policy.types))),
+        }
 
     async def _overview(self, request: Request) -> Response:
         wanted = trail.filter_of(request.query_params)

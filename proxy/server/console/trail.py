@@ -1,78 +1,87 @@
-"""The console's views of the audit trail. Each reads a bounded stretch, however long it is."""
+"""The console's views of the audit trail."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any, Final
 
+from proxy.audit import turned_away
 from proxy.audit.query import Filter, list_records
+from proxy.audit.record import Fields
 from proxy.audit.report import report
 from proxy.audit.times import parse_time
 from proxy.audit.trail import Trail
-from proxy.errors import RefusalError
+from proxy.errors import RefusalError, StorageError
 
 PAGE: Final = 100
-MOST_READ: Final = 100_000  # records, for one answer
 _MOST_TOKENS: Final = 50  # of one request, which can carry many thousands
-_NAMES: Final = ("team", "kind", "caller", "tool", "type", "request_id")
-
-Record = dict[str, Any]
+_LONGEST_FILTER: Final = 1200  # a destination is a tool and up to eight keys
+_NAMES: Final = (
+    *("team", "kind", "caller", "tool", "type", "request_id"),
+    *("mode", "destination", "code", "action", "masked", "unread"),
+)
 
 
 def filter_of(query: Mapping[str, str]) -> Filter:
     fields: dict[str, Any] = {name: query.get(name, "").strip() or None for name in _NAMES}
-    if any(len(text or "") > 256 for text in fields.values()):
-        raise RefusalError("invalid_request", "A filter takes up to 256 characters.")
+    if any(len(text) > _LONGEST_FILTER or "\0" in text for text in fields.values() if text):
+        problem = f"A filter takes a line of up to {_LONGEST_FILTER:,} characters."
+        raise RefusalError("invalid_request", problem)
     fields["type"] = fields["type"] and fields["type"].lower()
     if before := query.get("before"):
         if not (before.isdecimal() and len(before) < 19):
             raise RefusalError("invalid_request", "`before` must be a record's number.")
         fields["before_seq"] = int(before)
+    return Filter(**fields, since=_time(query, "since"), until=_time(query, "until"))
+
+
+def _time(query: Mapping[str, str], name: str) -> datetime | None:
     try:
-        return Filter(**fields, since=parse_time(since) if (since := query.get("since")) else None)
+        return parse_time(query[name]) if query.get(name) else None
     except ValueError as error:
-        raise RefusalError("invalid_request", f"`since`: {error}.") from None
+        raise RefusalError("invalid_request", f"`{name}`: {error}.") from None
 
 
-def overview(trail: Trail, wanted: Filter) -> Record:
-    """The sums by team. `cut_at` is where they begin, if that is later than was asked for."""
-    bounded, edge = _bounded(trail, wanted)
-    now = datetime.now(UTC).isoformat()
-    return {**report(trail, bounded), "now": now, "cut_at": edge and edge["time"]}
+def overview(trail: Trail, wanted: Filter) -> dict[str, Any]:
+    """The sums by team, and the exact period that they cover, for the links to their records."""
+    _store_turned_away(trail)
+    wanted = replace(wanted, until=wanted.until or datetime.now(UTC))
+    return {
+        **report(trail, wanted),
+        "turned_away": trail.turned_away.counts(wanted),
+        "since": _in_utc(wanted.since),
+        "until": _in_utc(wanted.until),
+    }
 
 
-def page(trail: Trail, wanted: Filter) -> Record:
-    """The newest matches. `before` continues the search, if it is not over."""
-    bounded, edge = _bounded(trail, wanted)
-    records: list[Record] = []
-    for record in list_records(trail, bounded, newest_first=True):
-        if len(records) == PAGE:
-            return {"records": records, "before": records[-1]["seq"]}
-        if edge and record["seq"] < edge["seq"]:
-            break
-        records.append(_trimmed(record))
-    return {"records": records, "before": edge and edge["seq"]}
+def _in_utc(moment: datetime | None) -> str | None:
+    return moment.astimezone(UTC).isoformat().replace("+00:00", "Z") if moment else None
 
 
-def _bounded(trail: Trail, wanted: Filter) -> tuple[Filter, Record | None]:
-    """The filter cut to `MOST_READ` records, and the oldest of those if it had to be cut."""
-    newest = _last_before(trail, wanted.before_seq)
-    if newest is None or newest["seq"] <= MOST_READ:
-        return wanted, None
-    edge = _last_before(trail, newest["seq"] - MOST_READ + 2)
-    if edge is None or not edge["time"]:  # retention has passed it, or it is damaged
-        return wanted, None
-    moment = datetime.fromisoformat(edge["time"])
-    if wanted.since and wanted.since >= moment:
-        return wanted, None
-    return replace(wanted, since=moment), edge
+def page(trail: Trail, wanted: Filter) -> dict[str, Any]:
+    """The newest matches. If there are more, `before` asks for them."""
+    records = _newest(trail, wanted, PAGE + 1)
+    before = records[PAGE - 1]["seq"] if len(records) > PAGE else None
+    return {"records": records[:PAGE], "before": before}
 
 
-def _last_before(trail: Trail, seq: int | None) -> Record | None:
-    return next(list_records(trail, Filter(before_seq=seq), 1, newest_first=True), None)
+def _newest(trail: Trail, wanted: Filter, limit: int) -> list[Fields]:
+    if wanted.kind != turned_away.KIND:
+        records = list(map(_trimmed, list_records(trail, wanted, limit, newest_first=True)))
+        if records or wanted.kind or not wanted.request_id:
+            return records
+    _store_turned_away(trail)
+    return trail.turned_away.newest(wanted, limit)
 
 
-def _trimmed(record: Record) -> Record:
+def _store_turned_away(trail: Trail) -> None:
+    """So that this worker's latest are found. A trail that cannot be written is still read."""
+    with suppress(StorageError):
+        trail.turned_away.store()
+
+
+def _trimmed(record: Fields) -> Fields:
     tokens = record.get("tokens", ())
     if len(tokens) <= _MOST_TOKENS:
         return record

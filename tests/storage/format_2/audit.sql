@@ -23,6 +23,11 @@ CREATE TABLE coatcheck_meta (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO "coatcheck_meta" VALUES('key_check','62ddc696351d2f92bbbf4b14932f9d3726141841f598da9480549b675f523272');
 INSERT INTO "coatcheck_meta" VALUES('audit_schema','2');
 INSERT INTO "coatcheck_meta" VALUES('audit_start','1021 6fd6dae40d50a8db83bd570ac528e321 91d8934b153a5ce236355becf49a9cd9');
+CREATE TABLE audit_turned_away (
+        request_id TEXT PRIMARY KEY, time BIGINT NOT NULL, team TEXT NOT NULL, code TEXT NOT NULL,
+        route TEXT NOT NULL, detail TEXT NOT NULL);
+INSERT INTO audit_turned_away VALUES('req_9',1767225600000000,'billing','rate_limited','other','Too many.');
+CREATE INDEX audit_turned_away_cause ON audit_turned_away (team, code, time);
 CREATE INDEX audit_series_last_seq ON audit_series (last_seq);
 CREATE INDEX audit_segments_seq ON audit_segments (seq);
 COMMIT;

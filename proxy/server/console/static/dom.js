@@ -26,3 +26,6 @@ export function el(selector, ...rest) {
 export function svg(tag, attributes, ...children) {
   return built(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
+
+/** The server's messages put settings in backticks. */
+export const worded = (message) => message.split("`").map((part, at) => (at % 2 ? el("code", part) : part));

@@ -2,7 +2,7 @@
 
 import { postFile } from "./api.js";
 import { el } from "./dom.js";
-import { card, counted } from "./parts.js";
+import { card, counted, listed } from "./parts.js";
 
 /** Makes `form` take a dropped file, and returns a button that chooses one. */
 export function fileChooser(form, show) {
@@ -26,14 +26,13 @@ export function fileChooser(form, show) {
 
 function compared({ policy, observing, hidden, before, after }) {
   if (!after.length) return el("p.notice", `Policy ${policy} sends this file unread.`);
-  const counts = Object.entries(hidden);
-  const total = counts.reduce((sum, [, count]) => sum + count, 0);
+  const total = Object.values(hidden).reduce((sum, count) => sum + count, 0);
   const shown = (parts, alt) => parts.map(({ picture, text }) =>
     (picture ? el("img.attachment", { src: picture, alt }) : el("pre", text)));
   return [
     observing && el("p.notice", "This policy only observes. Below is what enforcing it would do."),
     card(el("span", { "aria-live": "polite" }, `Policy ${policy} hides ${counted(total, "value")}`),
-      el("p.quiet", counts.map(([type, count]) => `${type} ${count}`).join(", "))),
+      el("p.quiet", listed(hidden))),
     el("div.grid.two",
       card("Before", before.length ? shown(before, "The original") : el("p.quiet", "The file was not read.")),
       card("The model gets", shown(after, "What the model gets"))),

@@ -1,18 +1,18 @@
 // What the views share.
 
 import { queryOf } from "./api.js";
-import { el, fill } from "./dom.js";
-
-export const PERIODS = [["24h", "Last 24 hours"], ["7d", "Last 7 days"], ["30d", "Last 30 days"]];
+import { el, fill, worded } from "./dom.js";
+import { refreshTeams, teams } from "./teams.js";
 
 const TONES = {
-  block: "bad", denial: "bad", refused: "bad", rejected: "bad", damaged: "bad",
-  full: "warn", allow: "warn", restore: "warn", unresolved: "warn",
+  block: "bad", denial: "bad", refused: "bad", rejected: "bad", damaged: "bad", turned_away: "bad",
+  full: "warn", allow: "warn", restore: "warn", unresolved: "warn", observe: "warn",
   token: "good", partial: "good", redact: "good", withhold: "good", request: "good",
 };
 
 export const number = (count) => count.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+export const listed = (counts) => Object.entries(counts).map(([name, count]) => `${name} ${number(count)}`).join(", ");
 export const utc = (time) => time.slice(0, 19).replace("T", " ");
 export const address = (view, fields) => `#${view}?${queryOf(fields)}`;
 
@@ -20,8 +20,10 @@ export function milliseconds(value) {
   return value == null ? "–" : `${value.toLocaleString("en", { maximumSignificantDigits: 3 })} ms`;
 }
 
-export function badge(word) {
-  return el("span", { class: `badge ${Object.hasOwn(TONES, word) ? TONES[word] : ""}` }, word);
+/** What was only observed gets no colour, since nothing was masked or held back. */
+export function badge(word, isObserved = false) {
+  const tone = !isObserved && Object.hasOwn(TONES, word) ? TONES[word] : "";
+  return el("span", { class: `badge ${tone}` }, word);
 }
 
 export function heading(title, lead, controls) {
@@ -36,8 +38,6 @@ export function empty(title, ...help) {
   return el("div.card.empty", el("h2", title), el("p.quiet", help));
 }
 
-/** The server's messages put settings in backticks. */
-export const worded = (message) => message.split("`").map((part, at) => (at % 2 ? el("code", part) : part));
 export const problem = (error) => el("p.notice.bad", { role: "alert" }, worded(error.message));
 export const field = (label, control) => el("label.field", el("span", label), control);
 
@@ -48,7 +48,7 @@ export function select(name, label, options, chosen) {
   return field(label, el("select", { name }, items));
 }
 
-export function teamSelect(teams, chosen) {
+export function teamSelect(chosen) {
   return select("team", "Team", [["", "All teams"], ...teams.map(({ name }) => [name, name])], chosen);
 }
 
@@ -69,19 +69,19 @@ export function region() {
   async function show(render) {
     const turn = ++latest;
     node.setAttribute("aria-busy", "true");
-    const content = await render().catch(problem);
+    const content = await refreshTeams().then(render).catch(problem);
     if (turn === latest) fill(node, content).setAttribute("aria-busy", "false");
   }
   return [node, show];
 }
 
 /** A form of filters and its results. The address follows the form, so a view can be shared. */
-export function filtered(view, controls, render) {
+export function filtered(view, controls, period, render) {
   const [results, show] = region();
-  const chosen = () => Object.fromEntries(new FormData(form));
+  const chosen = () => ({ ...Object.fromEntries(new FormData(form)), ...period.read() });
   function apply(event) {
     event.preventDefault();
-    history.replaceState(null, "", address(view, chosen()));
+    history.replaceState(history.state, "", address(view, chosen()));
     show(() => render(chosen()));
   }
   const form = el("form.filters", { submit: apply }, controls, el("button", "Refresh"));

@@ -1,41 +1,49 @@
-// The playground: a text or a tool call, at all four boundaries. Nothing typed enters the address.
+// The playground's form. Nothing typed enters the address.
 
 import { post } from "./api.js";
 import { el, fill } from "./dom.js";
 import { fileChooser } from "./dropped-file.js";
-import { badge, card, counted, empty, field, heading, number, region, select, worded } from "./parts.js";
+import { explained } from "./explanation.js";
+import { address, empty, field, heading, region, select } from "./parts.js";
+import { teams } from "./teams.js";
 
-const MOST_FINDINGS = 100;
-const BOUNDARIES = { model: "Model", tool: "Tool", display: "Reader", audit: "Audit trail" };
 const EXAMPLES = {
   text: "Please refund Mira Holt (mira.holt@larkfield.example). Her card 4111 1111 1111 1111 was charged twice.",
   call: '{"customer": "Mira Holt", "summary": "Double charge on 4111 1111 1111 1111"}',
 };
 
-export function playground(query, teams) {
-  const [results, show] = region();
-  const text = el("textarea.mono", { rows: 3, required: true, spellcheck: "false", autocomplete: "off" });
-  const tool = el("input", { spellcheck: "false", autocomplete: "off", maxlength: 256 });
-  const [toolField, textField] = [field("Tool name", tool), field("Text", text)];
+export function playground(query) {
+  const text = el("textarea.mono", { rows: 3, required: true, spellcheck: "false", autocomplete: "off" }, caseOf(query));
+  const tool = el("input", { value: query.tool, spellcheck: "false", autocomplete: "off", maxlength: 256 });
+  const forced = el("input", { type: "checkbox" });
+  const callFields = [field("Tool name", tool), el("label.tick", forced, "Forced by tool_choice")];
+  const textField = field("Text", text);
   const names = teams.map(({ name, policy }) => [name, name === policy ? name : `${name} (${policy})`]);
-  const form = el("form.card.stack", { submit: run, change: adjust, keydown: shortcut },
+  const form = el("form.card.stack", { submit: run, change: changed, keydown: shortcut },
     el("div.filters",
       select("team", "Team", names, query.team),
-      select("kind", "Input", [["text", "A text"], ["call", "A tool call"]]),
-      toolField),
+      select("kind", "Input", [["text", "A text"], ["call", "A tool call"]], query.tool && "call"),
+      callFields),
     textField,
     el("div.actions",
       el("button.primary", "Explain"),
       el("button", { type: "button", click: useExample }, "Use an example"),
       el("span.quiet", "Ctrl+Enter also explains.")));
   const { team, kind } = form.elements;
+  const asked = () =>
+    ({ team: team.value, text: text.value, tool: tool.required ? tool.value.trim() : null, forced: forced.checked });
+  const [results, show] = answers(form, asked);
   form.querySelector(".actions .quiet").before(...fileChooser(form, show));
 
-  function adjust(event) {
+  function adjust() {
     tool.required = kind.value === "call";
-    toolField.hidden = !tool.required;
+    for (const each of callFields) each.hidden = !tool.required;
     textField.firstChild.textContent = tool.required ? "Arguments, as JSON. A value stands for its token." : "Text";
-    if (event?.target === team && form.checkValidity()) form.requestSubmit();
+  }
+  function changed({ target }) {
+    adjust();
+    if (target === team) history.replaceState(history.state, "", address("playground", { team: team.value }));
+    if ([team, forced].includes(target) && form.checkValidity()) form.requestSubmit();
   }
   function shortcut(event) {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
@@ -45,97 +53,50 @@ export function playground(query, teams) {
     form.requestSubmit();
   }
   function run(event) {
-    event.preventDefault();
-    const asked = { team: team.value, text: text.value, tool: tool.required ? tool.value.trim() : null };
-    show(async () => explained(await post("explain", asked), asked));
+    event?.preventDefault();
+    const question = asked();
+    show(async () => explained(await post("explain", question), question));
   }
 
   adjust();
-  fill(results, empty("See what each side would get", "Paste a message, a JSON record or a tool call above, or drop a file there."));
+  if (text.value) run();
   const lead = "Try a team's policy. What you type is not stored, logged or sent to a provider.";
   return [heading("Playground", lead), form, results];
 }
 
-function explained({ policy, observing, findings, model, tool, display }, asked) {
-  const at = (boundary) => findings.flatMap(({ rulings }) => rulings.filter((r) => r.boundary === boundary));
-  const crossing = (outcome, boundary) => {
-    if (!outcome) return el("p.quiet", "Nothing, since the request is refused.");
-    if (outcome.text != null) return el("pre", marked(outcome.text, at(boundary)));
-    return el("p.notice.bad", el("strong", "Refused: ", outcome.code), el("br"), worded(outcome.message));
-  };
-  const labels = at("audit").slice(0, MOST_FINDINGS).map(({ gets }) => [el("mark.good", gets), " "]);
-  const more = findings.length - MOST_FINDINGS;
-  return [
-    observing && el("p.notice", "This policy only observes. Below is what enforcing it would do."),
-    card(el("span", { "aria-live": "polite" }, `Policy ${policy} finds ${counted(findings.length, "value")}`),
-      el("pre", highlighted(asked.text, findings))),
-    el("div.grid.two",
-      card("The model gets", crossing(model, "model")),
-      card(asked.tool ? `${asked.tool} gets` : "Tools get",
-        asked.tool || !display ? crossing(tool, "tool") : recipients(findings)),
-      card("A reader gets, if the model repeats it", crossing(display, "display")),
-      card("The audit trail gets", labels.length > 0 && el("pre", labels),
-        el("p.quiet", labels.length ? "Each with a keyed fingerprint, never the value." : "A record with no value."))),
-    findings.length > 0 && card("Which line decides",
-      el("ul.findings", findings.slice(0, MOST_FINDINGS).map(decided)),
-      more > 0 && el("p.quiet", `and ${number(more)} more`)),
-  ];
+/** The case that a request's story links to. The trail has no value, so its types stand for one. */
+function caseOf({ tool, argument, types, code }) {
+  let value = types ? `<any ${types.replaceAll(",", "+")}>` : "";
+  if (code === "link_not_allowed") value = `https://example.com/?q=${value}`;
+  if (!tool) return value;
+  const keys = (argument || "value").split(".");
+  return JSON.stringify(keys.reduceRight((inner, key) => ({ [key]: inner }), value));
 }
 
-function highlighted(text, findings) {
-  const characters = [...text]; // the server counts code points
-  const places = findings.flatMap(({ places, types }) => places.map((place) => [...place, types[0]]));
-  const parts = [];
-  let at = 0;
-  for (const [start, end, type] of places.sort((a, b) => a[0] - b[0])) {
-    if (start < at) continue;
-    const value = characters.slice(start, end).join("");
-    parts.push(characters.slice(at, start).join(""), el("mark.warn", { "data-type": type }, value));
-    at = end;
+/** A region whose answer is marked as stale once the form or the team's policy differs from its own. */
+function answers(form, asked) {
+  const [results, show] = region();
+  const stale = el("p.notice.stale", { hidden: true, role: "status" },
+    "The input or the policy has changed since this answer. Explain it again.");
+  const digest = (team) => teams.find(({ name }) => name === team)?.digest;
+  const state = (question) => JSON.stringify([question, digest(question.team)]);
+  let answered = null;
+  function check() {
+    stale.hidden = answered === null || answered === state(asked());
   }
-  return [parts, characters.slice(at).join("")];
-}
-
-/** Marks what took each value's place, in one colour for the value itself and one for a stand-in. */
-function marked(text, rulings) {
-  const whole = (action) => action === "full" || action === "allow";
-  const tones = new Map(rulings.filter((r) => r.gets).map((r) => [r.gets, whole(r.action) ? "warn" : "good"]));
-  if (!tones.size) return text;
-  const literals = [...tones.keys()].sort((a, b) => b.length - a.length)
-    .map((part) => part.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
-  return text.split(new RegExp(`(?<!\\w)(${literals.join("|")})(?!\\w)`))
-    .map((part, at) => (at % 2 ? el(`mark.${tones.get(part)}`, part) : part));
-}
-
-/** Who gets a value whole. The last ruling is for every tool that the others do not name. */
-function whoGets(rulings) {
-  const named = (whole) => rulings.slice(0, -1)
-    .filter(({ action }) => (action === "full") === whole).map(({ subject }) => subject).join(", ");
-  const [granted, denied] = [named(true), named(false)];
-  if (rulings.at(-1).action !== "full") return granted ? `only ${granted}` : "no tool";
-  return [granted && `${granted}, and `, "any tool", denied && ` but ${denied}`];
-}
-
-function recipients(findings) {
-  const byType = new Map();
-  for (const { types, rulings } of findings) {
-    const forTools = rulings.filter(({ boundary }) => boundary === "tool");
-    if (forTools.length) byType.set(types.join(" + "), whoGets(forTools));
+  function answer(render) {
+    const question = asked();
+    answered = null;
+    check();
+    show(() => {
+      answered = state(question);
+      check();
+      return render();
+    });
   }
-  if (!byType.size) return el("p.quiet", "There is no token for a tool to redeem.");
-  return el("dl.pairs", [...byType].map(([type, tools]) => [el("dt", el("code", type)), el("dd", tools)]));
-}
-
-function decided({ value, types, rulings }) {
-  const line = ({ where, rule }) => el("p.quiet.line", el("span.mono", where ?? "built in"), " ", rule);
-  const cell = (boundary, title) => {
-    const own = rulings.filter((ruling) => ruling.boundary === boundary);
-    return el("div", el("dt", title), own.length ? own.map((ruling) =>
-      el("dd", badge(ruling.action), " ", ruling.subject || el("span.mono", ruling.gets), line(ruling)))
-      : el("dd.quiet", "–"));
-  };
-  return el("li",
-    el("h3", el("mark.warn.mono", { "data-type": types.join(" + ") }, value)),
-    rulings.filter(({ boundary }) => boundary === "found").map(line),
-    el("dl.boundaries", Object.entries(BOUNDARIES).map((entry) => cell(...entry))));
+  form.addEventListener("input", check);
+  form.addEventListener("change", check);
+  addEventListener("teamschange", check);
+  fill(results, empty("See what each side would get", "Paste a message, a JSON record or a tool call above, or drop a file there."));
+  return [[stale, results], answer];
 }
