@@ -17,6 +17,7 @@ class Content(Enum):
     CONTAINER = auto()  # a JSON object or array; the values in it are cells too
     NOTHING = auto()  # null, a boolean, an empty string or a variable
     SECRET = auto()  # the format itself says so, as a Kubernetes Secret does
+    GUESS = auto()  # a value whose key only its shape suggests
 
 
 class Cell(NamedTuple):

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from proxy.formats import line_numbers, strings
+from proxy.formats.accounts import PGPASS_LEAD
 from proxy.formats.cells import Range
 from proxy.formats.excerpt import Excerpt
 from proxy.formats.hints import Hints, as_ascii
@@ -41,7 +42,8 @@ _FILE_NAME = (
 )
 _GREP_HINT = rf"^(?:[A-Z]:)?[\w./\\@+~-]*[A-Za-z][\w.-]*:\d+:|^{_FILE_NAME}:"
 _GREP_MATCH = re.compile(
-    r"^(?=[^\s:]{0,200}?[A-Za-z])(?!\d{4}-\d\d-\d\dT)(?P<path>(?:[A-Z]:)?[\w./\\@+~-]{1,200}+):\d++:"
+    rf"^(?!{PGPASS_LEAD})"
+    r"(?=[^\s:]{0,200}?[A-Za-z])(?!\d{4}-\d\d-\d\dT)(?P<path>(?:[A-Z]:)?[\w./\\@+~-]{1,200}+):\d++:"
     rf"|^(?=\S{{1,200}}?:)(?=[\w./\\@+~:-]{{0,200}}+(?![\w./\\@+~:-])){_FILE_NAME}:",
     re.MULTILINE,
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from proxy.formats.cells import Cell, Format, Source, line_end, line_start
+from proxy.formats.cells import Cell, Format, Path, Source, line_end, line_start
 from proxy.formats.literals import Literal, is_code, is_filled_in, quoted
 from proxy.formats.records import PART_OF_NAME_HINT, VALUE_KEY_HINT, Record, cells_of
 
@@ -16,6 +16,7 @@ _WORD = re.compile(r"""[^\s,;&(){}\[\]<>"'\\]++""")
 _MEMBER = re.compile(r"""[^\s,;(){}\[\]"'\\=][^,;(){}\[\]"\\=]{0,200}(?<! )(?= ?[,)}\]])""")
 _CODE_GOES_ON = re.compile(r"[,;)}\]]| ?[+%.] |\.format")
 _VARIABLE = re.compile(r"[a-z_$*][\w$.]*|[A-Z][A-Z_]+|-?\d{1,2}")
+_MOST_OUTER_KEYS = 8
 
 
 def _read(source: Source) -> Iterator[Cell]:
@@ -27,14 +28,22 @@ def _read(source: Source) -> Iterator[Cell]:
 
 def _records(text: str, at: int, end: int) -> list[Record]:
     records = [Record()]
+    outer_paths: list[Path] = [()]  # one for each open brace
+    key: Path = ()  # of a brace that comes next
     while pair := _KEY_OR_BRACKET.search(text, at, end):
         at = pair.end()
+        if pair["bracket"] == "{":
+            outer_paths.append((*outer_paths[-1], *key)[-_MOST_OUTER_KEYS:])
+        elif pair["bracket"] and len(outer_paths) > 1:
+            outer_paths.pop()
+        key = (pair["key"],) if pair["key"] and text.startswith("{", at) else ()
         if pair["bracket"] and records[-1].members:
             records.append(Record())
         elif pair["key"] and (value := _value(text, pair, end)):
             at = value.end
             if is_filled_in(text[value.start : value.end]):
-                cell = Cell(value.start, value.end, (pair["key"],), value.codec, beside_key=True)
+                path = (*outer_paths[-1], pair["key"])
+                cell = Cell(value.start, value.end, path, value.codec, beside_key=True)
                 records[-1].members.append(cell)
     return records
 
@@ -70,5 +79,6 @@ FORMAT = Format(
     hint=(
         rf"\b(?i:name|key){_SIGN}[\w./-]+[\"']?,? +{VALUE_KEY_HINT}{_SIGN}"
         rf"|{PART_OF_NAME_HINT}{_SIGN}[A-Z?]"
+        r"""|name: \{ ?(?:first|given): ["']"""
     ),
 )

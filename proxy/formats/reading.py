@@ -9,9 +9,12 @@ from typing import Final, NamedTuple
 from proxy.apis import jsonio
 from proxy.errors import RefusalError
 from proxy.formats import (
+    accounts,
     aligned,
     delimited,
     forms,
+    headless,
+    idioms,
     inline,
     json,
     keys,
@@ -20,6 +23,7 @@ from proxy.formats import (
     single_column,
     sql,
     strings,
+    tuples,
     xml,
     yaml,
 )
@@ -36,7 +40,8 @@ DEEPEST_STRING: Final = 5  # a text in a string in a text ...
 _MODULES = (
     *(json, sql, inline, xml, redis),
     *(delimited, yaml, keys, single_column, settings),
-    *(aligned, forms),
+    *(aligned, forms, accounts, headless, tuples),
+    idioms,
 )
 _FORMATS: Final[list[Format]] = [module.FORMAT for module in _MODULES]
 _JSON = _FORMATS.index(json.FORMAT)

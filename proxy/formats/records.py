@@ -21,6 +21,10 @@ VALUE_KEYS: Final = frozenset(
 VALUE_KEY_HINT: Final = r"(?i:(?:\b|parameter|string|_)val(?:ues?)?)"
 # `first_name` or `lastName`, whose value may be a word that no detector takes for a name.
 PART_OF_NAME_HINT: Final = r"(?i:(?:first|last|given|family|middle|full|sur)_?name)"
+# A part of the commonest English keys of values that no detector knows by their shape.
+TELLING_KEY_HINT: Final = (
+    rf"(?:{PART_OF_NAME_HINT}|(?i:password|passwd|secret|api[_-]?key|token|birth|dob|ssn|phone))"
+)
 
 _SECRET_MAPS: Final = ("data", "stringData")
 _LONGEST_NAME: Final = 200
@@ -60,6 +64,13 @@ def paired(text: str, members: list[Cell]) -> Iterator[Cell]:
         and cell.content is Content.VALUE
         and cell.end - cell.start <= _LONGEST_NAME
     ]
+    if "SecureString" in names:  # a parameter that AWS keeps encrypted
+        filled = (cell for cell in values if cell.content is Content.VALUE)
+        yield from (
+            cell._replace(content=Content.SECRET)
+            for cell in filled
+            if is_filled_in(cell.value(text))
+        )
     for name in names[:_MOST_IN_A_PAIR]:
         for cell in values:
             outer = cell.path[:-1]

@@ -20,6 +20,13 @@ _INSERT = re.compile(
     r"""[\s"'+\\]*+(?:overriding \w++ value\s++)?(?:values?\s*+\(|(?P<select>select\s))""",
     _FLAGS,
 )
+# MERGE names its table earlier, and the columns of a list of values after them.
+_MERGE_INSERT = re.compile(
+    r"then\s++insert\s*+(?P<table>)\((?P<columns>[^()]{1,20000}+)\)\s*+values\s*+\(",
+    _FLAGS,
+)
+_VALUE_LIST = re.compile(r"\(\s*+values\s*+\(", _FLAGS)
+_ALIAS = re.compile(rf"\s*+\)\s*+(?:as\s++)?{_TABLE}\s*+{_COLUMNS}", _FLAGS)
 _COPY = re.compile(rf"copy\s++{_TABLE}\s*+{_COLUMNS}\s*+from stdin(?P<options>[^\n]*+)\n", _FLAGS)
 # A query, and its answer on the next line with no header: `1|Ann`, or tuples as Python prints them.
 _SELECT = re.compile(
@@ -44,7 +51,7 @@ _ARGUMENTS = re.compile(
     _FLAGS,
 )
 _COMPARISON = re.compile(
-    rf"""(?P<end>;|\n\s*?\n)|(?<![\w$#])(?P<column>{_NAME})\)?(?:::\w++)?\s*+"""
+    rf"""(?P<end>;|\n\s*?\n|\bwhen\s++not\s++matched\b)|(?<![\w$#])(?P<column>{_NAME})\)?(?:::\w++)?\s*+"""
     r"(?:(?P<list>(?:not\s++)?in\s*+\()|(?:[=<>]=?|<>|!=|(?:not\s++)?i?like\b|(?P<range>between\b))"
     rf"""\s*+(?:\w++\s*+\(|date\s++|timestamp\s++|[ne])?(?=['"\d]))|(?<!\w){SINGLE_QUOTED}""",
     _FLAGS,
@@ -79,8 +86,10 @@ class _Reader:
         """The cells of the statement that starts here. `at` is then past it."""
         text = self._text
         self.at = start + 1
-        if statement := _INSERT.match(text, start):
+        if statement := _INSERT.match(text, start) or _MERGE_INSERT.match(text, start):
             yield from self._insert(statement)
+        elif statement := _VALUE_LIST.match(text, start):
+            yield from self._value_list(statement)
         elif statement := _COPY.match(text, start):
             yield from self._copy(statement)
         elif statement := _CREATE.match(text, start):
@@ -141,7 +150,7 @@ class _Reader:
 
     def _insert(self, statement: re.Match[str]) -> Iterator[Cell]:
         table, columns = _unquoted(statement["table"]), self._columns(statement)
-        if statement["select"]:
+        if statement.groupdict().get("select"):
             items = self._items(statement.end(), most=_TOKENS_PER_ITEM * len(columns))
             yield from self._row(table, columns, [self._literal(item) for item in items])
             self.at = statement.end()  # its WHERE clause is still to be read
@@ -151,6 +160,17 @@ class _Reader:
             items = self._items(opening.end())
             yield from self._row(table, columns, [self._literal(item) for item in items])
             opening = _NEXT_ROW.match(self._text, self.at) or _ARGUMENTS.match(self._text, self.at)
+
+    def _value_list(self, statement: re.Match[str]) -> Iterator[Cell]:
+        rows = []
+        opening: re.Match[str] | None = statement
+        while opening:
+            rows.append([self._literal(item) for item in self._items(opening.end())])
+            opening = _NEXT_ROW.match(self._text, self.at)
+        if alias := _ALIAS.match(self._text, self.at):
+            table, columns = _unquoted(alias["table"]), self._columns(alias)
+            for row in rows:
+                yield from self._row(table, columns, row)
 
     def _copy(self, statement: re.Match[str]) -> Iterator[Cell]:
         text, table, columns = self._text, _unquoted(statement["table"]), self._columns(statement)
@@ -249,7 +269,8 @@ def _read(source: Source) -> Iterator[Cell]:
 FORMAT = Format(
     _read,
     hint=(
-        r"(?i)\b(?:(?:insert|replace)\s+(?:ignore\s+|or \w+\s+)?into\s|create\s+table\s"
+        r"(?i)\(\s*values\s*\(|\bthen\s+insert\b"
+        r"|\b(?:(?:insert|replace)\s+(?:ignore\s+|or \w+\s+)?into\s|create\s+table\s"
         r"""|select [\w.," ]+ from \w|copy [\w."]+ (?:\(|from stdin)|key \([\w, ]+\)=\("""
         r"""|update\s+\S+\s+set\s|set\s+\w+ ?= ?'"""
         r"""|where\s+[\w.()"`\[\]:]+\s*(?:[=<>!]| (?:not |i?like '|in ?\(|between |is n)))"""

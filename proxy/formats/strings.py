@@ -13,7 +13,7 @@ HINT = r"""\\[nrt][^\n"']|\\["u]"""
 _STRING = re.compile(r""""((?:[^"\\]++|\\.)*+)|(?<!\w)[bfru]?'((?:[^'\\]++|\\.)*+)""")
 _WORTH_READING = re.compile(HINT)
 _JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
-_HAS_STRUCTURE = re.compile(r"[\\<=({]|: ")
+_HAS_STRUCTURE = re.compile(r"[\\<=({]|: |' ")
 _SHORTEST = 8
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 
 from proxy.detect.columns import Heading, HeadingReader, People
 from proxy.detect.finding import Finding, WeakFinding
@@ -15,7 +16,10 @@ _NAMES = ("person", "public_figure")
 _SELF_EVIDENT = ("secret", "email", "card", "iban")
 _ID_NUMBERS = ("ssn", "national_id")
 _PERSONAL_NUMBERS = ("dob", "phone", *_ID_NUMBERS)
+_PARTS_OF_NAMES = ("first", "last", "given", "family", "surname")
+_WIDEST_ROW = 200
 _WIDEST_INDENT = 40
+_LINE_BREAK = re.compile(r"\n|\\n")  # also inside a string
 _REMARK = re.compile(r" [(-]|[,;] ")  # "hunter2 (changed on Monday)"
 _NOT_ONLY_A_NAME = re.compile(r", | [a-z]{4}| (?:and|or|is|was|the) ")
 
@@ -34,14 +38,20 @@ class LabelledCells:
 
     def read(self, cells: Iterable[Cell]) -> None:
         by_keys: dict[tuple[Path, bool], list[Cell]] = defaultdict(list)
+        guesses: list[Cell] = []
         for cell in paced(cells):
             if cell.content is Content.SECRET:
                 self._add(cell, Finding(0, len(cell.value(self._text)), "secret"))
+            elif cell.content is Content.GUESS:
+                guesses.append(cell)
             elif cell.content is Content.VALUE and len(cell.path) > cell.outer_keys:
                 by_keys[cell.path[cell.outer_keys :][-2:], cell.beside_key].append(cell)
         secrets_beside_keys: list[tuple[Heading, list[Cell]]] = []
+        has_parts_of_names = self._has_parts_of_names(by_keys)
         for (keys, beside_key), column in paced(by_keys.items()):
             inherited = self._headings.heading_under(*keys) if len(keys) > 1 else None
+            if has_parts_of_names and keys[-1].lower() in _PARTS_OF_NAMES:
+                inherited = self._headings.heading_under("name", keys[-1])
             heading = inherited or self._headings.heading(keys[-1])
             if heading and heading.secret_key and beside_key and not inherited:
                 secrets_beside_keys.append((heading, column))
@@ -51,6 +61,33 @@ class LabelledCells:
         for heading, column in secrets_beside_keys if self._has_personal_records else ():
             plain = [cell for cell in column if not _REMARK.search(self._text, *cell[:2])]
             self._read_column(heading, plain)
+        for cell in paced(guesses):
+            self._read_guess(cell)
+
+    def _has_parts_of_names(self, by_keys: dict[tuple[Path, bool], list[Cell]]) -> bool:
+        """`first` and `last` may be of anything, unless both are there and one holds a name."""
+        parts = {
+            keys[-1].lower(): cells
+            for (keys, _), cells in by_keys.items()
+            if keys[-1].lower() in _PARTS_OF_NAMES
+        }
+        if len(parts) < 2:
+            return False
+        return "surname" in parts or any(self._holds(c, _NAMES) for c in chain(*parts.values()))
+
+    def _read_guess(self, cell: Cell) -> None:
+        """A cell without a heading counts in a row that names someone."""
+        heading = self._headings.heading(cell.path[-1])
+        if heading is None or self._detected.overlapping(cell.start, cell.end):
+            return
+        before = self._text[max(cell.start - _WIDEST_ROW, 0) : cell.start]
+        after = self._text[cell.end : cell.end + _WIDEST_ROW]
+        before, after = _LINE_BREAK.split(before)[-1], _LINE_BREAK.split(after)[0]
+        row = cell._replace(start=cell.start - len(before), end=cell.end + len(after))
+        if self._holds(row, ("person", "email", *_ID_NUMBERS)):
+            [finding] = self._headings.find(heading, [cell.value(self._text)], named=0)
+            if finding:
+                self.weak.append(self._span(cell, finding))
 
     def _read_column(self, heading: Heading, cells: list[Cell]) -> None:
         if heading.people is People.NEVER:

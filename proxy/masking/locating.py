@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.secrets import secret_field
 from proxy.errors import RefusalError
-from proxy.formats.cells import Cell, Path
+from proxy.formats.cells import Cell, Content, Path
 from proxy.formats.codec import json_codec
 from proxy.formats.embedded import unescape
 from proxy.formats.excerpt import Excerpt
@@ -81,7 +81,8 @@ class _Finder:
         if cells := read_cells(text, Interest(self._is_heading, field_words)):
             spans, weak = self._with_headings(text, cells, spans, weak)
             if self._uses_fields:
-                spans += field_spans(text, cells, self._policy)
+                keyed = [cell for cell in cells if cell.content is not Content.GUESS]
+                spans += field_spans(text, keyed, self._policy)
         return spans + _unclaimed(weak, spans) if weak else spans
 
     def detected(self, text: str) -> list[Span]:

@@ -77,7 +77,36 @@ KEYED = {
     "last line of a key": f"«{KEY_LINES[-1]}»\n-----END OPENSSH PRIVATE KEY-----",
 }
 
-SAMPLES = {**TABLES, **SQL, **KEYED}
+IN_CODE = {
+    "hashed": "create({ password: await bcrypt.hash('«Acorn!551»', 10), role: 'admin' })",
+    "wrapped": 'let u = User { password: Some("«Kiesel-44»".into()), retries: 3 };',
+    "arguments": 'command: ["serve", "--password", "«Fjord-5510»", "--port", "80"]',
+    "browser test": "await page.getByLabel('Password').fill('«Play!wright9»');\nawait page.fill('#user-dob', '«1984-03-02»');\ncy.get('#search').type('shoes')",
+    "browser snapshot": '- textbox "Date of birth" [ref=e14]: «03/22/1967»\n- button "Submit" [ref=e15]',
+    "terraform plan": '  ~ password = "«Old-Anchor-1»" -> "«New-Anchor-2»"\n  ~ size     = "micro" -> "large"',
+    "terraform variable": 'variable "admin_password" {\n  type    = string\n  default = "«Tf!Default8»"\n}',
+    "print_r": "Array\n(\n    [password] => «Php!Dump4»\n    [group] => staff\n)",
+    "var_dump": 'array(1) {\n  ["password"]=>\n  string(9) "«Var!Dump1»"\n}',
+    "ldif": "uid: u4471\nuserPassword:: «e1NTSEF9a2V0dGxlZHJ1bTk5»",
+    "multipart": 'Content-Disposition: form-data; name="password"\n\n«Mult1part!»\n--x',
+    "secure string": '{"Name": "/prod/signing", "Type": "SecureString", "Value": "«zk2-Plover-88»"}',
+    "lists under names": 'HEADER = ["team", "dob", "ssn"]\nROWS = [\n    ["red", "«1978-04-18»", «457219083»],\n    ["blue", "«1995-12-05»", None],\n]',
+    "printed tuples": "('Dept', 'DOB')\n('Ops', datetime.datetime(«1976, 3, 4», 0, 0))\n('IT', '«1988-08-19»')",
+    "names after tuples": 'pd.DataFrame([\n    ("red", «457219083»),\n    ("tin", «629401178»),\n], columns=["team", "ssn"])',
+    "parametrize": '@pytest.mark.parametrize("ssn,valid", [\n    ("«457219083»", True),\n])',
+    "merge": "MERGE INTO c USING (VALUES (1, '«1977-02-11»')) AS s (id, dob) ON c.id = s.id\nWHEN MATCHED THEN UPDATE SET plan = 'tin'\nWHEN NOT MATCHED THEN INSERT (id, password) VALUES (s.id, '«plum!482»');",
+    "select as": "SELECT 1 AS id, '«457219083»' AS ssn, 'tin' AS plan",
+}
+
+WITHOUT_HEADER = {
+    "tail": "$ tail -2 c.csv\nA12,«1967-04-21»,«6155550143»,«a@oakfield.example»,2023-05-01\nA13,1990-12-02,6155550987,,2024-01-19",
+    "middle of a dump": "(41,'«1991-02-03»','«a@oakfield.example»','«5125550134»'),\n(42,'«1985-07-08»','«b@oakfield.example»',NULL),",
+    "header of another date": "mail,team,hired\n«a@oakfield.example»,red,2004-03-30\n\n«b@oakfield.example»,tin,1999-01-04",
+    "pgpass": "db.internal:5432:orders:report:«Clay-pot-31»\n*:*:*:postgres:«devOnly99»",
+    "htpasswd": "admin:«$apr1$x8Kd2Lq0$Zr5Tn1Vb7Mc3Xw9Ye4Uo6/»\nviewer:«{SHA}W6ph5Mm5Pz8GgiULbPgzG37mj9g=»",
+}
+
+SAMPLES = {**TABLES, **SQL, **KEYED, **IN_CODE, **WITHOUT_HEADER}
 
 FIELDS = {"first_name": "person", "notes": "text", "party.code": "text"}
 # Here only the field rules above give the values away.
@@ -101,6 +130,10 @@ RULED = {
 }
 
 CODE = [
+    'fields = ("username", "password", "email")\nordering = ("created", "updated", "id")',
+    'password = form.get("password")\nold = user.getPassword("current")\nadd("--password", "-p")',
+    'secret "api-keys" deleted\nMountVolume.SetUp failed: secret "web-tls" not found',
+    "7,Desk lamp,1998-04-21,6155550143\n8,Office chair,2003-12-02,6155550987",
     "class User:\n    first_name: Optional[str] = None\n    notes: Notes\n    password: str",
     'def f(first_name, notes):\n    """Adds one.\n\n    Args:\n        first_name: What to call them\n        notes: Free text\n    """',
     "first_name = name\nnotes = form.notes\nuser = User(first_name=first, notes=text)",

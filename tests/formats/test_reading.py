@@ -72,6 +72,14 @@ def test_source_code_and_docs_stay_as_they_are(code):
         "INSERT INTO c (id, name) VALUES (1, N'«Dana Whitlock»')",
         'id,first_name\n1,«<b>Hope</b>&nbsp;»\n2,"«Will\nsee above»"',
         "name:\n  first: «hope»\n  last: «stone»",
+        "emp,surname,given\nE18,«Moon»,«Saffron»",
+        "day,first,last\n1,Open,Closed",
+        "{ name: { first: '«Lark»', last: '«Stone»' }, plan: { first: 'Gold' } }",
+        'c.setFirstName("«Hope»");\nc.setPlan("Gold");\nlast_name { "«Stone»" }',
+        "$user = ['first_name' => '«Hope»', 'plan' => 'Gold'];",
+        'INSERT INTO "users" ("last_name") VALUES ($1)  [["last_name", "«Stone»"]]',
+        "user.name=«Fenna de Wit»\ncore.editor=vim",
+        "list:x:38:38:List Manager:/:/bin/sh\nhs:x:1001:1001:«Hope Stone»,,,:/:/bin/sh",
     ],
 )
 def test_a_heading_says_whether_a_column_holds_people(case):

@@ -272,4 +272,4 @@ columns:
   passwords: passwords, pwd, pw
   qualifiers: value, values, number, no, home, work, office, primary, secondary, main, personal,
     raw, formatted, normalized, plain, text, full, line, e, s, n, string value, date, number long,
-    dt, num, nbr, old, new, x, y
+    dt, num, nbr, old, new, x, y, on

@@ -51,6 +51,10 @@ _SETTER = re.compile(r"(?i)(?:\b|_)(?:set|with)_?[a-z_]*$|^\.?(?:password|apikey
 _WITH_DEFAULT = re.compile(
     r"""(?i)(?:getenv|environ\.get|\benv|define|setdefault|set\w*|put|header|fetch)\(\s*["']\Z"""
 )
+# kubectl quotes a Secret's name, and not its content.
+_KUBERNETES_SECRET = re.compile(
+    r"""[sS]ecret \\?["'][a-z\d.-]{1,253}+\\?["'](?:>| (?:not found|deleted|already exists))"""
+)
 _DIRECTIVE = re.compile(r"(?:^|\n)[ \t]*(?:ENV |ARG |setx? |setenv |.*configure set )\Z")
 _IDENTIFIER = re.compile(r"[*&!@$-]*[A-Za-z_][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*[?!]?")
 _EXPRESSION = re.compile(r"[*&!@$]?[A-Za-z_][\w$.:>?-]*!?[(\[<]|[(\[{<|\\]|[-!~]+[a-z_(]")
@@ -99,6 +103,8 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
             yield Finding(*default.span(1), "secret")
         return
     if kind is None or before.endswith(("{{", "${")) or name.startswith("--no-"):
+        return
+    if _KUBERNETES_SECRET.match(text, first):
         return
     if link["call"] and not (
         _SETTER.search(name) if link["call"] == "(" else _has_default(link["call"], before)

@@ -1,0 +1,75 @@
+"""Rows without their header, as `tail`, `grep` and a diff show them, or as Python prints tuples.
+
+Only its shape says what a cell is, so each is a guess, which counts in a row about a person.
+"""
+
+import re
+from collections.abc import Iterator
+
+from proxy.formats.cells import Cell, Content, Format, Source, line_end, line_start
+from proxy.formats.tables import RULER
+from proxy.pacing import pause_point
+
+# The other dates in a person's row, of signing up or of an order, are rarely this old.
+_YEAR = r"(?:19\d\d|200\d)"
+_BIRTH_DATE = rf"{_YEAR}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]{_YEAR}"
+# North American, or with the 0 that most other countries dial first. A Unix time starts with 1.
+_PHONE = r"[2-9]\d\d[2-9]\d\d\d\d\d\d|0[1-9]\d\d\d\d\d\d\d\d\d?"
+_BEFORE = r"""(?:[,;\t]|, ?['"]|;"|\| *)"""
+_AFTER = r"""['"]?(?:[,;\t)\]]| *\||\r?$)"""
+
+# Each group is named as its column would be.
+_CELL = re.compile(
+    rf"{_BEFORE}(?:(?P<dob>{_BIRTH_DATE})|(?P<phone>{_PHONE}))(?={_AFTER})", re.MULTILINE
+)
+_DELIMITERS = ",;\t|"
+_DATA = re.compile(r"\d\d\d|@")
+_NAMES_COLUMNS = re.compile(r"\b(?:insert|values|copy|select(?! \*))\b", re.IGNORECASE)
+_FEWEST_DELIMITERS = 2
+
+
+def _read(source: Source) -> Iterator[Cell]:
+    text, at = source.text, 0
+    while (hint := source.next_hint(at)) is not None:
+        start, end = line_start(text, hint), line_end(text, hint)
+        delimiter = max(_DELIMITERS, key=text[start:end].count)
+        if text.count(delimiter, start, end) < _FEWEST_DELIMITERS:
+            at = end + 1
+            continue
+        end = _end_of_rows(text, end, delimiter)
+        if not _has_header(text, start, delimiter, earliest=at):
+            for cell in _CELL.finditer(text, start, end):
+                assert cell.lastgroup
+                yield Cell(*cell.span(cell.lastgroup), (cell.lastgroup,), content=Content.GUESS)
+        at = end + 1
+
+
+def _end_of_rows(text: str, end: int, delimiter: str) -> int:
+    """Exports do hold empty rows."""
+    while end < len(text):
+        pause_point()
+        line = text[end + 1 : line_end(text, end + 1)]
+        if line.strip() and delimiter not in line:
+            break
+        end += len(line) + 1
+    return end
+
+
+def _has_header(text: str, start: int, delimiter: str, earliest: int) -> bool:
+    """Whether this line, or one above its rows, names the columns."""
+    line = text[start : line_end(text, start)]
+    while not _NAMES_COLUMNS.search(line):
+        pause_point()
+        is_filler = not line.strip() or RULER.fullmatch(line)
+        if not is_filler and delimiter not in line:
+            return False
+        if not is_filler and not _DATA.search(line):
+            return line.count(delimiter) >= _FEWEST_DELIMITERS and not line.startswith("$ ")
+        if start <= earliest:
+            return False
+        end, start = start - 1, line_start(text, start - 1)
+        line = text[start:end]
+    return True
+
+
+FORMAT = Format(_read, rf"{_BEFORE}(?:{_BIRTH_DATE}|{_PHONE}){_AFTER}")
