@@ -42,7 +42,9 @@ class ProviderReply:
             response.headers.get("content-encoding", "").lower().replace("identity", "")
         )
         self._response = response
-        self._chunks = cast(AsyncGenerator[bytes, None], response.aiter_bytes())
+        # A stream has thousands of chunks, and only a compressed one needs httpx's decoders.
+        chunks = response.aiter_bytes() if self._encoding else response.stream
+        self._chunks = cast(AsyncGenerator[bytes, None], aiter(cast(AsyncIterable[bytes], chunks)))
         self._upstream = upstream
         self._limits = limits
 

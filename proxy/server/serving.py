@@ -21,7 +21,7 @@ from proxy.config.policies import PolicyStore
 from proxy.errors import CoatcheckError, SetupError
 from proxy.policy.attachments import AttachmentAction
 from proxy.relay.connecting import trust_of
-from proxy.runtime import logs
+from proxy.runtime import heap, logs
 from proxy.runtime.metrics import SHARED_FOLDER_VARIABLE
 from proxy.runtime.state import open_state
 from proxy.server.rates import Rates
@@ -78,6 +78,7 @@ def _raise_file_limit() -> None:
 
 
 def _run(worker: Worker, listener: socket.socket) -> None:
+    heap.use_one_arena()
     gc.freeze()  # what is loaded by now stays, so collections need not walk it
     gc.set_threshold(50_000, 20, 100)  # large scans make many tuples, and collections stall streams
     worker.run([listener])

@@ -78,7 +78,7 @@ def test_json_inside_strings_is_read_through_its_escapes_and_stays_valid(depth):
 def test_a_password_with_a_quote_is_hidden_whole():
     turn = Turn(json.dumps({"db_password": 'pl"um\\Otter 71'}))
 
-    assert turn.values == ['pl"um\\Otter 71']
+    assert json.loads(turn.text) == {"db_password": turn.token('pl"um\\Otter 71')}
     assert turn.display(turn.text) == json.dumps({"db_password": 'pl"um\\Otter 71'})
 
 
@@ -185,7 +185,7 @@ def test_spreading_renames_no_property_of_a_schema():
 def test_field_rules_reach_a_prediction():
     turn = Turn({"prediction": {"content": '{"name": "Zy"}'}}, **PEOPLE)
 
-    assert turn.values == ["Zy"]
+    assert json.loads(turn.body["prediction"]["content"]) == {"name": turn.token("Zy")}
 
 
 def test_a_growing_conversation_keeps_its_prefix():
@@ -201,6 +201,7 @@ def test_a_growing_conversation_keeps_its_prefix():
     assert [Turn(messages[:n], **PEOPLE).sent for n in range(1, 5)] == [
         whole[:n] for n in range(1, 5)
     ]
+    assert not any(word in "".join(whole) for word in ("Maria", "Holt", "Brenn", "@"))
 
 
 def test_spreading_backwards_shifts_no_id():

@@ -19,6 +19,7 @@ def test_a_version_1_policy_keeps_its_meaning():
         "corpus": "kb-main",
         "ttl": 1800,
         "note": "never",
+        "note_in": "system",
         "hints": ("gender",),
     }
     assert policy.display_action(CARD) == "partial"

@@ -110,9 +110,11 @@ TEXTS = st.lists(
 @given(TEXTS, st.sampled_from(["capability", "short"]))
 def test_restore_after_mask_is_the_identity(text, style):
     policy = {"types": {"custom:tag": {"pattern": r"AT-\d{6}"}}, "detect": {"names": "fast"}}
-    turn = Turn(f"> {text}", tokens={"style": style}, **policy)
+    text = f"> {text}\nWrite to {EMAIL}"
+    turn = Turn(text, tokens={"style": style}, **policy)
 
-    assert turn.display(turn.text) == f"> {text}"
+    assert EMAIL not in turn.text
+    assert turn.display(turn.text) == text
 
 
 DOCUMENTS = st.recursive(
@@ -138,10 +140,11 @@ def decoded(value):
 
 @given(DOCUMENTS, st.booleans())
 def test_json_stays_valid_and_comes_back_equal(document, ascii_only):
-    turn = Turn(json.dumps([document], ensure_ascii=ascii_only))
+    turn = Turn(json.dumps([document, EMAIL], ensure_ascii=ascii_only))
 
-    json.loads(turn.text)
-    assert decoded(turn.display(turn.text)) == decoded([document])
+    assert json.loads(turn.text)[-1] == turn.token(EMAIL)
+    assert EMAIL not in turn.text
+    assert decoded(turn.display(turn.text)) == decoded([document, EMAIL])
 
 
 @example(["\\🦊"], 2)

@@ -232,12 +232,11 @@ def test_any_framing_is_read_and_comments_are_relayed(serve, provider):
         ]
 
     provider.answer = answer
-    comment, data, done, rest = serve().post(BODY).text.split("\n\n")
+    comment, *events, done, rest = serve().post(BODY).text.split("\n\n")
 
     assert (comment, done, rest) == (": ping", "data: [DONE]", "")
-    assert (
-        json.loads(data.removeprefix("data: "))["choices"][0]["delta"]["content"] == f"né {EMAIL}"
-    )
+    chunks = [json.loads(event.removeprefix("data: ")) for event in events]
+    assert "".join(chunk["choices"][0]["delta"]["content"] for chunk in chunks) == f"né {EMAIL}"
 
 
 @pytest.mark.parametrize(

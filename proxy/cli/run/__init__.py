@@ -17,7 +17,7 @@ _HOST = "127.0.0.1"
 
 
 def run(
-    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND", show_default=False)],
+    command: Annotated[list[str], typer.Argument(metavar="-- COMMAND", hidden=True)],
     policy: PolicyOption = "agent",
     upstream: Annotated[
         str | None,

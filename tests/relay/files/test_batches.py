@@ -124,12 +124,12 @@ def test_only_a_link_that_the_line_held_is_restored(serve, store):
 
 
 def test_the_clients_own_look_alike_is_not_restored(serve, store):
-    store.model = lambda _: says("e_001")
+    store.model = lambda _: says("email e_001")
     client = serve().client()
 
     batch = files.start(client, [line("own", f"{EMAIL} sits at e_001"), line("slip", EMAIL)])
 
-    assert files.texts(client, batch) == {"own": "e_001", "slip": EMAIL}
+    assert files.texts(client, batch) == {"own": "email e_001", "slip": f"email {EMAIL}"}
 
 
 def test_the_error_file_is_restored(serve, store):
