@@ -6,9 +6,12 @@ from typing import Generic, TypeVar
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from proxy.pacing import paced, pause_point
+
 T = TypeVar("T")
 
 _SHARD = 12_000  # building one automaton takes time quadratic in the number of similar phrases
+_STRETCH = 32_000  # characters searched between two pause points
 # As in logs, JSON and URLs: no part of the next word.
 _AFTER_WRITTEN_BREAK = re.compile(r"(?<=\\[nt])|(?<=%20)|(?<=\\u[0-9a-f]{4})")
 
@@ -27,6 +30,11 @@ def fold(text: str) -> str:
     return text.replace("İ", "i").lower().replace("ς", "σ")
 
 
+def searchable(text: str) -> str:
+    """The form in which phrases and texts are compared."""
+    return text.lower() if text.isascii() else _encodable(fold(text))
+
+
 def _encodable(text: str) -> str:
     return _SURROGATE.sub(" ", text)
 
@@ -39,30 +47,48 @@ def _splits_word(text: str, at: int) -> bool:
 class PhraseIndex(Generic[T]):
     """Phrases in any letter case, each with a label. Of equal phrases the first is kept."""
 
-    def __init__(self, phrases: Iterable[tuple[str, T]]) -> None:
+    def __init__(
+        self, phrases: Iterable[tuple[str, T]], base: "PhraseIndex[T] | None" = None
+    ) -> None:
+        """With `base`, `find_anywhere` finds that one's phrases too, as if they had come first."""
+        self.size: int = base.size if base else 0  # of the phrases given, equal ones too
         labels: dict[str, T] = {}
-        for phrase, label in phrases:
-            labels.setdefault(
-                phrase.lower() if phrase.isascii() else _encodable(fold(phrase)), label
-            )
+        for phrase, label in paced(phrases):
+            labels.setdefault(searchable(phrase), label)
+            self.size += 1
         labels.pop("", None)
         keys, values = list(labels), list(labels.values())
-        self.is_ascii = all(map(str.isascii, keys))
-        self._shards = [
-            (_automaton(keys[at : at + _SHARD]), values[at : at + _SHARD])
-            for at in range(0, len(keys), _SHARD)
-        ]
+        self.is_ascii: bool = all(map(str.isascii, keys)) and (base is None or base.is_ascii)
+        self._longest: int = max(base._longest if base else 0, max(map(len, keys), default=0))
+        self._shards: list[tuple[AhoCorasick, list[T]]] = list(base._shards) if base else []
+        for at in range(0, len(keys), _SHARD):
+            pause_point()
+            self._shards.append((_automaton(keys[at : at + _SHARD]), values[at : at + _SHARD]))
 
     def find_anywhere(self, text: str) -> list[tuple[int, int, T]]:
-        """Every occurrence, inside longer words too."""
-        folded = fold(text) if self._shards else ""
-        if not folded.isascii():
-            folded = _encodable(folded)
-        return [
-            (start, end, labels[index])
-            for automaton, labels in self._shards
-            for index, start, end in automaton.find_matches_as_indexes(folded, overlapping=True)
-        ]
+        """Every occurrence, inside longer words too, in the order of their ends."""
+        if not self._shards:
+            return []
+        folded = searchable(text)
+        if len(self._shards) == 1 and len(folded) <= _STRETCH:
+            [(automaton, labels)] = self._shards
+            matches = automaton.find_matches_as_indexes(folded, overlapping=True)
+            return [(start, end, labels[index]) for index, start, end in matches]
+        found = []
+        step = max(_STRETCH, self._longest)
+        for at in range(0, len(folded), step):
+            found += self._ending_within(folded, at, at + step)
+        return found
+
+    def _ending_within(self, folded: str, first: int, last: int) -> list[tuple[int, int, T]]:
+        offset = max(0, first - self._longest)
+        stretch = folded[offset:last]
+        found: dict[tuple[int, int], T] = {}
+        for automaton, labels in self._shards:
+            pause_point()
+            for index, start, end in automaton.find_matches_as_indexes(stretch, overlapping=True):
+                found.setdefault((offset + end, offset + start), labels[index])
+        return [(start, end, found[end, start]) for end, start in sorted(found) if end > first]
 
     def find(self, text: str) -> list[tuple[int, int, T]]:
         """Every whole-word occurrence, overlapping ones too, as start, end and label."""

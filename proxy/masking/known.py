@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Final, NamedTuple
+from itertools import islice
+from typing import Final, NamedTuple, TypeVar
 
 from proxy.detect.names import is_common_word, name_parts
 from proxy.detect.phrases import PhraseIndex
 from proxy.masking.spans import WITHHELD
 from proxy.pacing import paced
 from proxy.tokens.spellings import spellings_of
+
+T = TypeVar("T")
 
 EARLIER_REQUEST: Final = -1  # as `Known.first_text`
 
@@ -52,15 +55,18 @@ class KnownIndex:
     is kept apart, and looked for only where a restore may have written it.
     """
 
-    def __init__(self, values: Iterable[Known]) -> None:
-        self.exact: dict[str, Known] = {}  # by spelling, in its own letter case
-        self.faint: dict[str, Known] = {}
-        self._cores: dict[str, None] = {}
+    def __init__(self, values: Iterable[Known], base: "KnownIndex | None" = None) -> None:
+        """With `base`, it is the index of that one's values followed by these."""
+        self.exact: dict[str, Known] = dict(base.exact) if base else {}  # by spelling, as cased
+        self.faint: dict[str, Known] = dict(base.faint) if base else {}
+        self.cores: dict[str, None] = dict(base.cores) if base else {}  # see `_core`
         for known in paced(values):
             self._add(known)
-        self._phrases = PhraseIndex(self.exact.items())
-        self._faint_phrases = PhraseIndex(self.faint.items())
-        self._core_phrases = PhraseIndex(self._cores.items())
+        self._phrases: PhraseIndex[Known] = _indexed(self.exact, base and base._phrases)
+        self._faint_phrases: PhraseIndex[Known] = _indexed(self.faint, base and base._faint_phrases)
+        self._core_phrases: PhraseIndex[None] = _indexed(self.cores, base and base._core_phrases)
+        self.size = len(self.exact) + len(self.faint) + len(self.cores)
+        self.is_empty = not self.size
         self.is_ascii = self._phrases.is_ascii and self._faint_phrases.is_ascii
 
     def find(self, text: str) -> list[Occurrence]:
@@ -81,7 +87,7 @@ class KnownIndex:
     def _add(self, known: Known) -> None:
         value = known.value.strip()
         if _QUOTED.search(value):
-            self._cores.update(dict.fromkeys(map(_core, _quoted_parts(known))))
+            self.cores.update(dict.fromkeys(map(_core, _quoted_parts(known))))
         if _is_faint(value):
             if not _IN_EVERY_TEXT.fullmatch(value) and known.type != WITHHELD:
                 for spelling in (value, *spellings_of(value), *known.spelt_as):
@@ -95,6 +101,11 @@ class KnownIndex:
                     known_part = Known(part, "person", _PERSON, known.first_text)
                     for spelling in (part, *spellings_of(part)):
                         self.exact.setdefault(spelling, known_part)
+
+
+def _indexed(spellings: dict[str, T], base: PhraseIndex[T] | None) -> PhraseIndex[T]:
+    """`base` has the first of them already."""
+    return PhraseIndex(islice(spellings.items(), base.size if base else 0, None), base)
 
 
 def _quoted_parts(known: Known) -> list[str]:

@@ -10,9 +10,11 @@ from proxy.formats.embedded import unescape
 from proxy.masking.found import FoundValue, is_hidden, merged
 from proxy.masking.known import Known, KnownIndex
 from proxy.masking.locating import is_protected
+from proxy.masking.respreading import Spread
 from proxy.masking.scan import PromptScan, ScannedText
-from proxy.masking.spreading import Hit, Spreader
+from proxy.masking.spreading import Hit, Progress, Spreader, inside_words_of
 from proxy.masking.token_map import TokenMap
+from proxy.masking.word_edges import Neighbourhood
 from proxy.pacing import paced
 from proxy.policy.policy import Policy
 
@@ -26,19 +28,19 @@ class Placement:
     """
 
     def __init__(self, scan: PromptScan, scope: TokenMap) -> None:
-        self.in_text_order: list[list[FoundValue]] = []  # for each text
-        self.in_id_order: list[list[FoundValue]] = []  # those that are numbered at each text
         self.changed_history = False  # a later finding was hidden in an earlier message
         self._postponed: dict[int, list[FoundValue]] = defaultdict(list)
 
         found_here = _known_values(scan.texts)
-        indexes = scope.indexes() + ([KnownIndex(found_here.values())] if found_here else [])
-        spreader = Spreader(scan.texts, indexes)
-        self.inside_words = spreader.inside_words
-        for position, hits in enumerate(spreader.hits()):
-            scanned = scan.texts[position]
-            hidden = [] if scanned.is_providers_own else _to_hide(hits, scanned.text, scan.policy)
-            self._place(scanned, position, hidden)
+        self.inside_words, all_hits = _spread(scan, scope.indexes(), list(found_here.values()))
+        self.in_text_order = [scanned.found for scanned in scan.texts]  # for each text
+        self.in_id_order = list(self.in_text_order)  # those that are numbered at each text
+        for position, hits in enumerate(paced(all_hits)):
+            if hits and not scan.texts[position].is_providers_own:
+                scanned = scan.texts[position]
+                self._place(scanned, position, _to_hide(hits, scanned.text, scan.policy))
+        for position, postponed in self._postponed.items():
+            self.in_id_order[position] = self.in_id_order[position] + postponed
         self.types = self._types_by_value(found_here, scope)
 
     def _place(self, scanned: ScannedText, position: int, hits: list[Hit]) -> None:
@@ -53,8 +55,8 @@ class Placement:
             # The text's own findings come first, as they did before anything spread to it.
             own_starts = {found.span.start for found in scanned.found}
             numbered_here = sorted(numbered_here, key=lambda f: f.span.start not in own_starts)
-        self.in_text_order.append(everything)
-        self.in_id_order.append(numbered_here + self._postponed.pop(position, []))
+        self.in_text_order[position] = everything
+        self.in_id_order[position] = numbered_here
 
     def _types_by_value(
         self, found_here: dict[str, Known], scope: TokenMap
@@ -70,7 +72,7 @@ class Placement:
                 if earlier and earlier.types != types:
                     types |= earlier.types
             by_value[value] = types
-        for value, types in by_value.items():
+        for value, types in paced(by_value.items()):
             first = scope.by_value.get(value) or found_here.get(value) if len(types) > 1 else None
             # What a team's own rule has typed does not become a bank account or a login as well.
             if first and first.type not in (*ANY_TOOL_TYPES, "text"):
@@ -78,12 +80,27 @@ class Placement:
         return by_value
 
 
+def _spread(
+    scan: PromptScan, scope_indexes: list[KnownIndex], found_here: list[Known]
+) -> tuple[set[Neighbourhood], list[list[Hit]]]:
+    """Where the request has a value inside a word, and each text's hits."""
+    conversation = scan.conversation
+    if conversation is None:
+        inside_words = inside_words_of(scan.texts)
+        indexes = scope_indexes + ([KnownIndex(found_here)] if found_here else [])
+        return inside_words, Spreader(scan.texts, indexes, inside_words, Progress()).hits()
+    has_own_words = any(scanned.is_providers_own for scanned in scan.texts)
+    spread = Spread(scan.texts, scope_indexes, found_here, conversation.spreads.get(has_own_words))
+    conversation.spreads = {**conversation.spreads, has_own_words: spread}
+    return spread.inside_words, spread.hits
+
+
 def _to_hide(hits: list[Hit], text: str, policy: Policy) -> list[Hit]:
-    hidden = [hit for hit in hits if is_hidden(policy, hit.found)]
+    hidden = [hit for hit in paced(hits) if is_hidden(policy, hit.found)]
     if not hidden:
         return hidden
     phrases = policy.allowed_phrases(text)
-    return [hit for hit in hidden if not is_protected(hit.found.span, text, phrases, policy)]
+    return [hit for hit in paced(hidden) if not is_protected(hit.found.span, text, phrases, policy)]
 
 
 def _joined(scanned: ScannedText, hits: list[Hit]) -> list[FoundValue]:
@@ -95,6 +112,8 @@ def _joined(scanned: ScannedText, hits: list[Hit]) -> list[FoundValue]:
 def _known_values(texts: list[ScannedText]) -> dict[str, Known]:
     by_value: dict[str, Known] = {}
     for position, scanned in enumerate(texts):
+        if not (scanned.found or scanned.sources or scanned.before_withholding):
+            continue
         for found in paced(scanned.found + scanned.sources):
             _add_known(by_value, found, scanned.text, position)
         for found in paced(scanned.before_withholding):

@@ -7,6 +7,8 @@ from operator import attrgetter
 
 from proxy.apis.prompt import Prompt, Slot
 from proxy.masking.cache import SpanCache
+from proxy.masking.conversations import Conversation
+from proxy.masking.findings import Findings, TextKey, key_of
 from proxy.masking.found import FoundValue, is_hidden, merged, value_at
 from proxy.masking.locating import locate
 from proxy.masking.spans import WITHHELD, Span
@@ -23,15 +25,17 @@ _NAMES = ("person", "public_figure")
 
 @dataclass(slots=True, repr=False)
 class ScannedText:
-    """One text of a request, with the values in it."""
+    """One text of a request, with the members of its `Findings`.
+
+    Other turns share those lists, so a later step replaces a list rather than changing it.
+    """
 
     slot: Slot
-    text: str  # the slot's, less what is withheld
-    tokens: list[HeldToken]  # that it holds already
-    found: list[FoundValue]  # to be hidden; those that overlap are merged
-    sources: list[FoundValue]  # the same before merging, since each is hidden elsewhere too
-    allowed: list[FoundValue]  # the model may see these
-    # What it held before withholding, which is hidden elsewhere. Offsets are in the slot's text.
+    text: str
+    tokens: list[HeldToken]
+    found: list[FoundValue]
+    sources: list[FoundValue]
+    allowed: list[FoundValue]
     before_withholding: Sequence[FoundValue] = ()
     is_providers_own: bool = False  # but for `found`, so nothing else in it is masked
 
@@ -46,6 +50,7 @@ class PromptScan:
         cache: SpanCache,
         owner: str = "",
         deadline: float | None = None,
+        conversation: Conversation | None = None,
     ) -> None:
         """Cached findings are shared only between requests of the same `owner`."""
         self.prompt = prompt
@@ -53,7 +58,18 @@ class PromptScan:
         self._cache = cache
         self._context = f"{policy.digest} {owner}"
         self._deadline = deadline
-        self.texts = [self._scan(slot) for slot in paced(prompt.slots)]
+        self.conversation = conversation
+        self.texts: list[ScannedText] = []
+        self.count = 0  # of the values found, at all their places
+        earlier = conversation.findings if conversation else {}
+        by_text: dict[TextKey, Findings] = {}
+        for slot in paced(prompt.slots):
+            key = key_of(slot)
+            findings = by_text[key] = earlier.get(key) or self._scan(slot)
+            self.texts.append(ScannedText(slot, *findings))
+            self.count += len(findings.sources) + len(findings.allowed)
+        if conversation:
+            conversation.findings = by_text
         self.signed_tokens = [token for text in prompt.signed for token in held_tokens(text)]
 
     def held_tokens(self) -> Iterator[HeldToken]:
@@ -61,7 +77,7 @@ class PromptScan:
         for scanned in self.texts:
             yield from scanned.tokens
 
-    def _scan(self, slot: Slot) -> ScannedText:
+    def _scan(self, slot: Slot) -> Findings:
         text, spans = slot.text, self._locate(slot.text, slot)
         before_withholding: Sequence[FoundValue] = ()
         withholds = spans and any(span.type == WITHHELD for span in spans)
@@ -71,11 +87,11 @@ class PromptScan:
             text = withhold(text, self.policy)
             spans = self._locate(text, slot)
         tokens = list(held_tokens(text)) if "{{" in text else []
-        scanned = ScannedText(slot, text, tokens, [], [], [], before_withholding)
+        findings = Findings(text, tokens, [], [], [], before_withholding)
         if spans:
-            self._sort_values(scanned, spans)
-            self._add_allowed_types(scanned)
-        return scanned
+            self._sort_values(findings, spans)
+            self._add_allowed_types(findings)
+        return findings
 
     def _locate(self, text: str, slot: Slot) -> tuple[Span, ...]:
         records = slot.message is not None  # field rules apply only in messages
@@ -87,26 +103,26 @@ class PromptScan:
             ),
         )
 
-    def _sort_values(self, scanned: ScannedText, spans: tuple[Span, ...]) -> None:
+    def _sort_values(self, findings: Findings, spans: tuple[Span, ...]) -> None:
         """Into those that the policy hides and those that it allows."""
-        text, tokens = scanned.text, scanned.tokens
+        text, tokens = findings.text, findings.tokens
         for whole in paced(spans):
             for span in around_tokens(whole, tokens, text) if tokens else (whole,):
                 found = value_at(span, text)
                 if is_hidden(self.policy, found):
-                    scanned.sources.append(found)
+                    findings.sources.append(found)
                 else:
-                    scanned.allowed.append(found)
-        scanned.found = list(merged(scanned.sources, text))
+                    findings.allowed.append(found)
+        findings.found.extend(merged(findings.sources, text))
 
-    def _add_allowed_types(self, scanned: ScannedText) -> None:
+    def _add_allowed_types(self, findings: Findings) -> None:
         """Inside a hidden value, a type that the model may see still counts for tools."""
-        for inner in paced(scanned.allowed):
-            index = covering(scanned.found, inner.span.start, inner.span.end)
+        for inner in paced(findings.allowed):
+            index = covering(findings.found, inner.span.start, inner.span.end)
             if index is None or inner.span.type in _NAMES or self.policy.allows_value(inner.value):
                 continue
-            outer = scanned.found[index]
-            scanned.found[index] = outer._replace(types=outer.types | inner.types)
+            outer = findings.found[index]
+            findings.found[index] = outer._replace(types=outer.types | inner.types)
 
 
 def scan_prompt(
@@ -115,9 +131,10 @@ def scan_prompt(
     cache: SpanCache,
     owner: str = "",
     deadline: float | None = None,
+    conversation: Conversation | None = None,
 ) -> PromptScan:
     """Find the values in each of a prompt's texts."""
-    return PromptScan(prompt, policy, cache, owner, deadline)
+    return PromptScan(prompt, policy, cache, owner, deadline, conversation)
 
 
 def covering(values: Sequence[FoundValue], start: int, end: int) -> int | None:

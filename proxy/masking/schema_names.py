@@ -31,7 +31,7 @@ _WORD = re.compile(r"[A-Za-z]+")
 _LONGEST_KEY = 200
 
 
-def _is_schema(slot: Slot) -> bool:
+def is_schema(slot: Slot) -> bool:
     return slot.message is None and slot.form is Form.DOCUMENT
 
 
@@ -44,25 +44,25 @@ class SchemaNames:
     def is_declared_name(self, scanned: ScannedText, span: Span) -> bool:
         """Whether the span lies in a declared name, in a schema or as a key in the model's call."""
         slot, text = scanned.slot, scanned.text
-        if not (slot.by_model or _is_schema(slot)):
+        if not (slot.by_model or is_schema(slot)):
             return False
         written = text[span.start : span.end]
         is_about_people = span.type in ("person", "text")
         if not (is_about_people or _WORD.fullmatch(written)):
             return False  # no accident puts a real secret or number into a name
-        if _is_schema(slot) and is_about_people and _IDENTIFIER.fullmatch(written):
+        if is_schema(slot) and is_about_people and _IDENTIFIER.fullmatch(written):
             return True  # a record's `name` may well be `user_id`, which descriptions mention too
         start = text.rfind('"', max(0, span.start - _LONGEST_KEY), span.start) + 1
         end = text.find('"', span.end, span.end + _LONGEST_KEY)
         if not start or end < 0:
             return False
-        if _is_schema(slot):
+        if is_schema(slot):
             return start in self._starts_of_names[id(scanned)]
         return _END_OF_KEY.match(text, end) is not None and text[start:end] in self._names
 
     @Lazy
     def _name_nodes(self) -> list[tuple[ScannedText, list[Node]]]:
-        schemas = (scanned for scanned in self._texts if _is_schema(scanned.slot))
+        schemas = (scanned for scanned in self._texts if is_schema(scanned.slot))
         return [(schema, list(_names_in(schema.text))) for schema in schemas]
 
     @Lazy

@@ -11,7 +11,8 @@ in the results of the tools that the model has just called with it.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from proxy.apis.prompt import Slot
@@ -44,39 +45,75 @@ class Hit(NamedTuple):
     first_text: int  # the position of the text that made it known
 
 
+@dataclass(slots=True, repr=False)
+class Progress:
+    """The hits in the texts that have been searched, and what those texts mean for later ones."""
+
+    hits: list[list[Hit]] = field(default_factory=list)
+    # Whole-word hits in another letter case. Each gets a token of its own, which a restore can
+    # later write inside a word. Here and below, the number is the first text that had it.
+    variants: dict[str, int] = field(default_factory=dict)
+    in_clients_terms: dict[str, int] = field(default_factory=dict)  # the provider reads them anyway
+
+    def up_to(self, position: int) -> "Progress":
+        """A copy, as it stood before this text."""
+        return Progress(
+            self.hits[:position],
+            {written: at for written, at in self.variants.items() if at < position},
+            {name: at for name, at in self.in_clients_terms.items() if at < position},
+        )
+
+
 class Spreader:
     """Searches one request's texts, in order, for the values of these indexes."""
 
-    def __init__(self, texts: Sequence[ScannedText], indexes: Sequence[KnownIndex]) -> None:
-        self.inside_words = {place for scanned in texts for place in _inside_words(scanned)}
+    def __init__(
+        self,
+        texts: Sequence[ScannedText],
+        indexes: Sequence[KnownIndex],
+        inside_words: Set[Neighbourhood],
+        progress: Progress,
+    ) -> None:
+        """It goes on from `progress`, and adds to it."""
+        self.readings: list[list[str]] = []  # of each text that it searched: as written, decoded
         self._texts = texts
         self._indexes = indexes
+        self._inside_words = inside_words
+        self._progress = progress
         self._schema_names = SchemaNames(texts)
         self._hiding = _HIDING_ASCII if all(i.is_ascii for i in indexes) else _HIDING_ESCAPE
-        # Whole-word hits in another letter case. Each gets a token of its own, which a restore
-        # can later write inside a word.
-        self._variants: set[str] = set()
-        self._in_clients_terms: set[str] = set()  # names that the provider reads there anyway
         self._in_last_model_turn: set[str] | None = None  # None before the model's first turn
 
-    def hits(self) -> list[list[Hit]]:
-        """For each text."""
+    def hits(self, end: int | None = None) -> list[list[Hit]]:
+        """For each text, or for those before `end`."""
         if not self._indexes:
             return [[] for _ in self._texts]
-        hits = []
-        after_model = False
-        for position, scanned in enumerate(paced(self._texts)):
-            hits.append(self._hits_in(scanned, position))
+        hits = self._progress.hits
+        for position in paced(range(self._start_of_last_model_turn(), end or len(self._texts))):
+            scanned = self._texts[position]
+            if position == len(hits):
+                self.readings.append([])
+                hits.append(self._hits_in(scanned, position))
             if scanned.slot.by_model:
-                self._note_model_text(scanned, hits[-1], starts_turn=not after_model)
-            after_model = scanned.slot.by_model
+                self._note_model_text(position)
         return hits
 
-    def _note_model_text(self, scanned: ScannedText, hits: list[Hit], *, starts_turn: bool) -> None:
-        if starts_turn or self._in_last_model_turn is None:
+    def _start_of_last_model_turn(self) -> int:
+        """Among the texts that have been searched, or 0."""
+        searched = reversed(range(len(self._progress.hits)))
+        return next(filter(self._starts_model_turn, searched), 0)
+
+    def _starts_model_turn(self, position: int) -> bool:
+        follows_model = position > 0 and self._texts[position - 1].slot.by_model
+        return self._texts[position].slot.by_model and not follows_model
+
+    def _note_model_text(self, position: int) -> None:
+        if self._in_last_model_turn is None or self._starts_model_turn(position):
             self._in_last_model_turn = set()
-        self._in_last_model_turn.update(found.value for found in scanned.found)
-        self._in_last_model_turn.update(hit.found.value for hit in hits)
+        for found in self._texts[position].found:
+            self._in_last_model_turn.add(found.value)
+        for hit in self._progress.hits[position]:
+            self._in_last_model_turn.add(hit.found.value)
 
     def _hits_in(self, scanned: ScannedText, position: int) -> list[Hit]:
         text = scanned.text
@@ -132,12 +169,13 @@ class Spreader:
             text = layers[-1].text
 
     def _occurrences(self, text: str, slot: Slot, position: int) -> list[Occurrence]:
+        self.readings[-1].append(text)
         found: list[Occurrence] = []
         for index in self._indexes:
             found += (
                 occurrence
-                for occurrence in self._in_any_text(index, text)
-                if not self._stays_in_term(text, occurrence, slot)
+                for occurrence in self._in_any_text(index, text, position)
+                if not self._stays_in_term(text, occurrence, slot, position)
             )
             if index.faint and (slot.by_model or slot.by_tool):
                 found += (
@@ -148,26 +186,27 @@ class Spreader:
                 )
         return found
 
-    def _in_any_text(self, index: KnownIndex, text: str) -> Iterator[Occurrence]:
+    def _in_any_text(self, index: KnownIndex, text: str, position: int) -> Iterator[Occurrence]:
+        variants = self._progress.variants
         for start, end, known in paced(index.find(text)):
             written = text[start:end]
             exact = index.exact.get(written)
             if word_edges.is_whole_word(text, start, end):
                 if exact is None:
-                    self._variants.add(written)
+                    variants.setdefault(written, position)
                 yield start, end, known
-            elif (exact or written in self._variants) and self._is_value(text, start, end, exact):
+            elif (exact or written in variants) and self._is_value(text, start, end, exact):
                 yield start, end, exact or known
 
-    def _stays_in_term(self, text: str, occurrence: Occurrence, slot: Slot) -> bool:
+    def _stays_in_term(self, text: str, occurrence: Occurrence, slot: Slot, position: int) -> bool:
         """Mr Barrett does not make "Barrett's oesophagus" private, unless a restore wrote it."""
         start, end, known = occurrence
         if known.type != "person" or not is_in_term(text, start, end):
             return False
         is_echo = slot.by_tool and known.value in (self._in_last_model_turn or ())
         if not (slot.by_model or is_echo):
-            self._in_clients_terms.add(known.value)
-        return known.value in self._in_clients_terms
+            self._progress.in_clients_terms.setdefault(known.value, position)
+        return known.value in self._progress.in_clients_terms
 
     def _is_value(self, text: str, start: int, end: int, known: Known | None) -> bool:
         """Whether this exact spelling of a known value is that value, and no part of a word."""
@@ -177,7 +216,7 @@ class Spreader:
         return (
             is_escaped
             or word_edges.is_recognisable_at(text, start, end)
-            or word_edges.neighbourhood(before, written, after) in self.inside_words
+            or word_edges.neighbourhood(before, written, after) in self._inside_words
         )
 
     def _may_be_restored(self, known: Known, slot: Slot, position: int) -> bool:
@@ -188,10 +227,14 @@ class Spreader:
         return known.value in self._in_last_model_turn
 
 
-def _inside_words(scanned: ScannedText) -> Iterator[Neighbourhood]:
+def inside_words_of(texts: Sequence[ScannedText]) -> set[Neighbourhood]:
     """The findings that a detector or a rule cut out of a longer word."""
+    return {place for scanned in texts if scanned.found for place in _inside_words(scanned)}
+
+
+def _inside_words(scanned: ScannedText) -> Iterator[Neighbourhood]:
     text = scanned.text
-    for span, value, _ in scanned.found:
+    for span, value, _ in paced(scanned.found):
         before, after = text[span.start - 1 : span.start], text[span.end : span.end + 1]
         if before.isalnum() or after.isalnum():
             yield word_edges.neighbourhood(before, value, after)
@@ -200,10 +243,10 @@ def _inside_words(scanned: ScannedText) -> Iterator[Neighbourhood]:
 def _any_news(scanned: ScannedText, occurrences: list[Occurrence]) -> bool:
     if not occurrences:
         return False
-    own = {span[:2]: types for span, _, types in scanned.found}  # most are these, met again
+    own = {span[:2]: types for span, _, types in paced(scanned.found)}  # most are these
     return any(
         own.get((start, end)) != known.types and _is_news(scanned, start, end, known)
-        for start, end, known in occurrences
+        for start, end, known in paced(occurrences)
     )
 
 

@@ -56,6 +56,7 @@ class RequestContext:
         self.limits = services.limits
         self.vault = services.state.vault
         self.span_cache = services.spans
+        self.conversations = services.conversations
         self.size = 0  # of the request, decompressed
         self._masked = MaskResult()  # once it is recorded
         self._would_refuse: RefusalError | None = None  # in observe mode, until it is recorded
@@ -124,7 +125,8 @@ class RequestContext:
         """Find the prompt's values. This is heavy work, to be run through `compute`."""
         owner = f"{self.caller.team.name} {self.caller.name}"
         deadline = working_clock() + self.limits.scan_timeout
-        return scan_prompt(prompt, self.policy, self.span_cache, owner, deadline)
+        conversation = self.conversations.recall(f"{self.policy.digest} {owner}", prompt)
+        return scan_prompt(prompt, self.policy, self.span_cache, owner, deadline, conversation)
 
     async def record(self, masked: MaskResult | None = None) -> None:
         """Write the request's audit record, which must precede its leaving."""

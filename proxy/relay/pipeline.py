@@ -65,6 +65,7 @@ async def mask(
             raise StorageError("Too many requests are adding values to this session at once.")
         masked = await context.compute(lambda: plan.apply(scope.shown_by(texts, known)))
 
+    context.conversations.keep(scan.conversation)
     await keep_samples(context, scan, plan)
     await attachments.write(masked)
     if api:

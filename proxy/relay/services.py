@@ -4,6 +4,7 @@ from functools import lru_cache, partial
 
 from proxy.config.loading import Config
 from proxy.masking.cache import SpanCache
+from proxy.masking.conversations import ConversationCache
 from proxy.relay.attachments.jobs import FileServices
 from proxy.relay.aws.credentials import AwsCredentials
 from proxy.relay.bodies import OpenBodies
@@ -31,6 +32,7 @@ class Services:
         self.metrics = Metrics()
         self.signers = lru_cache(_CACHED_SIGNERS)(partial(Signer, state.keys.cap))
         self.spans = SpanCache()
+        self.conversations = ConversationCache()
         self.files = FileServices(self.scheduler)
         self.aws_credentials = AwsCredentials()
         self.digests = DigestStore(state.vault, self.scheduler)

@@ -99,6 +99,7 @@ class Runtime(Services):
 
     async def _sweep(self) -> None:
         self.logs.drop_idle()
+        self.conversations.drop_idle()
         await self.scheduler.stored(self.state.vault.sweep)
         await self.scheduler.stored(self.state.trail.maintain)
 

@@ -6,6 +6,7 @@ from typing import Final
 from proxy.apis.base import Api
 from proxy.apis.prompt import Prompt
 from proxy.masking.cache import SpanCache
+from proxy.masking.conversations import ConversationCache
 from proxy.masking.plan import MaskResult
 from proxy.relay import pipeline
 from proxy.relay.context import RequestContext
@@ -33,6 +34,7 @@ class UploadMasker:
         if not stores:
             self.scope = Scope(self.scope.numbering)
         context.size, context.span_cache = BULK_SIZE, SpanCache(_CACHED)
+        context.conversations = ConversationCache(capacity=0)  # no line has a next turn
         self._stores = stores
         self._unrecorded = MaskResult()
         self._total = MaskResult()

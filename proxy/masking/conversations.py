@@ -1,0 +1,106 @@
+"""Keeps the work of a conversation's last turn, so that the next one costs only what is new.
+
+Nothing here can change a result: each part is checked against the request before it is used, and
+what no longer fits is done again. Unlike the span cache, this holds texts and their values. So it
+is kept only for conversations that are under way, for one caller and policy, and not for long.
+"""
+
+import sys
+import threading
+import time
+from collections import OrderedDict
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Final
+
+from proxy.apis.prompt import Prompt
+from proxy.masking.findings import Findings, TextKey
+
+if TYPE_CHECKING:
+    from proxy.masking.respreading import Spread
+
+IDLE_SECONDS: Final = 300.0  # values do not stay in memory for long after their last use
+
+_CAPACITY: Final = 64 * 1024 * 1024  # bytes, roughly
+_LARGEST_SHARE: Final = 4  # one conversation may take a quarter
+_TEXT_COST, _VALUE_COST = 500, 400
+
+_Key = tuple[str, int]
+
+
+@dataclass(slots=True, repr=False)
+class Conversation:
+    """What one turn leaves for the next. A request replaces its members, and changes none."""
+
+    key: _Key
+    findings: dict[TextKey, Findings] = field(default_factory=dict)
+    # A turn is planned twice if it holds the provider's own words: without them, then with them.
+    spreads: "dict[bool, Spread]" = field(default_factory=dict)
+
+    def cost(self) -> int:
+        """Its size in bytes, roughly."""
+        texts, tokens, _, sources, allowed, withheld = zip(*self.findings.values(), strict=True)
+        values = sum(map(len, (*tokens, *sources, *allowed, *withheld)))
+        # The findings of a text that came again have one copy of it, and its key has another.
+        own = len(texts) * _TEXT_COST + 2 * sum(map(sys.getsizeof, texts)) + values * _VALUE_COST
+        return own + sum(spread.cost() for spread in self.spreads.values())
+
+
+@dataclass(slots=True, repr=False)
+class _Kept:
+    conversation: Conversation
+    cost: int
+    used: float
+
+
+class ConversationCache:
+    """The conversations that a worker served last, within a bound on their size."""
+
+    def __init__(self, capacity: int = _CAPACITY) -> None:
+        self._kept: OrderedDict[_Key, _Kept] = OrderedDict()
+        self._room = self._capacity = capacity
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._kept)
+
+    def recall(self, context: str, prompt: Prompt) -> Conversation | None:
+        """`context` names the policy and the caller. None until the model has had a turn."""
+        opening = _opening_of(prompt) if self._capacity else None
+        if opening is None:
+            return None
+        key = context, hash(opening)
+        with self._lock:
+            kept = self._kept.get(key)
+        if kept is None:
+            return Conversation(key)
+        return Conversation(key, kept.conversation.findings, kept.conversation.spreads)
+
+    def keep(self, conversation: Conversation | None) -> None:
+        if conversation is None:
+            return
+        cost = conversation.cost()
+        with self._lock:
+            self._drop(conversation.key)
+            if cost <= self._capacity // _LARGEST_SHARE:
+                self._kept[conversation.key] = _Kept(conversation, cost, time.monotonic())
+                self._room -= cost
+            while self._room < 0:
+                self._drop(next(iter(self._kept)))
+
+    def drop_idle(self) -> None:
+        oldest = time.monotonic() - IDLE_SECONDS
+        with self._lock:
+            for key in [key for key, kept in self._kept.items() if kept.used < oldest]:
+                self._drop(key)
+
+    def _drop(self, key: _Key) -> None:
+        if kept := self._kept.pop(key, None):
+            self._room += kept.cost
+
+
+def _opening_of(prompt: Prompt) -> tuple[str, ...] | None:
+    """The model's first text and its neighbours. Many conversations share all that comes before."""
+    for position, slot in enumerate(prompt.slots):
+        if slot.by_model:
+            return tuple(near.text for near in prompt.slots[max(0, position - 1) : position + 2])
+    return None
