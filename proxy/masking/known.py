@@ -62,9 +62,10 @@ class KnownIndex:
         self.cores: dict[str, None] = dict(base.cores) if base else {}  # see `_core`
         for known in paced(values):
             self._add(known)
-        self._phrases: PhraseIndex[Known] = _indexed(self.exact, base and base._phrases)
-        self._faint_phrases: PhraseIndex[Known] = _indexed(self.faint, base and base._faint_phrases)
-        self._core_phrases: PhraseIndex[None] = _indexed(self.cores, base and base._core_phrases)
+        bases = (base._phrases, base._faint_phrases, base._core_phrases) if base else (None,) * 3
+        self._phrases: PhraseIndex[Known] = _indexed(self.exact, bases[0])
+        self._faint_phrases: PhraseIndex[Known] = _indexed(self.faint, bases[1])
+        self._core_phrases: PhraseIndex[None] = _indexed(self.cores, bases[2])
         self.size = len(self.exact) + len(self.faint) + len(self.cores)
         self.is_empty = not self.size
         self.is_ascii = self._phrases.is_ascii and self._faint_phrases.is_ascii

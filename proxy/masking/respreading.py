@@ -20,7 +20,7 @@ from proxy.detect.phrases import searchable
 from proxy.masking.known import Known, KnownIndex
 from proxy.masking.scan import ScannedText
 from proxy.masking.schema_names import is_schema
-from proxy.masking.spreading import Progress, Spreader, inside_words_of
+from proxy.masking.spreading import Hit, Progress, Spreader, inside_words_of
 from proxy.pacing import paced
 
 _MOST_CHANGES: Final = 2000  # spellings; with more, looking for them costs as much as spreading

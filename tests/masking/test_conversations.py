@@ -22,10 +22,9 @@ from tests.support.chat import call, user
 
 SIGNER = Signer(b"key")
 FIELDS = {"name": "person", "code": "secret", "notes": "withhold"}
-CUSTOM = {"custom:pin": {"pattern": r"(?<=PIN)\d{4}"}}
 POLICIES = [
-    {"fields": FIELDS, "types": CUSTOM},
-    {"fields": FIELDS, "types": {**CUSTOM, "person": {"model": "redact"}}},
+    {"fields": FIELDS},
+    {"fields": FIELDS, "types": {"person": {"model": "redact"}}},
     {"fields": {"code": "secret"}, "allow": ["Mira Holt"]},
 ]
 # Only a field rule finds these, so a turn can reveal one that earlier turns have held in the clear.

@@ -17,8 +17,10 @@ HISTORY = [
 
 @pytest.fixture
 def send(provider):
-    def send(proxy, *messages, **options):
-        reply = proxy.post({"model": "m", "messages": [*HISTORY, *messages]}, **options)
+    def send(proxy, *messages, key="a-key", headers=None):
+        reply = proxy.post(
+            {"model": "m", "messages": [*HISTORY, *messages]}, key=key, headers=headers
+        )
         assert reply.status_code == 200, reply.text
         return str(provider.last.json["messages"])
 
@@ -27,7 +29,7 @@ def send(provider):
 
 @pytest.mark.parametrize("headers", [{}, SESSION, {"x-coatcheck-corpus": "kb"}], ids=str)
 def test_a_worker_that_saw_the_history_sends_what_a_new_one_does(serve, send, headers):
-    warm, cold = serve({"corpora": ["kb"]}), serve({"corpora": ["kb"]})
+    warm, cold = (serve({"corpora": ["kb"]}, teams=keyed_teams("a")) for _ in range(2))
     later = user(f"password: {PASSWORD}\nCopy {OTHER_EMAIL}")
     assert PASSWORD in send(warm, headers=headers)
     assert len(warm.runtime.conversations) == 1
