@@ -58,7 +58,7 @@ def test_a_policy_edit_reaches_the_history(serve, send):
 
 def test_an_erased_value_is_no_longer_known_in_the_history(serve, send):
     proxy = serve()
-    proxy.post(f"password: {PASSWORD}", headers=SESSION)
+    proxy.post(f"password: {PASSWORD}", key="a-key", headers=SESSION)
     assert PASSWORD not in send(proxy, headers=SESSION)
 
     erase = ["erase", "--team", "default", "--value", PASSWORD, "--yes"]
