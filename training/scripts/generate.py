@@ -123,7 +123,7 @@ class Generator:
         return self._rng.choice(slots["family"]) + self._rng.choice(slots["given"][:60])
 
     def _place(self) -> str:
-        is_listed = self._rng.random() < 0.4
+        is_listed = self._rng.random() < (0.75 if self._language == "ru" else 0.4)
         return self._rng.choice(self._lists["place"] if is_listed else self._labelled["location"])
 
     def _inflect(self, name: str) -> str:

@@ -34,6 +34,7 @@ class Recipe(NamedTuple):
     with_other_names: int
     messages: int
     with_rare_words: int = 0
+    with_other_places: int = 0
 
 
 RECIPES = {
@@ -43,7 +44,7 @@ RECIPES = {
     "hi": Recipe(12, 7600, 1200, 4000),
     "ar": Recipe(14, 2000, 900, 4000, with_rare_words=700),
     "tr": Recipe(12, 14000, 1500, 4000),
-    "ru": Recipe(10, 1400, 1400, 6000),
+    "ru": Recipe(9, 1400, 1800, 5000, with_other_places=500),
 }
 
 
@@ -51,11 +52,10 @@ def _documents(
     corpus: list[Example], generator: Generator, recipe: Recipe, rng: random.Random
 ) -> list[Example]:
     repeats, rest = divmod(recipe.sentences, len(corpus))
-    about_people = [text for text in corpus if any(part.label == "person" for part in text)]
     documents = corpus * repeats + rng.sample(corpus, rest)
-    documents += map(
-        generator.with_other_names, rng.choices(about_people, k=recipe.with_other_names)
-    )
+    for label, count in ("person", recipe.with_other_names), ("location", recipe.with_other_places):
+        having = [text for text in corpus if any(part.label == label for part in text)]
+        documents += map(generator.with_other_names, rng.choices(having, k=count))
     documents += map(generator.with_rare_words, rng.choices(corpus, k=recipe.with_rare_words))
     for _ in range(recipe.messages):
         message, roll = generator.message(), rng.random()

@@ -13,7 +13,7 @@ from proxy.detect.names.file_names import names_in_file_names, names_in_paramete
 from proxy.detect.names.knowledge.classify import classify
 from proxy.detect.names.knowledge.landmarks import without_landmarks
 from proxy.detect.names.scripts.finder import find_in_passages
-from proxy.detect.names.scripts.passages import CYRILLIC, passages_by_model
+from proxy.detect.names.scripts.passages import passages_by_model
 from proxy.detect.names.spans import join_names
 from proxy.detect.names.spelled import spelled_with_dashes
 from proxy.detect.names.split import split
@@ -30,8 +30,7 @@ _SHORT_TEXT: Final = 160
 _WHOLE_WORD: Final = re.compile(r"\b[^\W\d_]{2,}+\b")
 # Markdown's underscores, which would make identifiers of the words that they touch.
 _EMPHASIS: Final = re.compile(r"_(?<!\w_)_?[^\W\d_]++[ ,.'’-][^_\n]{1,200}+__?(?!\w)")
-_CYRILLIC_WORDS: Final = re.compile(f"[{CYRILLIC}]++(?: [{CYRILLIC}]++)*+")
-_CASED_WORD: Final = re.compile("[A-Za-z\u00c0-\u0587\u1e00-\u1fff]{2}")
+_LATIN_OR_GREEK_WORD: Final = re.compile("[A-Za-z\u00c0-\u03ff\u0531-\u0587\u1e00-\u1fff]{2}")
 _UNREAD: Final = "\u4e00"  # a letter without case, which the general tagger passes over
 _LIKELY: Final = 0.5
 
@@ -111,14 +110,15 @@ class NameFinder:
 
     def _tag(self, text: str, passages: dict[str, list[Span]]) -> Iterable[Span]:
         """What the general tagger finds, apart from the text that another model knows better."""
-        if "ru" in passages:
-            text = _CYRILLIC_WORDS.sub(lambda words: _UNREAD * len(words[0]), text)
         if "tr" in passages:
             text = _blanked(text, passages["tr"])
-        if passages and not _CASED_WORD.search(text):
+        if passages and not _LATIN_OR_GREEK_WORD.search(text):
             return ()
         pieces = split(text)
-        return join_names(text, pieces, self._tagger.person_scores(pieces))
+        names = join_names(text, pieces, self._tagger.person_scores(pieces))
+        if "ru" in passages:  # Cyrillic words are read only as the context of the others
+            return [name for name in names if _LATIN_OR_GREEK_WORD.search(text, *name)]
+        return names
 
 
 @cache

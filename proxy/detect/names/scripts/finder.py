@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
+from proxy.detect import languages
 from proxy.detect.names.scripts.cues import cued_names
 from proxy.detect.names.scripts.model import MODELS, ScriptModel
 from proxy.detect.names.scripts.passages import ARABIC, CYRILLIC, DEVANAGARI, HAN, HANGUL, KANA
@@ -31,17 +32,22 @@ SCRIPTS: Final = {
     "ko": _Script(0.55, 0.12, HANGUL, " ·.-"),
     "hi": _Script(0.25, 0.1, DEVANAGARI, " .-"),
     "ar": _Script(0.61, 0.15, ARABIC, " .-"),
-    "ru": _Script(0.38, 0.15, CYRILLIC + "\u0301IVX", " .'’-"),
+    "ru": _Script(0.2, 0.1, CYRILLIC + "\u0301IVX", " .'’-"),
     "tr": _Script(0.35, 0.15, "A-Za-z\u00c0-\u024f", " .'’-"),
 }
 # Neither a Turkish title, which follows the name, nor the rest of one.
 _NO_TITLE: Final = r"(?!(?:Bey|Hanım)\b)(?!(?<=[A-Za-zı'])[a-zı])"
+# In Russian these stand where a name could: "Вчера звонил".
+_RUSSIAN_ADVERBS: Final = languages.any_of(languages.words("names.never_start_names", "ru"))
 # Characters of other text that the model sees on each side of a passage, such as a JSON key.
 _MARGIN: Final = 24
 # Hidden with the name, since its vowels tell how the name ends: "Ayşe'ye", "Burak'a".
 _TURKISH_ENDING: Final = re.compile("['’][a-zçğıöşü]+")
 _WITH_CASE: Final = ("ru", "tr")
-_SURE: Final = 0.97
+_IF_LOWER_CASE: Final = 0.97  # in a text whose writer uses capitals
+_IF_FIRST_WORD: Final = 0.45  # whose capital says nothing
+_OPENS_SENTENCE: Final = re.compile(r"^|(?<=[.!?] )", re.MULTILINE)
+_SENTENCE: Final = 80
 
 
 @cache
@@ -54,6 +60,8 @@ def _load(model: str) -> ScriptModel:
 def _name_pattern(model: str) -> re.Pattern[str]:
     _, _, letters, joints = SCRIPTS[model]
     word = f"{_NO_TITLE}[{letters}]++"
+    if model == "ru":
+        word = rf"(?<!\w)(?!(?i:{_RUSSIAN_ADVERBS})\b){word}"
     if model == "zh":
         word = f"(?:(?!(?<=[{HAN}]{{2}})[和与與及跟][{HAN}]{{2}})[{HAN}])++"  # up to an "and"
     # The Arabic "and" is glued to the next name.
@@ -70,9 +78,13 @@ def _windows(passages: list[Span]) -> list[Span]:
     return windows
 
 
-def _is_plain_word(text: str, name: re.Match[str]) -> bool:
-    """Whether a name is in lower case, though its writer uses capitals."""
-    return name[0].islower() and not text[max(name.start() - 80, 0) : name.end() + 80].islower()
+def _least_score(text: str, name: re.Match[str]) -> float:
+    """What a name's letter case asks of its score."""
+    around = text[max(name.start() - _SENTENCE, 0) : name.end() + _SENTENCE]
+    if name[0].islower() and not around.islower():
+        return _IF_LOWER_CASE
+    is_first_word = name[0].istitle() and _OPENS_SENTENCE.match(text, name.start())
+    return _IF_FIRST_WORD if is_first_word else 0
 
 
 def _marked(model: str, text: str) -> Iterator[Span]:
@@ -87,7 +99,7 @@ def _marked(model: str, text: str) -> Iterator[Span]:
             for name in _name_pattern(model).finditer(
                 text, units.starts[first], units.ends[after - 1]
             ):
-                if best >= _SURE or not _is_plain_word(text, name):
+                if best >= _least_score(text, name):
                     ending = _TURKISH_ENDING.match(text, name.end()) if model == "tr" else None
                     yield name.start(), (ending or name).end()
 
