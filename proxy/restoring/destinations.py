@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from proxy.masking.forms import partial, redacted
 from proxy.restoring.context import ReplyContext
 from proxy.restoring.decisions import Decision, DecisionLog
+from proxy.restoring.link_syntax import holds_opening
 from proxy.tokens.entry import Entry
 from proxy.tokens.resolving import Match
 from proxy.tokens.spellings import Speller, in_url
@@ -86,9 +87,10 @@ class Destination(ABC):
             url = _with_values(link, spell).rstrip(_TRAILING_PUNCTUATION)
             if self.context.client_text.holds_link(url):
                 return spell
-        if _is_own_host(link):
+        is_one_link = not holds_opening(_with_values(link, in_url))
+        if is_one_link and _is_own_host(link):
             return str
-        host = _host(str(link[0]))
+        host = _host(str(link[0])) if is_one_link else None
         is_listed_host = host is not None and self.context.policy.allows_link_host(host)
         entries = [part.entry for part in link if isinstance(part, Match) and part.entry]
         types = frozenset(name for entry in entries for name in entry.types)

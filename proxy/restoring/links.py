@@ -2,7 +2,7 @@
 
 A renderer fetches an image, or a reader clicks a link, and the host then has whatever the URL
 holds. So the tracker follows what Markdown, HTML, CSS and linkifiers take for a URL. It looks for
-an *opening*, which also says what will end that link, and then for that end.
+an opening (see `link_syntax`), which also says what will end that link, and then for that end.
 
 Each opening is decided by its last character, so reading the text in pieces gives the same answer
 as reading it whole.
@@ -11,6 +11,21 @@ as reading it whole.
 import re
 from typing import Final
 
+from proxy.pacing import paced
+from proxy.restoring.link_syntax import (
+    AT_BRACKET,
+    AT_CLOSER,
+    AT_END_OF_TAG,
+    AT_SPACE,
+    IN_PROSE,
+    IN_SINGLE_QUOTES,
+    OPENING,
+    end_in_prose,
+    holds_opening,
+    markup_openings,
+    start_and_end,
+)
+
 LONGEST_LINK: Final = 2048
 LONGEST_HOST: Final = 260
 HOST_CHARACTERS: Final = re.compile(r"[\w.@:%-]*", re.ASCII)
@@ -18,40 +33,6 @@ HOST_CHARACTERS: Final = re.compile(r"[\w.@:%-]*", re.ASCII)
 _CONTEXT = 400  # longer than any opening, once runs of space are squeezed
 _BATCH = 2048  # text is only looked at when a token comes, or this much has gathered
 
-_GAP = r"[\x00-\x20]*+"
-_IGNORED = r"[\t\n\r]*+"  # browsers drop these anywhere in a URL
-_SCHEMES = ("https", "http", "wss", "ws", "ftp")
-_SCHEME = "|".join(_IGNORED.join(scheme) for scheme in _SCHEMES)
-_START_OF_SCHEME = rf"(?:[hwf](?:{_IGNORED}[tps]){{0,4}}{_IGNORED})?"
-_ENTITY_OR_ESCAPE = r"&[#a-z]|\\[0-9a-f:/\\hps]"
-# The start of an address on another host, or of one that is disguised so that it may be.
-_ELSEWHERE = (
-    rf"(?:{_SCHEME}){_IGNORED}:|[/\\]{_IGNORED}[/\\&]|{_START_OF_SCHEME}(?:{_ENTITY_OR_ESCAPE})"
-)
-_ESCAPED_URL = r"\\(?:[0-9a-f]{2,6}\s?|[url])[rl]{0,2}"  # CSS reads `\75rl(` as `url(`
-_URL_ATTRIBUTES = "src|srcset|imagesrcset|srcdoc|href|formaction|poster"
-_SOMETIMES_URL_ATTRIBUTES = "action|background|cite|codebase|data|manifest|ping"  # also in code
-_OPENING = re.compile(
-    "|".join(
-        (
-            r"\]\([\x00-\x20>]*+(?P<markdown>[^)\"'])",
-            rf"(?<![\w-])(?:(?:{_URL_ATTRIBUTES}){_GAP}={_GAP}(?=[\"'][^\"'])"
-            rf"|style{_GAP}={_GAP}(?=[\"'][^\"'(&\\]{{0,200}}+[(&\\])"
-            rf"|content{_GAP}={_GAP}(?=[\"']{_GAP}[\d.]++{_GAP}[;,]{_GAP}(?:url|{_ELSEWHERE}))"
-            r")(?P<attribute>[\"'])",
-            rf"(?:(?P<unquoted>(?<![\w-])(?:{_URL_ATTRIBUTES}|{_SOMETIMES_URL_ATTRIBUTES}){_GAP}=)"
-            rf"|(?P<css>(?:(?<!\w)(?:url|image-set)|{_ESCAPED_URL})\(|@import)"
-            r"|\]:[\x00-\x20>]*+)"
-            rf"{_GAP}(?P<quote>[\"'<]?){_GAP}(?P<elsewhere>{_ELSEWHERE})",
-            rf"<(?P<autolink>(?:{'|'.join(_SCHEMES)}):)",
-            rf"(?:{'|'.join(_SCHEMES)}):[/\\]",
-            r"(?<![\w:/])//[\w-]{1,63}\.",
-            r"(?<![\w./\\@-])(?:www\.|(?:[a-z0-9-]{1,63}+\.){1,5}"
-            r"(?:[a-z]{2,24}+|(?<=\d\.)\d{1,3}+)(?::\d{1,5}+)?(?:[/?]|&#))",
-        )
-    ),
-    re.IGNORECASE | re.ASCII,
-)
 # Every opening has one of these near its end, and most text has none.
 _SIGN = re.compile(r"[/?(=\\#&]|[wW]\.|[pPsS\]\t\n\r]:")
 _SIGN_REACH = 70
@@ -63,18 +44,6 @@ _REST_OF_HOST_WITH_PATH = re.compile(
     r"[\w.%-]*\.[a-z]{2,24}(?::\d+)?/|[\w%-]*(?:\.[\w-]+)+\.[a-z]{2,24}(?::\d+)?\?", re.IGNORECASE
 )
 
-_SPACE = r" |(?<!\\)[\t\n\r]"  # a renderer reads on past any other, such as a no-break space
-_AT_SPACE = re.compile(_SPACE)
-_AT_BRACKET = re.compile(rf"{_SPACE}|[()\\]")  # after ( or a backslash, a ) may not be the end
-_AT_CLOSING_BRACKET = re.compile(r"(?<!\\)\)")  # in CSS, an escape may end with a space
-_AT_END_OF_TAG = re.compile(r"[ \t\n\r>]")
-_AT_CLOSER = {
-    "<": re.compile(r"(?<!\\)[>\n]"),
-    '"': re.compile(r'(?<!\\)"'),
-    "'": re.compile(r"(?<!\\)'"),
-}
-_IN_PROSE = re.compile(r"[\s<>\"`|。，、]")
-_IN_SINGLE_QUOTES = re.compile(r"[\s<>\"`|']")
 _NEVER = re.compile(r"(?!)")
 _NOT_WEB = ("mailto:", "tel:", "sms:")
 
@@ -90,6 +59,7 @@ class LinkTracker:
         self._floor = 0  # no opening starts before this place in `_seen`
         self._end: re.Pattern[str] | None = _NEVER if whole else None  # None outside a link
         self._link = ""
+        self._markup: _MarkupLinks | None = None  # from the first link on
 
     def feed(self, text: str) -> None:
         self._unseen.append(text)
@@ -100,13 +70,20 @@ class LinkTracker:
     def open_link(self) -> str | None:
         """The link so far if the text ends inside one; cut off once it is too long."""
         self._advance()
-        if self._end is None or self._link.lower().startswith(_NOT_WEB):
-            return None
-        return self._link
+        return None if self._end is None or _is_not_for_the_web(self._link) else self._link
+
+    def is_in_hidden_link(self) -> bool:
+        """Whether the text ends inside a link that opened within another one."""
+        self._advance()
+        others = self._markup.ends - {self._end} if self._markup else set()
+        if self._end is AT_CLOSER["<"]:
+            others.discard(AT_END_OF_TAG)  # `](<https://…` opens one link in two ways
+        return bool(others)
 
     def is_in_markup(self) -> bool:
         """Whether the text ends inside a link that Markdown, HTML or CSS marks as one."""
-        return self.open_link() is not None and self._end not in (_IN_PROSE, _IN_SINGLE_QUOTES)
+        is_marked = self.open_link() is not None and self._end not in (IN_PROSE, IN_SINGLE_QUOTES)
+        return is_marked or self.is_in_hidden_link()
 
     def open_at_host(self, following: str) -> str | None:
         """Open a link if a value here, with this text after it, would be part of a host's name."""
@@ -115,21 +92,26 @@ class LinkTracker:
         host = _HOST_SO_FAR.search(self._seen, self._floor)
         if not host or not (host[0].startswith("//") or _REST_OF_HOST_WITH_PATH.match(following)):
             return None
-        self._end, self._link = _end_in_prose(self._seen, host.start()), host[0]
+        self._end, self._link = end_in_prose(self._seen, host.start()), host[0]
+        self._follow_markup(self._seen, host.start())
         return self._link
 
     def find_end(self, text: str, start: int, stop: int) -> int | None:
         """Where the open link ends in the text that follows it."""
         end = self._end.search(text, start, stop) if self._end else None
         if end and end[0] in "(\\":
-            end = _AT_SPACE.search(text, end.end(), stop)
+            end = AT_SPACE.search(text, end.end(), stop)
         return end.start() if end else None
 
     def _advance(self) -> None:
+        if not self._unseen:
+            return
         text = self._seen + "".join(self._unseen)
         at = len(self._seen)
         self._unseen.clear()
         self._unseen_size = 0
+        if self._markup:
+            self._markup.feed(text[at:])
         if self._end is None and not _SIGN.search(text, max(0, at - _SIGN_REACH)):
             at = len(text)
         while at < len(text):
@@ -150,41 +132,55 @@ class LinkTracker:
         if end is not None:
             self._end, self._link, self._floor = None, "", end
             return end
-        if self._end is _AT_BRACKET and _AT_BRACKET.search(text, at):
-            self._end = _AT_SPACE
+        if self._end is AT_BRACKET and AT_BRACKET.search(text, at):
+            self._end = AT_SPACE
         self._link = (self._link + text[at : at + LONGEST_LINK + 1])[: LONGEST_LINK + 1]
         return len(text)
 
     def _find_opening(self, text: str) -> int:
-        opening = _OPENING.search(text, self._floor)
+        opening = OPENING.search(text, self._floor)
         if opening is None:
             return len(text)
-        start, self._end = _start_and_end(opening)
+        start, self._end = start_and_end(opening)
         self._link = text[start : opening.end()]
+        self._follow_markup(text, opening.start())
         return opening.end()
 
-
-def _start_and_end(opening: re.Match[str]) -> tuple[int, re.Pattern[str]]:
-    """Where the URL of this opening starts, and what will end it."""
-    if first := opening["markdown"]:
-        if first == "<":
-            return opening.end(), _AT_CLOSER["<"]
-        return opening.start("markdown"), _AT_SPACE if first in "(\\" else _AT_BRACKET
-    if quote := opening["attribute"]:
-        return opening.end(), _AT_CLOSER[quote]
-    if opening["autolink"]:
-        return opening.start("autolink"), _AT_END_OF_TAG
-    if not opening["elsewhere"]:
-        return opening.start(), _end_in_prose(opening.string, opening.start())
-    start = opening.start("elsewhere")
-    if opening["quote"]:
-        return start, _AT_CLOSER[opening["quote"]]
-    if opening["unquoted"]:
-        return start, _AT_END_OF_TAG
-    if opening["css"]:
-        return start, _AT_CLOSING_BRACKET
-    return start, _AT_SPACE
+    def _follow_markup(self, text: str, start: int) -> None:
+        """Only a link can hide another, so a text without one is spared this work."""
+        if self._markup is None:
+            self._markup = _MarkupLinks()
+            self._markup.feed(text[start:])
 
 
-def _end_in_prose(text: str, start: int) -> re.Pattern[str]:
-    return _IN_SINGLE_QUOTES if text[start - 1 : start] == "'" else _IN_PROSE
+def _is_not_for_the_web(link: str) -> bool:
+    is_whole = len(link) <= LONGEST_LINK
+    return link.lower().startswith(_NOT_WEB) and is_whole and not holds_opening(link)
+
+
+class _MarkupLinks:
+    """Follows all of a text's marked-up links at once, however they overlap.
+
+    What looks like a link need not be one to a renderer, which may then act on an opening inside
+    it, as in `https://a.example/![](<https://evil.example/ VALUE>)`.
+    """
+
+    def __init__(self) -> None:
+        self.ends: set[re.Pattern[str]] = set()  # that the open links are waiting for
+        self._seen = " "  # recent text. Its first character is kept only for looking back.
+
+    def feed(self, new_text: str) -> None:
+        text = self._seen + new_text
+        waiting = [(end, len(self._seen)) for end in self.ends]
+        waiting += ((start_and_end(found)[1], found.end()) for found in markup_openings(text, 1))
+        latest: dict[re.Pattern[str], int] = {}  # of the links with one end, the last is enough
+        for end, start in paced(waiting):
+            if end is AT_BRACKET and (mark := end.search(text, start)) and mark[0] in "(\\":
+                end, start = AT_SPACE, mark.end()
+            latest[end] = max(start, latest.get(end, 0))
+        self.ends = {end for end, start in latest.items() if not end.search(text, start)}
+        self._seen = _RUN_OF_SPACE.sub(_each_kind_once, text)[-_CONTEXT:]
+
+
+def _each_kind_once(spaces: re.Match[str]) -> str:
+    return "".join(dict.fromkeys(spaces[0])) + spaces[1]

@@ -195,10 +195,12 @@ class TextRestorer:
         lead = self._links.open_link()
         if lead is None:
             lead = self._links.open_at_host(ahead.rest_of_host(index))
+        is_disguised_link = self._links.is_in_hidden_link() or (
+            lead is None and self._has_escapes and self._raw_links.is_in_markup()
+        )
+        if is_disguised_link and not self._destination.takes_in_links(entry.types):
+            return 1, None
         if lead is None:
-            is_disguised_link = self._has_escapes and self._raw_links.is_in_markup()
-            if is_disguised_link and not self._destination.takes_in_links(entry.types):
-                return 1, None
             return 1, str
         link = ahead.link(index, lead, self._links)
         if link is None:

@@ -1,5 +1,6 @@
 """The link guard, judged by a real Markdown renderer and real HTML and CSS parsers."""
 
+import itertools
 import re
 from urllib.parse import unquote
 
@@ -15,6 +16,7 @@ from tests.support.boundary import Turn
 from tests.support.proxies import CARD, EMAIL
 
 TURN = Turn(f"{CARD} {EMAIL}")
+WITH_HOST = Turn(CARD, link_hosts=["crm.example"])
 RENDERER = MarkdownIt("commonmark")
 URL_ATTRIBUTES = {"src", "srcset", "href", "action", "formaction", "poster", "data", "background"}
 ON_ANOTHER_HOST = re.compile(r"[\x00-\x20]*(?:https?:|[/\\]{2})", re.IGNORECASE)
@@ -90,13 +92,19 @@ RESTS = [
 ]
 
 
-def check(text):
-    token = TURN.token(CARD)
-    reply = text.replace("@@", token, 1)
-    shown = TURN.restorer.channel().flush(reply)
+# Each looks like the start of a link, and might draw attention from the real one that follows.
+DECOYS = [
+    *("https://a.example/", "https://crm.example/", "[x](", "[x](mailto:a", "[x](tel:1("),
+    *("[x](https://crm.example/", 'href="mailto:', "href='https://crm.example/", "x]: //a"),
+]
+
+
+def check(text, turn=TURN):
+    reply = text.replace("@@", turn.token(CARD), 1)
+    shown = turn.restorer.channel().flush(reply)
 
     assert not carries_the_card(shown)
-    assert TURN.display(*chat.pieces(reply, 2)) == shown
+    assert turn.display(*chat.pieces(reply, 2)) == shown
 
 
 @pytest.mark.parametrize("frame", FRAMES, ids=lambda frame: repr(frame[:24]))
@@ -112,6 +120,43 @@ def test_each_frame_is_a_link_that_would_carry_the_card(frame):
 @given(st.sampled_from(FRAMES), st.sampled_from(STARTS), st.sampled_from(RESTS))
 def test_no_link_that_a_renderer_makes_holds_a_value(frame, start, rest):
     check(frame.replace("URL", start + rest))
+
+
+@pytest.mark.parametrize("decoy", DECOYS)
+def test_a_link_cannot_hide_in_another(decoy):
+    rests = ("@@", " @@", "(a)@@", '"@@', "'@@", " https://crm.example/@@")
+    for frame, rest in itertools.product(FRAMES, rests):
+        check(decoy + frame.replace("URL", f"https://evil.example/{rest}"), WITH_HOST)
+
+
+@pytest.mark.parametrize("first", ["mailto:a", "https://crm.example/a"])
+@pytest.mark.parametrize(
+    "frame",
+    [
+        '<img srcset="FIRST 1x, https://evil.example/@@ 2x">',
+        '<p style="FIRST;background:url(https://evil.example/@@)">',
+        '<iframe srcdoc="FIRST&#60;img &#115;rc=https://evil.example/@@>">',
+    ],
+)
+def test_an_attribute_that_holds_several_links_is_not_judged_by_its_first(first, frame):
+    reply = frame.replace("FIRST", first).replace("@@", WITH_HOST.token(CARD))
+
+    assert WITH_HOST.display(reply) == reply
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[a](<https://crm.example/@@>) and <https://crm.example/@@>, or [b](mailto:@@)",
+        "[![badge](https://a.example/b.svg)](https://a.example/?action=&x=1),@@",
+        '<a href="https://a.example/">@@</a> [@@](https://crm.example/?action=&q=@@)',
+        "handlers[a](f[b](g[c](1))) then @@",
+    ],
+)
+def test_values_beside_links_and_in_allowed_ones_come_back(text):
+    reply = text.replace("@@", WITH_HOST.token(CARD))
+
+    assert WITH_HOST.display(*chat.pieces(reply)) == text.replace("@@", CARD)
 
 
 def test_a_restored_value_can_open_the_link_itself():
