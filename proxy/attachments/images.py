@@ -4,7 +4,7 @@ import io
 import math
 import warnings
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from PIL import Image, ImageOps
 
@@ -20,6 +20,32 @@ _LARGEST_SENT: Final = 15_000_000
 _LARGEST_FILE: Final = 3_700_000  # Anthropic takes 5 MB of base64
 _JPEG_QUALITIES: Final = (90, 75, 50)
 _NOTE_SIZE: Final = (1024, 128)
+
+
+class Crop(NamedTuple):
+    """The share of a picture that a document cuts off at each side."""
+
+    left: float = 0
+    top: float = 0
+    right: float = 0
+    bottom: float = 0
+
+
+def cropped(data: bytes, crop: Crop) -> bytes:
+    """A document keeps what was cut off a picture. Gives no bytes if it cannot be read."""
+    if not any(crop):
+        return data
+    try:
+        image, was_jpeg = _decode(data)
+    except UnreadableError:
+        return b""
+    width, height = image.size
+    left, right = round(crop.left * width), round((1 - crop.right) * width)
+    top, bottom = round(crop.top * height), round((1 - crop.bottom) * height)
+    if left >= right or top >= bottom:
+        return b""
+    shown = image.crop((left, top, right, bottom))
+    return encode(shown, "JPEG", quality=95) if was_jpeg else encode(shown, "PNG", compress_level=1)
 
 
 def read_image(data: bytes) -> Surface:

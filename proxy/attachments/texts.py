@@ -1,35 +1,32 @@
 """Text files, HTML and mail."""
 
 import re
-from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from typing import Final
 
-import charset_normalizer
+import webencodings
 
 from proxy.attachments import markdown
 from proxy.attachments.content import PICTURE_MARK, Document
 from proxy.attachments.limits import UnreadableError
 from proxy.attachments.webpages import Rendered, rendered
 
-# Those in which Windows and spreadsheets save text. A short file would fit many rarer ones too.
-_ENCODINGS: Final = ["utf_16", "cp1252", "cp1251", "cp932", "gb18030"]
 _DATA_URL = re.compile(r"data:[\w.+/-]{0,100}(?:;[\w=-]{1,40}){0,4};base64,[\w+/=%\r\n-]{64,}")
 _MAIL_HEADERS: Final = ("From", "To", "Cc", "Bcc", "Reply-To", "Date", "Subject")
 
 
 def read_text(data: bytes) -> Document:
-    if b"\0" in data and not data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
-        raise UnreadableError("it holds bytes that are not text; save it as UTF-8")
+    """UTF-8, or UTF-16 with its mark. A wrong guess at another encoding would let names through."""
     try:
-        return Document(_plain(data.decode("utf-8-sig")))
+        text, _ = webencodings.decode(data, "utf-8", errors="strict")
     except UnicodeDecodeError:
-        likeliest = charset_normalizer.from_bytes(data, threshold=1, cp_isolation=_ENCODINGS).best()
-    if likeliest is None:
-        raise UnreadableError("it is not text in a known encoding; save it as UTF-8")
-    return Document(_plain(str(likeliest)))
+        raise UnreadableError('it is not UTF-8; save it as UTF-8 (in Excel, "CSV UTF-8")') from None
+    if "\0" in text:
+        raise UnreadableError("it holds bytes that are not text; save it as UTF-8")
+    return Document(_plain(text))
 
 
 def read_html(data: bytes) -> tuple[str, Rendered]:

@@ -56,7 +56,7 @@ def test_what_word_does_not_show_is_left_out():
 
 
 def test_pictures_become_notes_or_masked_images():
-    drawing = '<p><r><t>See</t><drawing><blip r:embed="{}"/></drawing></r></p>'
+    drawing = '<p><r><t>See</t><blipFill><blip r:embed="{}"/></blipFill></r></p>'
     parts = {
         "word/document.xml": f"<document>{drawing.format('a')}{drawing.format('b')}</document>",
         "word/a.emf": b"a format of Windows",

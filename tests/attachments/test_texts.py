@@ -2,6 +2,7 @@ from email.message import EmailMessage
 
 import pytest
 
+from proxy.errors import RefusalError
 from tests.support.attachments import masked_file
 from tests.support.boundary import policy_of
 from tests.support.documents import data_url, ids
@@ -13,10 +14,18 @@ def text(data, name):
     return ids(masked)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_csv_is_read_however_it_was_saved(encoding):
     table = "name;ssn;city\r\nJürgen Müller;457219083;Köln\r\n"
     assert text(table.encode(encoding), "A.CSV") == "name;ssn;city\r\n<p_001>;<ssn_001>;Köln\r\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Łukasz Wałęsa", "cp1250"), ("김민수", "cp949"), ("Zoë Holt", "cp1252")]
+)
+def test_an_encoding_is_never_guessed(name, encoding):
+    with pytest.raises(RefusalError, match="save it as UTF-8"):
+        text(f"name;days\r\n{name};3\r\n".encode(encoding), "a.csv")
 
 
 def test_html_keeps_its_markup_but_no_value_that_runs_across_it():

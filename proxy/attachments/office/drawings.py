@@ -1,11 +1,12 @@
 """Shapes, pictures, tables and charts, which the three formats spell alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from xml.etree.ElementTree import Element
 
 from proxy.attachments import markdown
-from proxy.attachments.office.package import Part, is_on, setting
+from proxy.attachments.images import Crop
+from proxy.attachments.office.package import Part, fraction, is_on, setting
 
 _TITLES = ("title", "ctrTitle")
 
@@ -30,14 +31,24 @@ def drawn(part: Part, element: Element) -> Iterator[str]:
 
 def embedded(part: Part, element: Element) -> str | None:
     """The picture, chart or diagram that this element refers to, if it is such a reference."""
-    if element.tag in ("blip", "imagedata"):
-        picture = part.follow(element.get("r_embed") or element.get("r_id"))
-        return part.package.picture(picture.path) if picture else ""
+    if element.tag == "blipFill":
+        sides = (setting(element, "srcRect", side) or "0" for side in "ltrb")
+        return _picture(part, setting(element, "blip", "r_embed"), map(fraction, sides))
+    if element.tag == "imagedata":  # as older versions of Word write a picture
+        sides = (element.get(f"crop{side}", "0") for side in Crop._fields)
+        shares = (float(side[:-1]) / 65536 if side.endswith("f") else float(side) for side in sides)
+        return _picture(part, element.get("r_id"), shares)
     if element.tag == "chart" and (chart := part.follow(element.get("r_id"))):
         return _chart(chart)
     if element.tag == "relIds" and (diagram := part.follow(element.get("r_dm"))):
         return text_of(diagram, diagram.root)
     return None
+
+
+def _picture(part: Part, link_id: str | None, cut_off: Iterable[float]) -> str:
+    picture = part.follow(link_id)
+    crop = Crop(*(max(share, 0) for share in cut_off))
+    return part.package.picture(picture.path, crop) if picture else ""
 
 
 def text_of(part: Part, element: Element) -> str:

@@ -5,13 +5,14 @@ import posixpath
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Final, NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser
 
 from proxy.attachments.content import PICTURE_MARK, Document
+from proxy.attachments.images import Crop, cropped
 from proxy.attachments.limits import MOST_UNPACKED_BYTES, UnreadableError, check_limit
 
 _NUMBERED_PICTURE: Final = re.compile(f"{PICTURE_MARK}(?:(\\d+){PICTURE_MARK})?")
@@ -22,6 +23,8 @@ class _LocalNames(TreeBuilder):
 
     An attribute that names a relationship, such as `r:id`, becomes `r_id`.
     """
+
+    take_row: Callable[[Element], None] | None = None
 
     def start(self, tag: str, attributes: dict[str, str], /) -> Element:
         local = {}
@@ -34,6 +37,9 @@ class _LocalNames(TreeBuilder):
         element = super().end(tag.rpartition("}")[2])
         if element.tag == "AlternateContent":  # the same thing twice, for newer and older readers
             del element[1:]
+        elif element.tag == "row" and self.take_row:
+            self.take_row(element)
+            element.clear()
         return element
 
     def doctype(self, *_: object) -> None:
@@ -61,7 +67,8 @@ class Package:
         if any(member.flag_bits & 1 for member in members):
             raise UnreadableError("it is encrypted")
         self._members = {member.filename.replace("\\", "/").lower(): member for member in members}
-        self._pictures: list[str] = []
+        self._pictures: list[tuple[str, Crop]] = []
+        self.templates: dict[str, Part] = {}  # parsed once, since many slides share them
 
     def has(self, path: str) -> bool:
         return path.lower() in self._members
@@ -73,8 +80,11 @@ class Package:
         except (KeyError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error):
             raise UnreadableError("it is damaged") from None
 
-    def xml(self, path: str) -> Element:
-        parser = XMLParser(target=_LocalNames())
+    def xml(self, path: str, take_row: Callable[[Element], None] | None = None) -> Element:
+        """A sheet is too large to hold as a tree, so `take_row` gets each row in place of it."""
+        builder = _LocalNames()
+        builder.take_row = take_row
+        parser = XMLParser(target=builder)
         try:
             parser.feed(self.read(path))
             root: Element = parser.close()
@@ -87,13 +97,13 @@ class Package:
             return part
         raise UnreadableError("it is a zip archive, but not a Word, Excel or PowerPoint file")
 
-    def picture(self, path: str) -> str:
+    def picture(self, path: str, crop: Crop) -> str:
         """What stands in the text for a picture, until `with_pictures` puts them in order."""
-        self._pictures.append(path)
+        self._pictures.append((path, crop))
         return f"{PICTURE_MARK}{len(self._pictures) - 1}{PICTURE_MARK}"
 
     def with_pictures(self, text: str) -> Document:
-        unpacked = {path: self.read(path) for path in set(self._pictures)}
+        unpacked = {key: cropped(self.read(key[0]), key[1]) for key in set(self._pictures)}
         pictures = []
 
         def plain_mark(found: re.Match[str]) -> str:
@@ -133,7 +143,9 @@ class Part:
     def linked(self, kind: str) -> Iterator["Part"]:
         for link in self.links.values():
             if link.kind == kind and not link.is_external:
-                yield Part(self.package, link.target)
+                part = Part(self.package, link.target)
+                is_shared = kind in ("slideLayout", "slideMaster", "theme")
+                yield self.package.templates.setdefault(part.path, part) if is_shared else part
 
     def follow(self, link_id: str | None) -> "Part | None":
         link = self.links.get(link_id or "")
@@ -153,3 +165,8 @@ def setting(element: Element | None, path: str, attribute: str = "val") -> str |
 def is_on(flag: str | None) -> bool:
     """An element such as `<vanish/>` is on unless it says otherwise."""
     return flag not in (None, "0", "false", "off")
+
+
+def fraction(text: str) -> float:
+    """A drawing gives one in percent, or in thousandths of a percent."""
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text) / 100_000

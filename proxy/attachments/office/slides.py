@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from proxy.attachments import markdown
 from proxy.attachments.office.drawings import drawn, text_of
 from proxy.attachments.office.package import Part, is_on, setting
+from proxy.attachments.office.unseen_shapes import SlideLooks
 
 
 def read_slides(presentation: Part) -> str:
@@ -19,6 +20,7 @@ def read_slides(presentation: Part) -> str:
         slide = presentation.follow(entry.get("r_id"))
         if slide and is_on(slide.root.get("show", "1")):
             texts.append(f"## Slide {number}")
+            SlideLooks(slide, presentation).remove_unseen()
             for shapes in slide.root.findall("cSld/spTree"):
                 texts += drawn(slide, shapes)
             texts += (markdown.section("### Notes", _notes(slide)), *_comments(slide, authors))
