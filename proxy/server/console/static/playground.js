@@ -13,7 +13,7 @@ const EXAMPLES = {
 };
 
 export function playground(query) {
-  const text = el("textarea.mono", { rows: 3, required: true, spellcheck: "false", autocomplete: "off" }, caseOf(query));
+  const text = el("textarea.mono", { rows: 3, required: true, spellcheck: "false", autocomplete: "off" });
   const tool = el("input", { value: query.tool, spellcheck: "false", autocomplete: "off", maxlength: 256 });
   const forced = el("input", { type: "checkbox" });
   const callFields = [field("Tool name", tool), el("label.tick", forced, "Forced by tool_choice")];
@@ -59,6 +59,7 @@ export function playground(query) {
   }
 
   adjust();
+  text.value = caseOf(query);
   if (text.value) run();
   const lead = "Try a team's policy. What you type is not stored, logged or sent to a provider.";
   return [heading("Playground", lead), form, results];
