@@ -127,6 +127,9 @@ def list_(
             typer.echo(line)
         if limit and len(newest) > limit and is_for_people:
             typer.echo(f"These are the newest {limit:,}. For all, add --limit 0.", err=True)
+        for each in state.trail.turned_away.newest(wanted, 1) if request_id else ():
+            cause = f"{each['status']} {each['code']}: {each['detail']}"
+            typer.echo(f"It was turned away at {each['time'][:19]} UTC, with {cause}", err=True)
 
 
 @app.command()

@@ -41,12 +41,13 @@ def team_lines(name: str, sums: Fields) -> Iterator[str]:
     yield f"{name}: {counted(sums['requests'], 'request')}"
     observed, added = sums["observed"], sums["added_ms"]
     if sums["requests"] > observed["requests"] or not sums["requests"]:
-        yield from _indented(_egress_lines(sums), _decision_lines(sums))
+        sent = sums["requests"] - observed["requests"] - sums["refused"]
+        yield from _indented(_egress_lines(sums, sent), _decision_lines(sums))
     if added["p50"] is not None:
         yield f"  Added time  p50 {added['p50']:g} ms, p99 {added['p99']:g} ms"
     if any(observed.values()):
         yield f"  Observed {counted(observed['requests'], 'request')}, sent unmasked:"
-        yield from _indented(_indented(_egress_lines(observed)))
+        yield from _indented(_indented(_egress_lines(observed, observed["requests"])))
         yield "  Enforcing would have:"
         yield from _indented(_indented(_decision_lines(observed)))
 
@@ -63,7 +64,7 @@ def _what(record: Fields) -> str:
         record.get("route"),
         _counts(record.get("masked", {})),
         record.get("unread") and f"unread: {_counts(record['unread'])}",
-        record.get("token") or ", ".join(record.get("types", ())),
+        _value(record),
         destination and f"-> {destination}",
         record.get("action"),
         record.get("code"),
@@ -72,6 +73,15 @@ def _what(record: Fields) -> str:
         record.get("mode") == "observe" and "(observed)",
     ]
     return " ".join(str(part) for part in parts if part)
+
+
+def _value(record: Fields) -> str:
+    """A token names one type, but any of its value's types can be the one that decides."""
+    token, types = record.get("token"), record.get("types", ())
+    if not token:
+        return ", ".join(types)
+    others = [name for name in types if not token.startswith(f"{name}:")]
+    return f"{token} (also {', '.join(others)})" if others else str(token)
 
 
 def _csv_cell(value: object) -> object:
@@ -88,9 +98,12 @@ def _flattened(value: object, separator: str = " ") -> str:
     return separator.join(map(str, value)) if isinstance(value, list) else str(value)
 
 
-def _egress_lines(sums: Fields) -> Iterator[str]:
+def _egress_lines(sums: Fields, sent: int) -> Iterator[str]:
     if sums["upstreams"]:
         yield f"Sent to     {_counts(sums['upstreams'])}; {sums['bytes']:,} bytes"
+    if (unplaced := sent - sum(sums["upstreams"].values())) > 0:
+        reason = "recorded by version 0.1.0, or answered by Coatcheck itself"
+        yield f"No upstream {counted(unplaced, 'request')}, {reason}"
     if sums["models"]:
         yield f"Models      {_counts(sums['models'])}"
     if sums["end_users"]:

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from proxy.audit.record import Record
 from proxy.cli.audit import app
-from proxy.errors import SetupError
+from proxy.errors import RefusalError, SetupError
 from tests.support.storage import change, only_sqlite
 
 
@@ -124,3 +124,21 @@ def test_csv_keeps_text_as_text(trail):
 @only_sqlite
 def test_list_takes_a_mode(trail):
     assert [json.loads(run("list", "--json", "--mode", "Observe").stdout)["team"]] == ["support"]
+
+
+def test_list_names_each_type_of_a_token_and_a_request_that_was_turned_away(trail):
+    trail.append([Record("denial", "a", token="person:p_001", types=("card", "person"))])
+    assert "person:p_001 (also card)" in run("list", "--team", "a").stdout
+    trail.turned_away.add("req_9", "a", "other", RefusalError("rate_limited", "Too many."))
+    trail.turned_away.store()
+    result = run("list", "--request-id", "req_9", "--json")
+    assert (result.stdout, "with 429 rate_limited: Too many." in result.stderr) == ("", True)
+
+
+def test_report_counts_the_requests_that_name_no_upstream(trail):
+    sent, refused = (
+        Record("request", "a", upstream="main"),
+        Record("request", "a", action="refused"),
+    )
+    trail.append([sent, refused, Record("request", "a")])
+    assert "No upstream 1 request," in run("report", "--team", "a").stdout

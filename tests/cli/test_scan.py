@@ -139,3 +139,11 @@ def test_progress_goes_to_the_terminal_and_not_into_the_output():
             drawn += piece
     assert output == b'{"spans": []}\n'
     assert b"Scanning" in drawn
+
+
+def test_what_the_proxy_adds_goes_to_standard_error(write):
+    policy = ("--policy", write("hints.yaml", "tokens: {hints: [gender]}"))
+    result = scan(*policy, input="Dear Mrs Ida Roos,")
+    assert shown(result) == "Dear Mrs <p_001>,"
+    assert ("gender=female" in result.stderr, "placeholders" in result.stderr) == (True, False)
+    assert "placeholders" in scan(*policy, "--note", input="Dear Mrs Ida Roos,").stderr

@@ -150,6 +150,9 @@ def test_an_observed_request_is_never_said_to_be_masked_or_refused(serve, provid
             "Sent unmasked; enforcing would have masked email 1",
         ]
     )
+    rows(page).first.get_by_role("link").click()
+    expect(page.locator(".steps .notice")).to_contain_text("Enforcing would have answered: ")
+    page.go_back()
     page.get_by_label("Mode").select_option("enforce")
     expect(rows(page)).to_contain_text(["refused, and nothing was sent · request_too_large"])
     expect(rows(page)).to_have_count(1)

@@ -53,6 +53,7 @@ def tool_gets(policy: Policy, name: str, receiver: Receiver) -> str:
         action: str = policy.display_action(frozenset((name,)))
     else:
         action = "full" if rule.allows(argument, name) else rule.denied
+    # An output tool counts like any other here, or `output_tools: []` would seem a weakening.
     reaches_links = rule.names_argument(argument) or name in rule.unlisted_types
     has_token = model_gets(policy, name) == "token"
     return IN_LINKS if action == "full" and reaches_links and has_token else action

@@ -39,7 +39,9 @@ export function audit(query) {
 async function listing(chosen) {
   let page = await get("records", chosen);
   if (!page.records.length) {
-    return empty("No records match", "Widen the period, or ", el("a", { href: "#audit" }, "clear the filters"), ".");
+    const id = chosen.request_id.trim();
+    const [href, help] = id ? [address("audit/request", { id }), "look for this id alone"] : ["#audit", "clear the filters"];
+    return empty("No records match", "Widen the period, or ", el("a", { href }, help), ".");
   }
   const list = table(COLUMNS, []);
   const status = el("span.quiet", { role: "status" });

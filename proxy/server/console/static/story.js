@@ -34,11 +34,12 @@ function told({ records, whole }) {
   }
   const advised = new Set(); // many values can be refused for one reason
   const steps = records.map((record) => {
+    const observed = record.mode === "observe";
     const isNewAdvice = record.detail && !advised.has(record.detail);
     advised.add(record.detail);
-    return el("li", badge(record.kind, record.mode === "observe"),
+    return el("li", badge(record.kind, observed),
       el("div.step", el("p", sentence(record)), carried(record),
-        isNewAdvice && el("p.notice", worded(record.detail)), playgroundLink(record)),
+        isNewAdvice && el("p.notice", observed && "Enforcing would have answered: ", worded(record.detail)), playgroundLink(record)),
       record.kind !== "turned_away" && el("span.quiet", `#${record.seq}`));
   });
   return [
