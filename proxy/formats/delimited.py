@@ -44,7 +44,7 @@ def tables(source: Source) -> Iterator[Table]:
         pause_point()
         start, at = line_start(text, hint), line_end(text, hint)
         line = text[start:at]
-        if "|" in line and (record := read_record(source, start)):
+        if ("|" in line or "[ RECORD " in line) and (record := read_record(source, start)):
             yield from record.tables
             at = max(at, record.end)
             continue
@@ -221,7 +221,8 @@ FORMAT = Format(
     _read,
     hint=(
         rf"^ ?(?:[^\s{{}}=]{_NAMES})?{_TIGHT}{_NAMES}\n|^\t[A-Za-z?]{_PLAIN_NAMES}\r?\n\d"
-        rf"|^[ \t]{_PLAIN_NAMES}{_TIGHT}{_PLAIN_NAMES}\r?\n|^{_NAMES}\|{_NAMES}\n"
+        rf"|^[ \t]{_PLAIN_NAMES}{_TIGHT}{_PLAIN_NAMES}\r?\n"
+        rf"|^{_NAMES}\|{_NAMES}\n\s*(?:[+=-]|.*\|)|^\+?-\[ RECORD "
         r"""|^[\w"?][\w"?#/:' -]*(?:[,;] +[\w"?#/'(][\w"?#/'() -]*)+\r?\n.*[,;]"""
     ),
     field_hint=r"^[^\n|\t;,]*[|\t;,]",

@@ -12,7 +12,7 @@ from proxy.formats import line_numbers, strings
 from proxy.formats.accounts import PGPASS_LEAD
 from proxy.formats.cells import Range
 from proxy.formats.excerpt import Excerpt
-from proxy.formats.hints import Hints, as_ascii
+from proxy.formats.hints import Hints, Search, as_ascii
 from proxy.formats.line_numbers import Margins, line_above
 
 _DEEPEST_STRING = 3
@@ -60,14 +60,17 @@ class Unguttered(NamedTuple):
 
 class _Kind(NamedTuple):
     hint: str
-    find: Callable[[str], Margins]
+    find: Callable[[str, Search], Margins]  # gets the text, and where in it the hint matches
 
 
-def _matches_of(pattern: re.Pattern[str]) -> Callable[[str], Margins]:
-    return lambda text: Margins([match.span() for match in pattern.finditer(text)])
+def _matches_of(pattern: re.Pattern[str]) -> Callable[[str, Search], Margins]:
+    def find(text: str, hints: Search) -> Margins:
+        return Margins([match.span() for match in pattern.finditer(text, *hints.extent)])
+
+    return find
 
 
-def _diff_signs(text: str) -> Margins:
+def _diff_signs(text: str, _: Search) -> Margins:
     ranges: list[Range] = []
     for hunk in _HUNK.finditer(text):
         if hunk["header"] and hunk["lines"]:
@@ -77,7 +80,7 @@ def _diff_signs(text: str) -> Margins:
     return Margins(ranges)
 
 
-def _grep_prefixes(text: str) -> Margins:
+def _grep_prefixes(text: str, _: Search) -> Margins:
     matches = list(_GREP_MATCH.finditer(text))
     paths = {match["path"] for match in matches}
     by_start = {match.start(): match.end() for match in matches}
@@ -90,7 +93,7 @@ def _grep_prefixes(text: str) -> Margins:
     return Margins(sorted(by_start.items()), is_doubtful=True)
 
 
-def _log_prefixes(text: str) -> Margins:
+def _log_prefixes(text: str, _: Search) -> Margins:
     prefixes = list(re.finditer(_LOG_PREFIX, text, re.MULTILINE))
     if prefixes and "|" in prefixes[0][0] and "|" in line_above(text, prefixes[0].start()):
         return Margins([])  # the first column of a table
@@ -116,7 +119,7 @@ _HINTS = Hints([*(kind.hint for kind in _KINDS), _IN_A_STRING])
 
 def without_gutters(text: str, *, in_strings: bool = True, depth: int = 0) -> Unguttered | None:
     """None for a text that has no gutter, which is most."""
-    present = _HINTS.present(as_ascii(text))
+    present = _HINTS.searches(as_ascii(text))
     if not present:
         return None
     excerpt, is_doubtful = Excerpt(text), False
@@ -124,15 +127,15 @@ def without_gutters(text: str, *, in_strings: bool = True, depth: int = 0) -> Un
     taken: set[int] = set()  # once only: under a diff's signs, a dash is the file's own
     while waiting := [index for index in present if index not in taken | skipped]:
         index = waiting[0]
-        is_in_strings = index == len(_KINDS)
-        found = (
-            _in_strings(excerpt.text, depth) if is_in_strings else _KINDS[index].find(excerpt.text)
-        )
-        present.remove(index)
+        hints = present.pop(index)
+        if index == len(_KINDS):
+            found = _in_strings(excerpt.text, depth)
+        else:
+            found = _KINDS[index].find(excerpt.text, hints)
         if found.ranges:
             taken.add(index)
             excerpt, is_doubtful = excerpt.without(found.ranges), is_doubtful or found.is_doubtful
-            present = _HINTS.present(as_ascii(excerpt.text))
+            present = _HINTS.searches(as_ascii(excerpt.text))
     return Unguttered(excerpt, is_doubtful) if taken else None
 
 

@@ -61,7 +61,7 @@ _IDIOMS = (
         rf"{_FIELD}(?: ?\}})?\){{1,2}}\.{_FILLS_IN}\({_STRING_NEXT}",
     ),
     _Idiom(
-        r"""\.(?:fill|type)\(["'].*, ["']|fill_in ["']""",
+        r"""\.(?:fill|type)\(["']|fill_in ["']""",
         rf"(?:\.(?:fill|type)\(|fill_in )[^,]{{0,60}}?{_FIELD}, (?:with: )?{_STRING_NEXT}",
     ),
     # A browser's snapshot: textbox "Date of birth" [ref=e14]: …
@@ -70,7 +70,7 @@ _IDIOMS = (
         r'textbox "(?P<key>[^"*:]{1,64}+)[*:]?"(?: \[[^\]]{1,30}+\])*+(?:: | value=)',
     ),
     # Terraform's plan: password = "old" -> "new"
-    _Idiom(r' = "[^"\n]*" -> "', rf'{_KEY}"? ++= "[^"]{{0,500}}+" -> (?=")'),
+    _Idiom(r'[^(\s]" -> "', rf'{_KEY}"? ++= "[^"]{{0,500}}+" -> (?=")'),
     # PHP's print_r: [password] => …
     _Idiom(r"\w\] => ", r"^ *+\[(?P<key>\w{1,64}+)(?::\w++)?\] => (?!Array|\w++ Object)"),
     # LDIF, with a value in base64: userPassword:: …

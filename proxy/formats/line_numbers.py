@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from proxy.formats.cells import Range, line_end, line_start
+from proxy.formats.hints import Search
 from proxy.pacing import pause_point
 
 HINT = r"^ *(?:L|Line )?\d+(?:[\t:]| *[|?])"
@@ -35,12 +36,12 @@ class Margins(NamedTuple):
     is_doubtful: bool = False
 
 
-def find(text: str) -> Margins:
+def find(text: str, hints: Search) -> Margins:
     ranges: list[Range] = []
     is_doubtful = False
     tables = _NumberedTables(text)
     at = 0
-    while first := _FIRST_LINE.search(text, at):
+    while first := _first_line(text, at, hints):
         pause_point()
         sign = first["bar"] or first["sign"].replace("-", ":")
         run = _RUNS[sign].match(text, first.start())
@@ -58,6 +59,16 @@ def find(text: str) -> Margins:
         has_dashes = sign == ":" and any(gutter[0].endswith("-") for gutter in gutters)
         is_doubtful |= bool(gutters) and (has_dashes or not (counts_up or sign == "→"))
     return Margins(ranges, is_doubtful)
+
+
+def _first_line(text: str, at: int, hints: Search) -> re.Match[str] | None:
+    """The next numbered line. The hint does not see grep's context, which may come before it."""
+    start = hints.next_match(at)
+    if start is None:
+        return None
+    while start > at and _FIRST_LINE.match(text, above := line_start(text, start - 1)):
+        start = above
+    return _FIRST_LINE.search(text, max(start, at))
 
 
 class _NumberedTables:

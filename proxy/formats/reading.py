@@ -1,4 +1,4 @@
-"""Reads the cells of a text in every format that it holds. A new format is added to `_FORMATS`."""
+"""Reads the cells of a text in every format that it holds. A new format is added to `_GROUPS`."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -36,24 +36,24 @@ from proxy.pacing import paced
 
 DEEPEST_STRING: Final = 5  # a text in a string in a text ...
 
-# The hints of each line here share one pass over a text.
-_MODULES = (
-    *(json, sql, inline, xml, redis),
-    *(delimited, yaml, keys, single_column, settings),
-    *(aligned, forms, accounts, headless, tuples),
-    idioms,
+# The hints of each group share one pass over a text.
+_GROUPS = (
+    (json, sql, inline, xml, redis, idioms),
+    (delimited, yaml, keys, single_column, settings),
+    (aligned, forms, accounts, headless, tuples),
 )
-_FORMATS: Final[list[Format]] = [module.FORMAT for module in _MODULES]
+_FORMATS: Final[list[Format]] = [module.FORMAT for group in _GROUPS for module in group]
 _JSON = _FORMATS.index(json.FORMAT)
 _DELIMITED = _FORMATS.index(delimited.FORMAT)
 _STRINGS = len(_FORMATS)
-_HINTS = Hints([*(each.hint for each in _FORMATS), strings.HINT], per_pass=5)
+_HINT_GROUPS = [[module.FORMAT.hint for module in group] for group in _GROUPS]
+_HINTS = Hints(*_HINT_GROUPS[:-1], [*_HINT_GROUPS[-1], strings.HINT])
 _FIELD_HINTS = Hints([each.field_hint for each in _FORMATS])
 
 _MAY_HOLD_RECORDS = re.compile(r"[{\[]|\\[nr]")
 _RETURNS = re.compile(r"\r(?!\n)\r*+\n?")
 _WIKI_HEADER = re.compile(r"^\|\|(?:[^|\n]++\|\|)++(?=\s*?$)", re.MULTILINE)  # as Jira writes it
-_BOX_DRAWING = re.compile("[\u2500-\u257f]")
+_BOX_DRAWING = re.compile(rb"\xe2[\x94\x95]")  # U+2500 to U+257F, which is quicker found in UTF-8
 _UPRIGHTS, _LEVELS = "│┃║┆┊", "─━═┄╌"
 _TO_ASCII_BOX = {
     code: "|" if chr(code) in _UPRIGHTS else "-" if chr(code) in _LEVELS else "+"
@@ -79,8 +79,8 @@ class _Starts:
             self._add(_FIELD_HINTS, lines)
 
     def _add(self, hints: Hints, data: bytes) -> None:
-        for index in hints.present(data):
-            self._searches.setdefault(index, []).append(hints.search(index, data))
+        for index, search in hints.searches(data).items():
+            self._searches.setdefault(index, []).append(search)
 
     def present(self) -> list[int]:
         return sorted(self._searches)
@@ -142,9 +142,9 @@ def with_line_feeds(text: str) -> str:
 def _with_plain_marks(text: str) -> str:
     """The text with plain line ends, and with boxes drawn in ASCII. No offset moves."""
     text = with_line_feeds(text)
-    if not text.isascii() and _BOX_DRAWING.search(text):
+    if not text.isascii() and _BOX_DRAWING.search(text.encode(errors="ignore")):
         text = text.translate(_TO_ASCII_BOX)
-    if "||" in text:
+    if text.startswith("||") or "\n||" in text:
         text = _WIKI_HEADER.sub(lambda header: header[0].replace("||", "| "), text)
     return text
 

@@ -86,6 +86,15 @@ def test_a_heading_says_whether_a_column_holds_people(case):
     assert sent(plain(case), detect=NAMES) == blanked(case)
 
 
+@pytest.mark.parametrize("name", ["csv", "psql", "pgpass", "terraform variable", "print_r"])
+def test_a_value_is_found_wherever_a_long_text_is_cut_into_blocks(name):
+    for gutter in (GUTTERS["none"], GUTTERS["grep -C"]):
+        for length in range(8080, 8200, 20):
+            case = f"{'x' * length}\n{gutter(SAMPLES[name])}\n\n" + "The end.\n" * 8
+
+            assert sent(plain(case)) == blanked(case)
+
+
 def test_a_header_labels_its_column_however_long():
     assert sent("plan,dob\n" + "Some plan,1984-03-02\n" * 7000).count(",_\n") == 7000
 
