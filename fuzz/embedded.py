@@ -1,11 +1,11 @@
-"""The readers of JSON inside a text: the lexer, the structure, field rules and withholding."""
+"""The readers of JSON inside a text: the decoder, the structure, field rules and withholding."""
 
 import json
 from contextlib import suppress
 
 from fuzz.inputs import Choices, pieces
 from proxy.errors import RefusalError
-from proxy.formats.embedded import JsonLexer
+from proxy.formats.embedded import EscapeDecoder
 from proxy.formats.structure import nodes
 from tests.support.boundary import Turn
 
@@ -34,10 +34,10 @@ def check(data):
 
 
 def lexed(parts, is_json):
-    lexer = JsonLexer(is_json=is_json)
-    view = "".join(lexer.feed(part, final=False) for part in parts) + lexer.feed("", final=True)
+    decoder = EscapeDecoder(is_json=is_json)
+    view = "".join(decoder.feed(part, final=False) for part in parts) + decoder.feed("", final=True)
     places = range(len(view) + 1)
-    return view, [*map(lexer.raw_offset, places)], [*map(lexer.depth, places)]
+    return view, [*map(decoder.raw_offset, places)], [*map(decoder.depth, places)]
 
 
 def check_readers(parts):

@@ -4,7 +4,7 @@ import json
 import re
 
 from fuzz.inputs import pieces
-from proxy.formats.embedded import JsonLexer
+from proxy.formats.embedded import EscapeDecoder
 from proxy.restoring.links import LONGEST_LINK
 from proxy.restoring.text import Placed
 from tests.support.boundary import Turn
@@ -48,7 +48,7 @@ def check_text(turn, parts):
         assert streamed(turn, text) == restored
     if all(isinstance(piece, str) for piece in whole):
         assert restored == text
-    view = JsonLexer().feed(text, final=True).replace("\\", "").lower()
+    view = EscapeDecoder().feed(text, final=True).replace("\\", "").lower()
     for entry, mark in zip(turn.entries, MARKS, strict=True):
         if mark in restored and mark not in text:
             assert names(entry, view), "a value came back without its id or cap"
@@ -62,11 +62,11 @@ def names(entry, view):
 
 
 def streamed(turn, parts):
-    channel, lexer = turn.new_restorer().text_restorer(), JsonLexer()
+    channel, decoder = turn.new_restorer().text_restorer(), EscapeDecoder()
     sent = view = ""
     for part in parts:
         sent += channel.feed(part)
-        view += lexer.feed(part, final=False)
+        view += decoder.feed(part, final=False)
         could_link = re.search(r"[/\\?=(]|&#|www", view, re.IGNORECASE)
         assert len(channel._held.view) <= LONGEST_TOKEN + (LONGEST_LINK if could_link else 0)
     return sent + channel.flush()

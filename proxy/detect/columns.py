@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import compress
 from typing import Final, NamedTuple
 
 from proxy.detect import languages
@@ -165,9 +166,14 @@ def _with_names(
     are_names = [_is_spelt_like_a_name(value.strip(_MARKS)) for value in paced(values)]
     if people is People.PERHAPS and 2 * named < max(sum(are_names), 1):
         return findings
+    bare = [value.strip(_MARKS) for value in values]
+    likely = sum(map(could_be_name, paced(compress(bare, are_names))))
+    among_names = people is People.ALWAYS and 2 * likely >= sum(are_names)
     return [
-        _unwrapped(value, "person") if is_name and could_be_name(value.strip(_MARKS)) else finding
-        for value, is_name, finding in zip(values, are_names, findings, strict=True)
+        _unwrapped(value, "person")
+        if is_name and could_be_name(words, among_names=among_names)
+        else finding
+        for value, words, is_name, finding in zip(values, bare, are_names, findings, strict=True)
     ]
 
 

@@ -3,6 +3,9 @@
 The *view* is the text with the escapes in its JSON strings decoded and all else as it was. Both
 directions use it: detectors and the token scanner read the view, and edits are made to the raw
 text. The reading is lexical, so JSON that is cut off or surrounded by prose is still understood.
+
+This is the one place that decodes JSON's escapes. It knows nothing of keys and values, which
+`structure.py` reads.
 """
 
 import json
@@ -56,10 +59,11 @@ class _Level:
         return self.brackets > 0 and self.last in "{[,:"
 
 
-class JsonLexer:
+class EscapeDecoder:
     """Makes the view of a text that arrives in pieces, and maps its offsets back.
 
-    It knows strings and escapes only. `structure.nodes` gives the keys of a complete text.
+    It goes into strings within strings, and ends a string at a raw line break, since a quote in
+    prose must not change how the rest of a stream is read.
     """
 
     def __init__(self, *, is_json: bool = False) -> None:
@@ -225,7 +229,7 @@ class JsonLexer:
 
 
 def may_hold_strings(text: str) -> bool:
-    """False for most prose, where the lexer would find nothing."""
+    """False for most prose, where the decoder would find nothing."""
     return text.startswith('"') or ('"' in text and _FIRST_OPENING.search(text) is not None)
 
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 
 from proxy.formats.cells import Path, Range, line_end, line_start
 from proxy.formats.codec import Escaping, escapes_in
+from proxy.formats.literals import DOUBLE_QUOTED
 
 # Text that goes on after an escaped line break or tab, or an escaped quote or letter.
 HINT = r"""\\[nrt][^\n"']|\\["u]"""
 
 _STRING = re.compile(r""""((?:[^"\\]++|\\.)*+)|(?<!\w)[bfru]?'((?:[^'\\]++|\\.)*+)""")
 _WORTH_READING = re.compile(HINT)
-_JSON_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
+_JSON_STRING = re.compile(DOUBLE_QUOTED)
 _HAS_STRUCTURE = re.compile(r"[\\<=({]|: |' ")
 _SHORTEST = 8
 
@@ -63,6 +64,6 @@ def escaped_strings(text: str) -> Iterator[InnerText]:
 def long_strings(json_text: str) -> Iterator[InnerText]:
     """The strings of valid JSON that could hold a statement, an element or a record."""
     for string in _JSON_STRING.finditer(json_text):
-        start, end = string.span(1)
+        start, end = string.start() + 1, string.end() - 1
         if end - start >= _SHORTEST and _HAS_STRUCTURE.search(json_text, start, end):
             yield InnerText(json_text, (start, end))

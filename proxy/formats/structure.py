@@ -1,4 +1,8 @@
-"""The keys and values of any JSON in a text, even if it is cut off or printed by Python."""
+"""The keys and values of any JSON in a text, even if it is cut off or printed by Python.
+
+This reads one level of a complete text, and takes each string as a whole: in either kind of quotes,
+and with raw line breaks. It decodes nothing itself. `embedded.py` does, also for a stream.
+"""
 
 import re
 from collections.abc import Iterator

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 
-from proxy.formats.embedded import JsonLexer
+from proxy.formats.embedded import EscapeDecoder
 from proxy.restoring.originals import LONGEST_LEAD
 from proxy.tokens.scanning import LOOK_BEHIND
 
@@ -19,20 +19,20 @@ class HeldText:
         self.view = ""
         self.start = 0
         self.raw_sent = 0  # how much raw text came before `raw`
-        self._lexer = JsonLexer(is_json=is_json)
+        self._decoder = EscapeDecoder(is_json=is_json)
         self._view_base = 0
         self._last_sent = ""
 
     def add(self, text: str, *, final: bool) -> None:
         self.raw += text
-        self.view += self._lexer.feed(text, final=final)
+        self.view += self._decoder.feed(text, final=final)
 
     def raw_offset(self, at: int) -> int:
-        return self._lexer.raw_offset(self._view_base + at) - self.raw_sent
+        return self._decoder.raw_offset(self._view_base + at) - self.raw_sent
 
     def depth(self, at: int) -> int:
         """How many JSON strings lie around this place."""
-        return self._lexer.depth(self._view_base + at)
+        return self._decoder.depth(self._view_base + at)
 
     def raw_before(self, at: int) -> str:
         end = self.raw_offset(at)
@@ -50,7 +50,7 @@ class HeldText:
         self.start = min(end, LOOK_BEHIND)
         self.view = self.view[end - self.start :]
         self._view_base += end - self.start
-        self._lexer.forget(self._view_base)
+        self._decoder.forget(self._view_base)
 
 
 class Shifts:

@@ -72,7 +72,7 @@ def test_source_code_and_docs_stay_as_they_are(code):
         "INSERT INTO c (id, name) VALUES (1, N'«Dana Whitlock»')",
         'id,first_name\n1,«<b>Hope</b>&nbsp;»\n2,"«Will\nsee above»"',
         "name:\n  first: «hope»\n  last: «stone»",
-        "emp,surname,given\nE18,«Moon»,«Saffron»",
+        "emp\tsurname\tgiven\nE17\t«Pryce»\t«Gethin»\nE18\t«Moon»\t«Saffron»\nE19\t«Lee»\tUnknown",
         "day,first,last\n1,Open,Closed",
         "{ name: { first: '«Lark»', last: '«Stone»' }, plan: { first: 'Gold' } }",
         'c.setFirstName("«Hope»");\nc.setPlan("Gold");\nlast_name { "«Stone»" }',

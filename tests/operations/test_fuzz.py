@@ -7,7 +7,7 @@ import random
 import pytest
 
 from fuzz import TARGETS, embedded, tokens
-from proxy.formats.embedded import JsonLexer
+from proxy.formats.embedded import EscapeDecoder
 from tests.support.boundary import Turn
 
 RECORD = {"tax": embedded.HIDDEN}
@@ -41,11 +41,11 @@ def test_a_quote_spelt_as_a_code_point_ends_no_string(depth):
     raw = '["\\u0022x"]'
     for _ in range(depth - 1):
         raw = json.dumps([raw])
-    lexer = JsonLexer()
+    decoder = EscapeDecoder()
 
-    view = lexer.feed(raw, final=True)
+    view = decoder.feed(raw, final=True)
 
-    assert lexer.depth(view.index('""x') + 2) == depth
+    assert decoder.depth(view.index('""x') + 2) == depth
 
 
 @pytest.mark.parametrize("cut", ['["cut of', '{"a": {"c": "cut of', '{"tax": "cut of', '{"cu'])

@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from proxy.errors import RefusalError
-from proxy.formats.embedded import JsonLexer
+from proxy.formats.embedded import EscapeDecoder
 from tests.support.boundary import Turn
 from tests.support.proxies import CARD, EMAIL, PASSWORD
 from tests.support.splits import split_anywhere
@@ -153,13 +153,13 @@ def test_the_view_decodes_nested_json_strings(strings, depth):
     raw = json.dumps(strings)
     for _ in range(depth - 1):
         raw = json.dumps([raw])
-    lexer = JsonLexer()
+    decoder = EscapeDecoder()
 
-    view = lexer.feed(raw, final=True)
+    view = decoder.feed(raw, final=True)
 
     quoted = ", ".join(f'"{string}"' for string in strings)
     assert view == '["' * (depth - 1) + f"[{quoted}]" + '"]' * (depth - 1)
-    assert lexer.raw_offset(len(view)) == len(raw)
+    assert decoder.raw_offset(len(view)) == len(raw)
 
 
 BY_TYPE = {"email": EMAIL, "card": CARD, "secret": PASSWORD}

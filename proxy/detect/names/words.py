@@ -49,9 +49,12 @@ def is_common_word(word: str) -> bool:
     return folded in common.never_names or folded in common.also_names
 
 
-def could_be_name(value: str) -> bool:
+def could_be_name(value: str, *, among_names: bool = False) -> bool:
+    """`among_names`, a capitalised word counts even if it is not known to be used as a name."""
     words = value.casefold().split()
-    return not common_words().never_names.issuperset(words) and _PLACEHOLDERS.isdisjoint(words)
+    is_ordinary = common_words().never_names.issuperset(words)
+    stands_out = among_names and len(words) == 1 and value.istitle()
+    return (stands_out or not is_ordinary) and _PLACEHOLDERS.isdisjoint(words)
 
 
 def caseless_words(listed: str) -> tuple[str, ...]:
