@@ -16,12 +16,16 @@ _BIRTH_DATE = rf"{_YEAR}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]{_YEAR}"
 # North American, or with the 0 that most other countries dial first. A Unix time starts with 1.
 _PHONE = r"[2-9]\d\d[2-9]\d\d\d\d\d\d|0[1-9]\d\d\d\d\d\d\d\d\d?"
 _BEFORE = r"""(?:[,;\t]|, ?['"]|;"|\| *)"""
+# A database's error or log lists a row's values as a sentence would, with a space after each comma.
+_REPORT = r"Failing row contains \(|==> Parameters: "
 _AFTER = r"""['"]?(?:[,;\t)\]]| *\||\r?$)"""
 
 # Each group is named as its column would be.
 _CELL = re.compile(
     rf"{_BEFORE}(?:(?P<dob>{_BIRTH_DATE})|(?P<phone>{_PHONE}))(?={_AFTER})", re.MULTILINE
 )
+_REPORTED = re.compile(_REPORT)
+_REPORTED_CELL = re.compile(rf"[ (](?:(?P<dob>{_BIRTH_DATE})|(?P<phone>{_PHONE}))(?=[,()])")
 _DELIMITERS = ",;\t|"
 _DATA = re.compile(r"\d\d\d|@")
 _NAMES_COLUMNS = re.compile(r"\b(?:insert|values|copy|select(?! \*))\b", re.IGNORECASE)
@@ -32,16 +36,24 @@ def _read(source: Source) -> Iterator[Cell]:
     text, at = source.text, 0
     while (hint := source.next_hint(at)) is not None:
         start, end = line_start(text, hint), line_end(text, hint)
+        if _REPORTED.match(text, hint):
+            yield from _guesses(_REPORTED_CELL.finditer(text, hint, end))
+            at = end + 1
+            continue
         delimiter = max(_DELIMITERS, key=text[start:end].count)
         if text.count(delimiter, start, end) < _FEWEST_DELIMITERS:
             at = end + 1
             continue
         end = _end_of_rows(text, end, delimiter)
         if not _has_header(text, start, delimiter, earliest=at):
-            for cell in _CELL.finditer(text, start, end):
-                assert cell.lastgroup
-                yield Cell(*cell.span(cell.lastgroup), (cell.lastgroup,), content=Content.GUESS)
+            yield from _guesses(_CELL.finditer(text, start, end))
         at = end + 1
+
+
+def _guesses(cells: Iterator[re.Match[str]]) -> Iterator[Cell]:
+    for cell in cells:
+        assert cell.lastgroup
+        yield Cell(*cell.span(cell.lastgroup), (cell.lastgroup,), content=Content.GUESS)
 
 
 def _end_of_rows(text: str, end: int, delimiter: str) -> int:
@@ -72,4 +84,4 @@ def _has_header(text: str, start: int, delimiter: str, earliest: int) -> bool:
     return True
 
 
-FORMAT = Format(_read, rf"{_BEFORE}(?:{_BIRTH_DATE}|{_PHONE}){_AFTER}")
+FORMAT = Format(_read, rf"{_BEFORE}(?:{_BIRTH_DATE}|{_PHONE}){_AFTER}|{_REPORT}")

@@ -14,7 +14,7 @@ _STRING_NEXT = r"""b?(?=["'])"""
 # These calls take the value itself. Most others, like `form.get("password")`, take its name.
 _WRAPPER = (
     r"(?:(?:\w+(?:\.|::))?(?i:(?:(?:get_|generate_)?password_)?hash(?:_?password|pw|sync)?|b?crypt"
-    r"|encrypt|encode|make_password|secretstr|md5|sha1|sha256)|Hash::make|BCrypt::Password\.create"
+    r"|encrypt|(?<=encoder\.)encode|make_password|secretstr|md5|sha1|sha256)|Hash::make|BCrypt::Password\.create"
     r"|String::from|Some|Optional\.of|(?:aws\.|new )String|\[\]byte)\("
 )
 _ASKS = "(?i:get|read|ask|prompt|fetch|load|require)"  # these take a name or a question
@@ -75,6 +75,11 @@ _IDIOMS = (
     _Idiom(r"\w\] => ", r"^ *+\[(?P<key>\w{1,64}+)(?::\w++)?\] => (?!Array|\w++ Object)"),
     # LDIF, with a value in base64: userPassword:: …
     _Idiom(r"Password:: ", r"^(?P<key>\w{1,64}+):: "),
+    # MySQL: Duplicate entry '…' for key 'users.phone'
+    _Idiom(
+        r"Duplicate entry '",
+        r"entry (?='[^']{1,200}+' for key '(?:\w++\.)?(?P<key>\w{1,64}?)(?i:_unique|_key|_idx)?')",
+    ),
     # SELECT '…' AS dob
     _Idiom(
         rf"' (?:AS|as) \w*{TELLING_KEY_HINT}",
@@ -90,6 +95,11 @@ _LONG_IDIOMS = (
     ),
     # PHP's var_dump: ["password"]=> above string(9) "…"
     _Idiom(r'"\]=>\r?\n *string\(', r' *+\["(?P<key>\w++)"\]=>\r?\n *+string\(\d++\) '),
+    # Pydantic's error, under the name of its field
+    _Idiom(
+        r"^[\w.]+\r?\n  [A-Z].*input_value='",
+        r"(?:\w++\.)*+(?P<key>\w++)\r?\n  [^\n]{0,300}?input_value=(?=')",
+    ),
     # A field of a multipart form
     _Idiom(
         r'form-data; name="',

@@ -15,10 +15,11 @@ NAME_KEYS: Final = frozenset((
     "property", "attribute", "header", "parameter", "parameterkey", "option", "option_name",
     "meta_key",
 ))  # fmt: skip
-VALUE_KEYS: Final = frozenset(
-    ("value", "values", "val", "parametervalue", "stringvalue", "option_value", "meta_value")
-)
-VALUE_KEY_HINT: Final = r"(?i:(?:\b|parameter|string|_)val(?:ues?)?)"
+VALUE_KEYS: Final = frozenset((
+    "value", "values", "val", "parametervalue", "stringvalue", "option_value", "meta_value",
+    "defaultvalue",
+))  # fmt: skip
+VALUE_KEY_HINT: Final = r"(?i:(?:\b|parameter|string|default|_)val(?:ues?)?)"
 # `first_name` or `lastName`, whose value may be a word that no detector takes for a name.
 PART_OF_NAME_HINT: Final = r"(?i:(?:first|last|given|family|middle|full|sur)_?name)"
 # A part of the commonest English keys of values that no detector knows by their shape.

@@ -95,6 +95,9 @@ IN_CODE = {
     "names after tuples": 'pd.DataFrame([\n    ("red", «457219083»),\n    ("tin", «629401178»),\n], columns=["team", "ssn"])',
     "parametrize": '@pytest.mark.parametrize("ssn,valid", [\n    ("«457219083»", True),\n])',
     "merge": "MERGE INTO c USING (VALUES (1, '«1977-02-11»')) AS s (id, dob) ON c.id = s.id\nWHEN MATCHED THEN UPDATE SET plan = 'tin'\nWHEN NOT MATCHED THEN INSERT (id, password) VALUES (s.id, '«plum!482»');",
+    "duplicate entry": "ERROR 1062 (23000): Duplicate entry '«5125550134»' for key 'users.phone'",
+    "pydantic": "1 validation error for Signup\nssn\n  Input is taken [type=taken, input_value='«457219083»', input_type=str]",
+    "default value": '<TextField name="dob" defaultValue="«1984-03-02»" />',
     "select as": "SELECT 1 AS id, '«457219083»' AS ssn, 'tin' AS plan",
 }
 
@@ -102,6 +105,7 @@ WITHOUT_HEADER = {
     "tail": "$ tail -2 c.csv\nA12,«1967-04-21»,«6155550143»,«a@oakfield.example»,2023-05-01\nA13,1990-12-02,6155550987,,2024-01-19",
     "middle of a dump": "(41,'«1991-02-03»','«a@oakfield.example»','«5125550134»'),\n(42,'«1985-07-08»','«b@oakfield.example»',NULL),",
     "header of another date": "mail,team,hired\n«a@oakfield.example»,red,2004-03-30\n\n«b@oakfield.example»,tin,1999-01-04",
+    "failing row": "DETAIL:  Failing row contains (12, «1979-03-03», «a@oakfield.example», null, 2025-02-02).",
     "pgpass": "db.internal:5432:orders:report:«Clay-pot-31»\n*:*:*:postgres:«devOnly99»",
     "htpasswd": "admin:«$apr1$x8Kd2Lq0$Zr5Tn1Vb7Mc3Xw9Ye4Uo6/»\nviewer:«{SHA}W6ph5Mm5Pz8GgiULbPgzG37mj9g=»",
 }
@@ -130,6 +134,7 @@ RULED = {
 }
 
 CODE = [
+    'password = password.encode("latin1")',
     'fields = ("username", "password", "email")\nordering = ("created", "updated", "id")',
     'password = form.get("password")\nold = user.getPassword("current")\nadd("--password", "-p")',
     'secret "api-keys" deleted\nMountVolume.SetUp failed: secret "web-tls" not found',
