@@ -224,6 +224,7 @@ def test_tokens_in_signed_reasoning_keep_their_ids():
 def test_masking_masked_text_changes_nothing():
     once = Turn(f'{{"name": "{NAME}", "password": "{PASSWORD}", "card": {CARD}}}', **PEOPLE).text
 
+    assert not any(value in once for value in (NAME, PASSWORD, CARD))
     assert Turn(once, **PEOPLE).text == once
 
 
@@ -341,5 +342,5 @@ def test_hints_say_only_what_the_text_states_and_keep_the_prefix():
     whole, part = turn.token("Maria Gonzalez"), turn.token("Gonzalez")
     assert turn.sent[2] == f"About {part}: gender=female, language=de, part_of={whole}"
     assert turn.sent[:3] == Turn(messages, **policy).sent
-    assert len(turn.sent) == 4
+    assert turn.sent[3:] == [f"Und Frau {part}?"]
     assert len(Turn(messages, **PEOPLE).sent) == 2

@@ -164,7 +164,10 @@ def test_a_restored_value_can_open_the_link_itself():
     turn = Turn(record, fields={"site": "text"})
     site, card = (entry.token for entry in turn.entries)
 
-    assert not carries_the_card(turn.display(f"![a][1]\n\n[1]: {site}{card}"))
+    shown = turn.display(f"![a][1]\n\n[1]: {site}{card}")
+
+    assert "evil.example" in shown
+    assert not carries_the_card(shown)
 
 
 def test_links_and_url_arguments_keep_their_tokens_over_real_sockets(serve, provider, stream):

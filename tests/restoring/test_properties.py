@@ -98,6 +98,7 @@ def test_any_split_of_a_text_restores_like_the_whole(reply):
     text = "".join(pieces)
 
     assert turn.display(*pieces) == turn.display(*text) == turn.restorer.channel().flush(text)
+    assert turn.display(*turn.token(EMAIL)) == EMAIL
 
 
 VALUES = [EMAIL, CARD, f"password={PASSWORD}", "+1 415 555 0142", "203.0.113.58", "AT-004217"]

@@ -78,6 +78,7 @@ def test_no_restored_value_leaves_on_the_next_turn(value, before, after, place, 
     record = json.dumps({"notes": value})
     first = Turn(record, **policy)
     token = first.token(value)
+    assert first.display(token) == value  # or nothing below could leave
     destination, frame = place
     written = frame.replace("@@", before + (token if "{" in token else f"{{{{{token}}}}}") + after)
 

@@ -1,5 +1,6 @@
 """Takes each prompt of an upload through the pipeline by itself, and records them in blocks."""
 
+import asyncio
 from functools import partial
 from typing import Final
 
@@ -46,7 +47,11 @@ class UploadMasker:
         """Mask the prompt's body in place. A corpus wins over `scope`."""
         if self.corpus or scope is None:
             scope = self.scope
+        # A short line costs less to mask than to hand to a thread at each step.
+        self.context.size = BULK_SIZE if prompt.media else sum(map(len, prompt.texts()))
         masked = await pipeline.mask(self.context, prompt, scope, api)
+        self.context.size = BULK_SIZE
+        await asyncio.sleep(0)  # other requests go on between two lines
         # Each line counts from `p_001`, so only the cap tells their tokens apart.
         entries = masked.shown.values()
         self._unrecorded.shown |= {f"{entry.label} {entry.cap}": entry for entry in entries}

@@ -34,6 +34,7 @@ def test_a_line_leaves_as_the_same_request_would(serve, provider, store):
     proxy.post(LINES[1]["body"])
 
     assert files.parsed(store.uploaded)[1] == LINES[1] | {"body": provider.last.json}
+    assert provider.last.tokens
 
 
 def test_a_result_restores_only_its_own_lines_values(serve, store):

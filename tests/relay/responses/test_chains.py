@@ -144,6 +144,7 @@ def test_another_caller_restores_nothing_and_another_team_is_refused(serve, prov
 def test_a_redacted_value_stays_hidden_and_is_never_restored(serve, provider, store):
     client = serve({"types": {"card": {"model": "redact"}}}).client()
     first = ask(client, CARD)
+    assert CARD not in provider.last.text
     store.model = say("{{card:cc_001}}")
 
     assert ask(client, "?", previous_response_id=first.id).output_text == "{{card:cc_001}}"

@@ -102,6 +102,7 @@ def test_citations_fit_the_restored_text():
 
     part = said["content"][0]
     link, file = part["annotations"]
+    assert part["text"] == f"Ask {EMAIL} about it"
     assert part["text"][link["start_index"] : link["end_index"]] == "about it"
     assert file["index"] == len(part["text"])
 
