@@ -11,6 +11,7 @@ from proxy.config.policies import PolicyStore, Reload
 from proxy.errors import RefusalError, StorageError
 from proxy.relay.services import Services
 from proxy.relay.upstream import Upstreams
+from proxy.runtime import heap
 from proxy.runtime.logs import log
 from proxy.runtime.shared_limit import SharedLimit
 from proxy.runtime.state import State
@@ -100,6 +101,7 @@ class Runtime(Services):
     async def _sweep(self) -> None:
         self.logs.drop_idle()
         self.conversations.drop_idle()
+        await asyncio.to_thread(heap.give_back_free_memory)
         await self.scheduler.stored(self.state.vault.sweep)
         await self.scheduler.stored(self.state.trail.maintain)
 
