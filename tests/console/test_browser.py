@@ -199,6 +199,10 @@ def test_the_playground_shows_withheld_fields_hints_and_the_note(serve, visit):
     expect(model).to_contain_text(re.compile(r"About {{person:p_001:\w+}}: gender=female"))
     expect(page.locator(".stale")).to_be_hidden()
 
+    note = {"name": "note.txt", "mimeType": "text/plain", "buffer": EMAIL.encode()}
+    page.get_by_label("File").set_input_files(note)
+    expect(model).to_contain_text("{{email:e_001:")
+
 
 def test_every_type_has_its_count_and_every_figure_leads_to_its_own_records(serve, visit):
     proxy = serve()
