@@ -1,4 +1,4 @@
-"""Counts the values that a model gets right with and without the proxy; see docs/models.md."""
+"""Counts the values that a model gets right with and without the proxy; see docs/tokens.md."""
 
 import argparse
 import sys
