@@ -52,8 +52,8 @@ class Restorer(Protocol):
     def scans_text(self) -> bool:
         """Whether the policy looks for values that the provider adds: `scan_replies`."""
 
-    def channel(self) -> TextChannel:
-        """For one run of text that a person reads."""
+    def channel(self, after: TextChannel | None = None) -> TextChannel:
+        """For one run of text that a person reads, perhaps right `after` another."""
 
     def scanning_channel(self) -> TextChannel:
         """For text of an unknown purpose, which loses such values but gets none restored."""
@@ -66,6 +66,19 @@ class Restorer(Protocol):
 
     def identifier(self, pseudonym: str) -> str:
         """The client's own value for an identifier field that the provider echoes."""
+
+
+class Answer:
+    """The text blocks of one message. Clients join them, so a link can run from one to the next."""
+
+    def __init__(self, restorer: Restorer) -> None:
+        self._restorer = restorer
+        self._last: TextChannel | None = None
+
+    def channel(self) -> TextChannel:
+        """For its next block."""
+        self._last = self._restorer.channel(after=self._last)
+        return self._last
 
 
 class Stream(ABC):
@@ -186,7 +199,7 @@ def judge_calls(restorer: Restorer, calls: Sequence[Call]) -> str | None:
     return None
 
 
-def restore_text(holder: Any, key: str, restorer: Restorer) -> TextChannel:
+def restore_text(holder: Any, key: str, restorer: Restorer | Answer) -> TextChannel:
     """Restore `holder[key]` if it is a string; the channel maps its offsets."""
     channel = restorer.channel()
     if isinstance(holder, dict) and isinstance(holder.get(key), str):

@@ -1,6 +1,7 @@
 """The one restorer behind every reply, whole or streamed."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 from proxy.apis.base import Call, TextChannel
 from proxy.errors import RefusalError
@@ -30,6 +31,7 @@ class ReplyRestorer:
         self._masked = masked
         self._context = ReplyContext(masked, policy, client_text)
         self._log = DecisionLog()
+        self._behind: WeakKeyDictionary[TextChannel, TextRestorer] = WeakKeyDictionary()
         self.unresolved = self._log.unresolved
         self.transcript = Transcript()
 
@@ -41,12 +43,15 @@ class ReplyRestorer:
         """The text that was restored since the last `take_decisions` will not be sent."""
         self._log.forget_restores()
 
-    def channel(self) -> TextChannel:
-        """For one run of text that a person reads."""
+    def channel(self, after: TextChannel | None = None) -> TextChannel:
+        """For one run of text that a person reads, perhaps right `after` another."""
         restorer = self.text_restorer()
-        if self.scans_text:
-            return self.transcript.listen(ScannedChannel(self.scanning_channel(), restorer))
-        return self.transcript.listen(restorer)
+        if after:
+            restorer.go_on_from(self._behind[after])
+        scanned = ScannedChannel(self.scanning_channel(), restorer) if self.scans_text else None
+        channel = self.transcript.listen(scanned or restorer)
+        self._behind[channel] = restorer
+        return channel
 
     def scanning_channel(self) -> RawValueFilter:
         """The part of a channel that applies `scan_replies`."""

@@ -12,6 +12,7 @@ gives the same result.
 """
 
 import re
+from copy import deepcopy
 from typing import NamedTuple
 
 from proxy.formats.embedded import escape
@@ -82,6 +83,11 @@ class TextRestorer:
         self._has_escapes = False
         self._read_to = 0  # how far the trackers have been fed
         self._last_written = ""  # the end of the restored text, at that place
+
+    def go_on_from(self, earlier: "TextRestorer") -> None:
+        """Start inside any link that the earlier text left open."""
+        self._links, self._raw_links = deepcopy((earlier._links, earlier._raw_links))
+        self._has_escapes = earlier._has_escapes
 
     def feed(self, text: str) -> str:
         """The restored text that is now certain."""

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from proxy.apis.anthropic.citations import Shifts, move
 from proxy.apis.anthropic.parts import text_block
-from proxy.apis.base import Call, Restorer, judge_calls, restore_labels, restore_text
+from proxy.apis.base import Answer, Call, Restorer, judge_calls, restore_labels, restore_text
 from proxy.apis.jsonio import JsonObject, objects
 
 _CITATION_TEXTS = ("cited_text", "document_title", "title", "source", "url")
@@ -30,10 +30,11 @@ def restore_ending(ending: JsonObject, restorer: Restorer) -> None:
 
 
 def restore_message(message: JsonObject, restorer: Restorer, documents: Sequence[Shifts]) -> None:
+    answer = Answer(restorer)
     calls = []
     for block in (*objects(message.get("content")), *objects(message.get("incomplete_content"))):
         if block.get("type") in ("text", "incomplete_text"):
-            restore_text(block, "text", restorer)
+            restore_text(block, "text", answer)
             for citation in objects(block.get("citations")):
                 restore_citation(citation, restorer, documents)
         elif block.get("type") == "tool_use" and block.get("input"):

@@ -13,7 +13,7 @@ from proxy.apis.anthropic import reply
 from proxy.apis.anthropic.citations import Shifts
 from proxy.apis.anthropic.errors import error_body
 from proxy.apis.anthropic.parts import text_block
-from proxy.apis.base import Call, Restorer, Stream, TextChannel, cut_off, judge_calls
+from proxy.apis.base import Answer, Call, Restorer, Stream, TextChannel, cut_off, judge_calls
 from proxy.apis.blocks import without_blocks
 from proxy.apis.framing.base import Event
 from proxy.apis.jsonio import JsonObject, member, objects
@@ -58,7 +58,7 @@ class MessageStream(Stream):
     def __init__(self, restorer: Restorer, held_limit: int, documents: Sequence[Shifts]) -> None:
         super().__init__(restorer, held_limit)
         self._documents = documents
-        self._channels: dict[int, TextChannel] = defaultdict(restorer.channel)
+        self._channels: dict[int, TextChannel] = defaultdict(Answer(restorer).channel)
         self._replayed: set[int] = set()  # the blocks whose last delta had that flag
         self._waiting: list[_HeldCall | Event] = []
         self._open_calls: dict[int, _HeldCall] = {}

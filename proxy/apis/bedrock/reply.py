@@ -7,7 +7,7 @@ provider runs, and a guardrail's trace, which quotes what the guardrail saw.
 from collections.abc import Sequence
 
 from proxy.apis.anthropic.citations import Shifts, move
-from proxy.apis.base import Call, Restorer, judge_calls, restore_labels, restore_text
+from proxy.apis.base import Answer, Call, Restorer, judge_calls, restore_labels, restore_text
 from proxy.apis.jsonio import JsonObject, member, objects
 
 
@@ -41,10 +41,11 @@ def restore_ending(ending: JsonObject, restorer: Restorer) -> None:
 
 def restore_reply(reply: JsonObject, restorer: Restorer, documents: Sequence[Shifts]) -> None:
     blocks = objects(member(reply, "output", "message", "content"))
+    answer = Answer(restorer)
     for block in blocks:
         for text in (block, *objects(member(block, "citationsContent", "content"))):
             if "text" in text:
-                restore_text(text, "text", restorer)
+                restore_text(text, "text", answer)
         for citation in objects(member(block, "citationsContent", "citations")):
             restore_citation(citation, restorer, documents)
         if not is_client_call(block):

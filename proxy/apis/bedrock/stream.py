@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from proxy.apis import jsonio
 from proxy.apis.anthropic.citations import Shifts
-from proxy.apis.base import Call, Restorer, Stream, TextChannel, cut_off, judge_calls
+from proxy.apis.base import Answer, Call, Restorer, Stream, TextChannel, cut_off, judge_calls
 from proxy.apis.bedrock import reply
 from proxy.apis.bedrock.errors import error_event
 from proxy.apis.blocks import without_blocks
@@ -46,7 +46,7 @@ class ConverseStream(Stream):
     def __init__(self, restorer: Restorer, held_limit: int, documents: Sequence[Shifts]) -> None:
         super().__init__(restorer, held_limit)
         self._documents = documents
-        self._channels: dict[int, TextChannel] = defaultdict(restorer.channel)
+        self._channels: dict[int, TextChannel] = defaultdict(Answer(restorer).channel)
         self._waiting: list[_HeldCall | Event] = []
         self._calls: dict[int, _HeldCall] = {}
         self._hosted_inputs: dict[int, list[str]] = defaultdict(list)

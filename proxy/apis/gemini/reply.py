@@ -3,7 +3,15 @@
 Code that the provider runs, its results and its search queries keep their tokens.
 """
 
-from proxy.apis.base import Call, Restorer, TextChannel, judge_calls, restore_labels, restore_text
+from proxy.apis.base import (
+    Answer,
+    Call,
+    Restorer,
+    TextChannel,
+    judge_calls,
+    restore_labels,
+    restore_text,
+)
 from proxy.apis.jsonio import JsonObject, member, objects
 
 _HOSTED = ("executableCode", "codeExecutionResult", "toolCall", "toolResponse")
@@ -47,10 +55,11 @@ def with_calls_judged(
 def restore_candidate(candidate: JsonObject, restorer: Restorer) -> None:
     parts = parts_of(candidate)
     by_part = [part["text"] if is_text(part) else "" for part in parts]
-    answer = "".join(part["text"] for part in parts if is_answer(part))
-    restore_sources(candidate, restorer, answer, by_part)
+    written = "".join(part["text"] for part in parts if is_answer(part))
+    restore_sources(candidate, restorer, written, by_part)
+    answer = Answer(restorer)
     for part in parts:
-        restore_text(part, "text", restorer)
+        restore_text(part, "text", answer if is_answer(part) else restorer)
         leave_hosted(part, restorer)
     if any(map(is_call, parts)):
         candidate["content"]["parts"] = with_calls_judged(parts, candidate, restorer)

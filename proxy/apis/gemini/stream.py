@@ -7,7 +7,7 @@ nothing left to say is not sent, since the SDK's chat forgets a turn that had an
 from collections import defaultdict
 
 from proxy.apis import jsonio
-from proxy.apis.base import Restorer, Stream, TextChannel, cut_off
+from proxy.apis.base import Answer, Restorer, Stream, TextChannel, cut_off
 from proxy.apis.framing.base import Event, Framing
 from proxy.apis.framing.jsonarray import JsonArray
 from proxy.apis.framing.sse import ServerSentEvents
@@ -35,6 +35,7 @@ class _Candidate:
         self.answer: list[str] = []  # as the model wrote it, for moving offsets
         self.waiting: list[JsonObject] = []
         self._restorer = restorer
+        self._answer_blocks = Answer(restorer)
         self._channel: TextChannel | None = None
         self._is_thought = False
         self._partial: PartialCall | None = None
@@ -81,7 +82,8 @@ class _Candidate:
         self._is_thought = bool(part.get("thought"))
         if not self._is_thought:
             self.answer.append(text)
-        self._channel = self._channel or self._restorer.channel()
+        source = self._restorer if self._is_thought else self._answer_blocks
+        self._channel = self._channel or source.channel()
         part["text"] = self._channel.feed(text)
         is_emptied = text and not part["text"] and part.keys() <= {"text", "thought"}
         return [] if is_emptied else [part]

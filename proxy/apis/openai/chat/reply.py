@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from proxy.apis.base import Call, Restorer, judge_calls, remap, restore_labels, restore_text
+from proxy.apis.base import Answer, Call, Restorer, judge_calls, remap, restore_labels, restore_text
 from proxy.apis.jsonio import JsonObject, member, objects
 
 # `reasoning_details` is left tokenised: its text may be signed by a later chunk.
@@ -64,8 +64,9 @@ def restore_sources(message: JsonObject, restorer: Restorer) -> None:
 
 def restore_choice(choice: JsonObject, restorer: Restorer) -> None:
     message = choice["message"]
+    answer = Answer(restorer)
     for name, holder, key in texts(message):
-        channel = restore_text(holder, key, restorer)
+        channel = restore_text(holder, key, answer if name == "content" else restorer)
         if name == "content" and holder is message:
             for citation in citations(message):
                 remap(citation, channel)

@@ -25,6 +25,15 @@ _CLIENT_RESULTS = (
 )
 
 
+Position = tuple[int, int]  # of an item in the output, and of a part in that item
+
+
+def position_of(output_index: object, content_index: object) -> Position | None:
+    if isinstance(output_index, int) and isinstance(content_index, int):
+        return output_index, content_index
+    return None
+
+
 @dataclass(repr=False)
 class Origin:
     """What is known of the request behind a reply, and the objects that the reply names."""
@@ -43,18 +52,31 @@ class Reply:
     def __init__(self, restorer: Restorer, origin: Origin) -> None:
         self.origin = origin
         self._restorer = restorer
-        self._texts: dict[str, tuple[str, TextChannel]] = {}
+        self._texts: dict[tuple[TextChannel | None, str], tuple[str, TextChannel]] = {}
+        # Clients join the parts of the answer, so a link can run from one to the next.
+        self._before: dict[Position, TextChannel | None] = {}
+        self._last_part: TextChannel | None = None
 
-    def text(self, text: str) -> tuple[str, TextChannel]:
-        if text not in self._texts:
-            channel = self._restorer.channel()
-            self._texts[text] = channel.flush(text), channel
-        return self._texts[text]
+    def before(self, position: Position | None) -> TextChannel | None:
+        """The part of the answer that this one follows."""
+        return self._before.setdefault(position, self._last_part) if position else None
 
-    def part(self, part: JsonObject) -> None:
+    def text(self, text: str, position: Position | None = None) -> tuple[str, TextChannel]:
+        """Only a part of the answer has a `position`."""
+        after = self.before(position)
+        if (after, text) not in self._texts:
+            channel = self._restorer.channel(after)
+            self._texts[after, text] = channel.flush(text), channel
+        restored, channel = self._texts[after, text]
+        if position and position == next(reversed(self._before)):
+            self._last_part = channel
+        return restored, channel
+
+    def part(self, part: JsonObject, position: Position | None = None) -> None:
+        position = position if part.get("type") == "output_text" else None
         for key in ("text", "refusal"):
             if isinstance(part.get(key), str):
-                part[key], channel = self.text(part[key])
+                part[key], channel = self.text(part[key], position)
                 for annotation in objects(part.get("annotations")):
                     move_citation(annotation, channel)
                     self.source(annotation)
@@ -63,16 +85,18 @@ class Reply:
         """The name of what is cited."""
         restore_labels(annotation, ("filename", "title"), self._restorer)
 
-    def item(self, item: JsonObject) -> None:
-        """The text that a person reads in it."""
+    def item(self, item: JsonObject, output_index: object = None) -> None:
+        """The text that a person reads in it. An item of an earlier turn has no `output_index`."""
         if item.get("type", "message") not in ("message", "reasoning"):
             if item.get("type") in _HOSTED:
                 self._restorer.leave(item)
             return
         if isinstance(item.get("content"), str):
             item["content"] = self.text(item["content"])[0]
-        for part in (*objects(item.get("summary")), *objects(item.get("content"))):
+        for part in objects(item.get("summary")):
             self.part(part)
+        for content_index, part in enumerate(objects(item.get("content"))):
+            self.part(part, position_of(output_index, content_index))
 
     def response(self, response: JsonObject, *, with_calls: bool = True) -> list[JsonObject]:
         """Restore all but its calls, which are returned. An unfinished response shows none."""
@@ -81,9 +105,9 @@ class Reply:
         if isinstance(response.get("output_text"), str):  # some compatible servers add it
             response["output_text"] = self.text(response["output_text"])[0]
         items = objects(response.get("output"))
-        for item in items:
+        for output_index, item in enumerate(items):
             self.origin.met_items.append(item)
-            self.item(item)
+            self.item(item, output_index)
         calls = list(filter(is_call, items))
         if calls and (not with_calls or response.get("status") in _UNFINISHED):
             response["output"] = [item for item in items if not is_call(item)]

@@ -13,7 +13,7 @@ from proxy.apis.framing.base import Event
 from proxy.apis.jsonio import JsonObject
 from proxy.apis.openai.errors import error_body
 from proxy.apis.openai.responses.held import HeldEvents, Outgoing, kind_of, place_of
-from proxy.apis.openai.responses.reply import Origin, Reply
+from proxy.apis.openai.responses.reply import Origin, Position, Reply, position_of
 from proxy.apis.openai.responses.running import RunningText
 from proxy.errors import RefusalError
 
@@ -104,16 +104,16 @@ class ResponsesStream(Stream):
             return self._text("response.output_text", event).cite(event)
         before = self._flush_ending(data, family) if stage == "done" else []
         if family in _TEXTS and isinstance(data.get(key := _TEXTS[family]), str):
-            data[key] = self._reply.text(data[key])[0]
+            data[key] = self._reply.text(data[key], _position(data, family))[0]
         elif family in _PARTS and isinstance(data.get("part"), dict):
             if stage == "added":
                 self._open_part(event)
             else:
-                self._reply.part(data["part"])
+                self._reply.part(data["part"], _position(data))
         elif family == "response.output_item" and isinstance(data.get("item"), dict):
             if stage == "done":
                 self._reply.origin.met_items.append(data["item"])
-            self._reply.item(data["item"])
+            self._reply.item(data["item"], data.get("output_index"))
         elif family == "response" and isinstance(data.get("response"), dict):
             self._response = data["response"]
             self._reply.response(self._response, with_calls=False)
@@ -130,7 +130,8 @@ class ResponsesStream(Stream):
     def _text(self, family: str, event: Outgoing) -> RunningText:
         texts, key = self._texts[place_of(event.data)], (family, _part_of(event.data))
         if key not in texts:
-            texts[key] = RunningText(family, event, self.restorer.channel())
+            after = self._reply.before(_position(event.data, family))
+            texts[key] = RunningText(family, event, self.restorer.channel(after))
         return texts[key]
 
     def _flush_ending(self, data: JsonObject, family: str) -> list[Outgoing]:
@@ -196,6 +197,12 @@ def _parsed(event: Event) -> JsonObject:
     if event.name == b"error" and not event.data.lstrip().startswith(b"{"):
         return {"type": "error", "message": event.data.decode(errors="replace")}
     return jsonio.parse_reply(event.data)
+
+
+def _position(data: JsonObject, family: str = "response.output_text") -> Position | None:
+    """Where in the answer an event's text stands. None for reasoning or a refusal."""
+    position = position_of(data.get("output_index"), data.get("content_index"))
+    return position if family == "response.output_text" else None
 
 
 def _part_of(data: JsonObject) -> str:
