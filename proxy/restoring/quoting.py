@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from proxy.restoring.text import Piece
 
 _INERT = re.compile(r"(?:[\w@+,./ ]|-(?!-))*")
+_MAC_OR_IPV6 = re.compile(r"[0-9A-Fa-f]{1,4}(?::[0-9A-Fa-f]{0,4}){2,7}")
 
 
 class UnsafeValueError(Exception):
@@ -14,7 +15,7 @@ class UnsafeValueError(Exception):
 
 def is_inert(value: str) -> bool:
     """Whether it means nothing special to a shell, to SQL or to a program behind either."""
-    return _INERT.fullmatch(value) is not None
+    return bool(_INERT.fullmatch(value) or _MAC_OR_IPV6.fullmatch(value))
 
 
 class CodeReader(ABC):

@@ -312,3 +312,15 @@ def test_an_argument_that_is_a_url_is_a_link_to_its_end(turn, argument, url):
     restored = turn.call("fetch", **{argument: url % token, "body": prose % token})
 
     assert restored == {argument: url % token, "body": prose % EMAIL}
+
+
+@pytest.mark.parametrize(
+    "command", ["ssh box wakeonlan @@", "arp -a | awk '/@@/'", "echo ${A:-@@}"]
+)
+@pytest.mark.parametrize("address", ["3c:22:fb:1a:9e:04", "2a02:810d:4b3f::91c"])
+def test_a_hardware_or_ipv6_address_needs_no_quoting(command, address):
+    turn = Turn(f"The address is {address}", extends="coding")
+
+    restored = turn.call("Bash", command=command.replace("@@", turn.token(address)))
+
+    assert restored["command"] == command.replace("@@", address)
