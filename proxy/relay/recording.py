@@ -95,7 +95,7 @@ class AuditRecorder:
         if refusal.code in _POLICY_REFUSALS:
             denials.append(self._denial(refusal))
         if denials:
-            record.detail = refusal.message
+            record.detail = self._without_private_model(refusal.message)
         await self.request(record, *denials)
 
     async def stopped(self, refusal: RefusalError) -> None:
@@ -111,6 +111,13 @@ class AuditRecorder:
         if model and model_holds_value(model, self._policy, masked):
             return f"hash:{self._trail.fingerprint(self._team, model)}"
         return model
+
+    def _without_private_model(self, message: str) -> str:
+        """A refusal may quote the end of the model's name."""
+        name = unquote(self.model or "").rpartition("/")[2]
+        if name and name in message and model_holds_value(name, self._policy, MaskResult()):
+            return message.replace(name, UNDECLARED)
+        return message
 
     def _add_tokens(self, record: Record, masked: MaskResult) -> None:
         for entry in paced(masked.shown.values()):

@@ -22,9 +22,19 @@ from proxy.tokens.entry import Entry
 from proxy.tokens.own_text import OwnText
 from proxy.tokens.parsing import Candidate
 from proxy.tokens.styles import TokenStyle
-from proxy.tokens.syntax import EVERYDAY_TYPES, ID_PREFIXES, SHORT_WORD, family, shout
+from proxy.tokens.syntax import (
+    EVERYDAY_TYPES,
+    HASH_ID_LENGTH,
+    ID_PREFIXES,
+    SHORT_WORD,
+    family,
+    shout,
+)
 
 _COUNTER_ID = re.compile(r"([a-z]+)_?(\d+)")
+_MOST_DIGITS = 5  # of a counter that is flagged. A longer number may be a value.
+_LIKE_A_COUNTER = re.compile(rf"[a-z]{{1,3}}_?\d{{0,{_MOST_DIGITS}}}")
+_LIKE_A_HASH = re.compile(rf"[a-z]{{1,3}}_([0-9a-f]{{1,{HASH_ID_LENGTH}}})")
 _MOST_COMPLETIONS = 64  # enough to see a second one, even among custom types that share their ids
 
 
@@ -79,10 +89,12 @@ class Resolver:
             return None
         entry = self._by_token.get(word.upper())
         if entry is None:
-            if word.rpartition("_")[0] not in self.short_stems:
+            stem, _, number = word.rpartition("_")
+            if stem not in self.short_stems:
                 return None
+            label = word if len(number) <= _MOST_DIGITS else f"{stem}_?"
             is_own = self._own_text.holds_word(word)
-            return Match(start, end, word, None, "stray" if is_own else "unknown")
+            return Match(start, end, label, None, "stray" if is_own else "unknown")
         if written == entry.token:
             return Match(start, end, entry.label, entry, "strict")
         if written == word and self._own_text.holds_word(word):
@@ -161,7 +173,7 @@ class Resolver:
         )
         if not is_worth_flagging:
             return None
-        label = f"{family(type_name) if is_known_type else 'unknown'}:{token_id[:14]}"
+        label = f"{family(type_name) if is_known_type else 'unknown'}:{_fit_to_record(candidate)}"
         is_invented = has_token_shape and not self._own_text.holds(written)
         return Match(start, end, label, None, "unknown" if is_invented else "stray")
 
@@ -186,6 +198,14 @@ class Resolver:
             if not token_id.startswith(prefix):
                 return
             yield self._by_cap[cap]
+
+
+def _fit_to_record(candidate: Candidate) -> str:
+    """The id of a token that stands for nothing, unless the model may have put a value there."""
+    hashed = _LIKE_A_HASH.fullmatch(candidate.id)
+    is_whole_token = hashed and len(hashed[1]) == HASH_ID_LENGTH and candidate.cap
+    is_hash = is_whole_token or (hashed and not hashed[1].isdigit())
+    return candidate.id if is_hash or _LIKE_A_COUNTER.fullmatch(candidate.id) else "?"
 
 
 def _readings(token_id: str) -> set[str]:
