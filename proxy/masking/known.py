@@ -60,6 +60,7 @@ class KnownIndex:
         self.exact: dict[str, Known] = dict(base.exact) if base else {}  # by spelling, as cased
         self.faint: dict[str, Known] = dict(base.faint) if base else {}
         self.cores: dict[str, None] = dict(base.cores) if base else {}  # see `_core`
+        self.has_line_breaks: bool = base.has_line_breaks if base else False  # in any value
         for known in paced(values):
             self._add(known)
         bases = (base._phrases, base._faint_phrases, base._core_phrases) if base else (None,) * 3
@@ -88,6 +89,7 @@ class KnownIndex:
     def _add(self, known: Known) -> None:
         value = known.value.strip()
         if _QUOTED.search(value):
+            self.has_line_breaks |= "\n" in value
             self.cores.update(dict.fromkeys(map(_core, _quoted_parts(known))))
         if _is_faint(value):
             if not _IN_EVERY_TEXT.fullmatch(value) and known.type != WITHHELD:

@@ -43,7 +43,9 @@ def locate(
     else:
         excerpt = unguttered.excerpt
         spans = [
-            piece for span in paced(finder.spans(excerpt.text)) for piece in _cut(span, excerpt)
+            piece
+            for span in paced(finder.spans(excerpt.text))
+            for piece in cut_at_gutters(span, excerpt)
         ]
         if unguttered.is_doubtful:
             spans += _reaching_into_gutters(finder.detected(lines), spans, excerpt)
@@ -148,7 +150,7 @@ def _escaped_secrets(text: str) -> Iterator[Span]:
             yield Span(*member.span(2), "secret", json_codec(1))
 
 
-def _cut(span: Span, excerpt: Excerpt) -> Iterator[Span]:
+def cut_at_gutters(span: Span, excerpt: Excerpt) -> Iterator[Span]:
     """A span of the excerpt as spans of the whole text, none of which holds a gutter."""
     pieces = excerpt.pieces(span.start, span.end)
     if len(pieces) == 1:

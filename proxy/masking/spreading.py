@@ -18,10 +18,12 @@ from typing import NamedTuple
 from proxy.apis.prompt import Slot
 from proxy.detect.names import is_in_term
 from proxy.formats.codec import json_codec
+from proxy.formats.gutters import without_gutters
 from proxy.formats.strings import InnerText
 from proxy.masking import word_edges
 from proxy.masking.found import FoundValue, explains
 from proxy.masking.known import EARLIER_REQUEST, Known, KnownIndex, Occurrence
+from proxy.masking.locating import cut_at_gutters
 from proxy.masking.scan import ScannedText, around_tokens, covering
 from proxy.masking.schema_names import SchemaNames
 from proxy.masking.spans import Span
@@ -121,7 +123,8 @@ class Spreader:
         has_escapes = "\\" in text
         may_hold_quoted = has_escapes and any(i.may_hold_quoted(text) for i in self._indexes)
         escapes_may_hide = may_hold_quoted or (has_escapes and self._hiding.search(text))
-        if not escapes_may_hide and not _any_news(scanned, as_written):
+        cut_up = list(self._behind_gutters(scanned, position))
+        if not (escapes_may_hide or cut_up or _any_news(scanned, as_written)):
             return []  # most texts end here, without being decoded
         view = View(text)
         is_decoded = view.text != text
@@ -137,11 +140,23 @@ class Spreader:
             places += [(span, known) for span, known in lost if view.keeps_json_valid(span)]
         return [
             Hit(FoundValue(span, _value_for(scanned, span, known), known.types), known.first_text)
-            for whole, known in paced(places)
+            for whole, known in paced(places + cut_up)
             for span in around_tokens(whole, scanned.tokens, text)
             if _is_news(scanned, span.start, span.end, known)
             and not self._schema_names.is_declared_name(scanned, span)
         ]
+
+    def _behind_gutters(self, scanned: ScannedText, position: int) -> Iterator[tuple[Span, Known]]:
+        """Each line of a value that a tool has listed with line numbers or the like."""
+        text = scanned.text
+        may_hold_lines = any(i.has_line_breaks and i.may_hold_quoted(text) for i in self._indexes)
+        unguttered = without_gutters(text) if may_hold_lines else None
+        if unguttered is None:
+            return
+        view = View(unguttered.excerpt.text)
+        for start, end, known in paced(self._occurrences(view.text, scanned.slot, position)):
+            for span in view.spans(start, end, known.type) if "\n" in view.text[start:end] else ():
+                yield from ((line, known) for line in cut_at_gutters(span, unguttered.excerpt))
 
     def _lost_in_decoding(
         self, scanned: ScannedText, position: int, decoded: list[Span]

@@ -232,3 +232,17 @@ def test_every_api_and_scope_hides_what_it_restored(serve, provider, style):
         sent = in_clear(provider.last.json)
         assert "Saved x" in sent
         assert not re.search("Otter|9083|Zorbul|Ann", sent), (api, scope)
+
+
+@pytest.mark.parametrize("gutter", ["{:6}\t", "notes.txt:{}:", "{}→"])
+@pytest.mark.parametrize("wrap", [str, lambda text: json.dumps({"output": text})])
+def test_a_value_of_several_lines_is_hidden_behind_line_numbers(gutter, wrap):
+    note = "moved after her divorce\nowes 40 to the landlord"
+    lines = ["It says", *note.split("\n"), "and no more"]
+    listing = "\n".join(gutter.format(number) + line for number, line in enumerate(lines, 1))
+    result = {"role": "tool", "content": wrap(listing)}
+
+    sent = Turn([json.dumps({"notes": note}), result], **POLICY).text
+
+    hidden = listing.replace(lines[1], "@").replace(lines[2], "@")
+    assert TOKEN.sub("@", sent) == wrap(hidden)
