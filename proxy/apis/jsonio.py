@@ -10,6 +10,7 @@ from proxy.errors import RefusalError
 
 DEEPEST_NESTING: Final = 200
 JsonObject = dict[str, Any]
+_CONTAINERS: Final = frozenset((dict, list))
 
 
 class Number:
@@ -112,7 +113,7 @@ def _deeper_than(body: JsonObject, limit: int) -> bool:
             child
             for node in level
             for child in (node.values() if isinstance(node, dict) else node)
-            if isinstance(child, (dict, list))
+            if type(child) in _CONTAINERS
         ]
         if not level:
             return False

@@ -151,15 +151,18 @@ def metadata(prompt: Prompt, holder: Any, key: Any) -> None:
 def fields(rules: Mapping[str, Rule], *, kept: str = "", otherwise: Rule = anything) -> Rule:
     """An object: its listed members in this order, those named in `kept`, then the unknown ones."""
     listed = {**rules, **dict.fromkeys(kept.split(), keep)}
+    in_order = tuple(listed.items())
+    names = frozenset(listed)
 
     def rule(prompt: Prompt, holder: Any, key: Any) -> None:
         value = holder[key]
         if not isinstance(value, dict):
             return otherwise(prompt, holder, key)
-        for name, listed_rule in listed.items():
-            if name in value:
+        for name, listed_rule in in_order:
+            # Most members are protocol strings, which need no call.
+            if name in value and not (listed_rule is keep and type(value[name]) is str):
                 listed_rule(prompt, value, name)
-        if not value.keys() <= listed.keys():
+        if not names.issuperset(value):
             for name in value:
                 if name not in listed:
                     _unknown_member(prompt, value, name)

@@ -5,15 +5,16 @@ what no longer fits is done again. Unlike the span cache, this holds texts and t
 is kept only for conversations that are under way, for one caller and policy, and not for long.
 """
 
-import sys
 import threading
 import time
 from collections import OrderedDict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Final
 
 from proxy.apis.prompt import Prompt
 from proxy.masking.findings import Findings, TextKey
+from proxy.tokens.entry import Entry
+from proxy.tokens.minting import Signer
 
 if TYPE_CHECKING:
     from proxy.masking.respreading import Spread
@@ -22,7 +23,8 @@ IDLE_SECONDS: Final = 300.0  # values do not stay in memory for long after their
 
 _CAPACITY: Final = 64 * 1024 * 1024  # bytes, roughly
 _LARGEST_SHARE: Final = 4  # one conversation may take a quarter
-_TEXT_COST, _VALUE_COST = 500, 400
+_TEXT_COST, _VALUE_COST = 500, 700
+_CHARACTER_COST = 3  # a text may be held twice, and few take more than one byte a character
 
 _Key = tuple[str, int]
 
@@ -35,14 +37,15 @@ class Conversation:
     findings: dict[TextKey, Findings] = field(default_factory=dict)
     # A turn is planned twice if it holds the provider's own words: without them, then with them.
     spreads: "dict[bool, Spread]" = field(default_factory=dict)
+    minted: dict[Signer, dict[str, Entry]] = field(default_factory=dict)  # by value
+    values: int = 0  # in `findings`
 
     def cost(self) -> int:
         """Its size in bytes, roughly."""
-        texts, tokens, _, sources, allowed, withheld = zip(*self.findings.values(), strict=True)
-        values = sum(map(len, (*tokens, *sources, *allowed, *withheld)))
-        # The findings of a text that came again have one copy of it, and its key has another.
-        own = len(texts) * _TEXT_COST + 2 * sum(map(sys.getsizeof, texts)) + values * _VALUE_COST
-        return own + sum(spread.cost() for spread in self.spreads.values())
+        characters = sum(len(text) for text, _, _, _ in self.findings)
+        own = len(self.findings) * _TEXT_COST + characters * _CHARACTER_COST
+        spreads = sum(spread.cost() for spread in self.spreads.values())
+        return own + self.values * _VALUE_COST + spreads
 
 
 @dataclass(slots=True, repr=False)
@@ -71,9 +74,7 @@ class ConversationCache:
         key = context, hash(opening)
         with self._lock:
             kept = self._kept.get(key)
-        if kept is None:
-            return Conversation(key)
-        return Conversation(key, kept.conversation.findings, kept.conversation.spreads)
+        return replace(kept.conversation) if kept else Conversation(key)
 
     def keep(self, conversation: Conversation | None) -> None:
         if conversation is None:

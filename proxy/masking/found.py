@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from proxy.detect.finding import ANY_TOOL_TYPES, GUARDED_TYPES
 from proxy.masking.spans import WITHHELD, Span
+from proxy.pacing import paced
 from proxy.policy.policy import Policy
 
 _SPAN = attrgetter("span")
@@ -47,7 +48,7 @@ def merged(values: Iterable[FoundValue], text: str) -> Iterator[FoundValue]:
     """One value for each run of overlapping ones, in order."""
     group: list[FoundValue] = []
     end = 0
-    for found in sorted(values, key=_SPAN):
+    for found in paced(sorted(values, key=_SPAN)):
         if group and found.span.start >= end:
             yield _united(group, end, text)
             group = []

@@ -54,8 +54,8 @@ def locate(
     if not spans:
         return ()
     phrases = policy.allowed_phrases(text)
-    kept = {span for span in paced(spans) if not is_protected(span, text, phrases, policy)}
-    return tuple(sorted(kept))
+    kept = {span: None for span in paced(spans) if not is_protected(span, text, phrases, policy)}
+    return tuple(sorted(kept))  # unlike a set, the dict keeps them nearly in order
 
 
 def is_protected(span: Span, text: str, phrases: Stretches, policy: Policy) -> bool:

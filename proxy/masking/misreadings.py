@@ -19,6 +19,7 @@ from proxy.masking.spans import Span
 from proxy.masking.token_map import TokenMap
 from proxy.pacing import paced
 
+_RECOGNISED: Final = Form.RECOGNISED
 _LOOK_ALIKES: Final = str.maketrans("i1|!05", "llllos")
 _SHORTEST: Final = 6  # letters and digits; a shorter value must be read exactly
 _LONG: Final = 12  # so unlikely to occur by chance that it counts inside a word too
@@ -29,12 +30,10 @@ _Known = tuple[str, str, frozenset[str]]  # a value, the type that its token nam
 
 def settle_misreadings(scan: PromptScan, known: TokenMap) -> set[str]:
     """Corrects the findings in recognised texts, and gives the secrets that only they hold."""
-    recognised = [
-        scanned for scanned in scan.texts if scanned.slot.form is Form.RECOGNISED and scanned.text
-    ]
+    recognised = [each for each in scan.texts if each.slot.form is _RECOGNISED and each.text]
     if not recognised:
         return set()
-    exact = [scanned for scanned in scan.texts if scanned.slot.form is not Form.RECOGNISED]
+    exact = [scanned for scanned in scan.texts if scanned.slot.form is not _RECOGNISED]
     values: dict[str, _Known] = {
         entry.value: (entry.value, entry.type, entry.types) for entry in known.by_value.values()
     }

@@ -94,15 +94,15 @@ _Group = list[tuple[ScannedText, list[FoundValue]]]
 
 def _groups(texts: Iterable[tuple[ScannedText, list[FoundValue]]]) -> Iterator[_Group]:
     """Each run of the model's texts, as Gemini's SDK replays a stream, and each text by itself."""
-    for kind, members in groupby(texts, key=lambda pair: _kind_of_run(pair[0])):
+    for kind, members in groupby(texts, key=_kind_of_run):
         run = list(members)
         if kind and len(run) > 1 and any(places for _, places in run):
             yield run
         yield from ([pair] for pair in run if pair[1])
 
 
-def _kind_of_run(scanned: ScannedText) -> str | None:
-    slot = scanned.slot
+def _kind_of_run(pair: tuple[ScannedText, list[FoundValue]]) -> str | None:
+    slot = pair[0].slot
     if not (slot.by_model and slot.key == "text"):
         return None
     return "thought" if slot.holder.get("thought") else "answer"

@@ -114,7 +114,8 @@ def _known_values(texts: list[ScannedText]) -> dict[str, Known]:
     for position, scanned in enumerate(texts):
         if not (scanned.found or scanned.sources or scanned.before_withholding):
             continue
-        for found in paced(scanned.found + scanned.sources):
+        unmerged = scanned.sources if scanned.sources != scanned.found else ()
+        for found in paced(chain(scanned.found, unmerged)):
             _add_known(by_value, found, scanned.text, position)
         for found in paced(scanned.before_withholding):
             _add_known(by_value, found, scanned.slot.text, position)

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from proxy.apis.base import Api
-from proxy.apis.prompt import Slot
+from proxy.apis.prompt import Form, Slot
 from proxy.apis.schemas import widen_all
 from proxy.errors import RefusalError
 from proxy.masking.edits import EditedText, edits_for
@@ -31,6 +31,7 @@ from proxy.tokens.ids import Ids
 from proxy.tokens.minting import Minter, Signer
 from proxy.tokens.styles import TokenStyle
 
+_IDENTIFIER = Form.IDENTIFIER  # becomes a keyed hash even if it holds no value
 _MOST_DENIALS = 1000  # audit records for one blocked request
 
 
@@ -94,8 +95,12 @@ class MaskPlan:
         self._actions = {
             types: model_action(self._policy, types) for types in set(self._types.values())
         }
-        minter = Minter(numbering.signer, numbering.style, known.counters, known.labels)
+        signer, conversation = numbering.signer, scan.conversation
+        earlier = conversation.minted.get(signer, {}) if conversation else {}
+        minter = Minter(signer, numbering.style, known.counters, known.labels, earlier)
         self.new_entries = self._mint(minter)
+        if conversation:
+            conversation.minted = {signer: minter.minted}
         self.counters = minter.ids.counters
         self.places = self._placement.in_text_order  # for each of the scan's texts
 
@@ -140,10 +145,10 @@ class MaskPlan:
         stand_ins = self._stand_in_for = self._stand_ins(masked)
         changes = []
         for scanned, places in paced(zip(self._scan.texts, self.places, strict=True)):
-            text = _masked_text(scanned, places, stand_ins, masked)
-            text = _fitted(scanned.slot, text, self._numbering.signer, masked)
-            if text != scanned.slot.text:
-                changes.append((scanned.slot, text))
+            slot = scanned.slot
+            text = _masked_text(scanned, places, stand_ins, masked) if places else scanned.text
+            if text != slot.text or slot.form is _IDENTIFIER:
+                changes.append((slot, _fitted(slot, text, self._numbering.signer, masked)))
         prompt.write(changes)
         for entry in carried:
             masked.shown.setdefault(entry.token, entry)
@@ -177,21 +182,28 @@ class MaskPlan:
         """The entries that the scope lacks, or has with fewer types."""
         minted: dict[str, Entry] = {}
         self._reserve_clients_ids(minter.ids)
-        for scanned, places in zip(self._scan.texts, self._placement.in_id_order, strict=True):
+        is_guessable = self._numbering.style.guessable
+        texts = zip(self._scan.texts, self._placement.in_id_order, strict=True)
+        for scanned, places in paced(texts):
             # A token that the model wrote may be a slip, so it counts only from its own place on.
             for token in scanned.tokens:
                 minter.ids.pin(token.type, token.id, token.cap)
-            self._reserve_look_alikes(minter.ids, scanned)
-            for span, value, _ in paced(places):
-                needs_entry = self._numbering.keeps_redacted or self._gets_token(value)
-                if value in minted or value in self._maybe_misread or not needs_entry:
-                    continue
-                types, stored = self._types[value], self._known.by_value.get(value)
-                if stored is None:
-                    minted[value] = minter.mint(value, span.type, types, span.field)
-                elif stored.types != types:
-                    minted[value] = replace(stored, types=types)
+            if is_guessable:
+                self._reserve_look_alikes(minter.ids, scanned)
+            if places:
+                self._mint_for(places, minter, minted)
         return list(minted.values())
+
+    def _mint_for(self, places: list[FoundValue], minter: Minter, minted: dict[str, Entry]) -> None:
+        for span, value, _ in paced(places):
+            needs_entry = self._numbering.keeps_redacted or self._gets_token(value)
+            if value in minted or value in self._maybe_misread or not needs_entry:
+                continue
+            types, stored = self._types[value], self._known.by_value.get(value)
+            if stored is None:
+                minted[value] = minter.mint(value, span.type, types, span.field)
+            elif stored.types != types:
+                minted[value] = replace(stored, types=types)
 
     def _reserve_clients_ids(self, ids: Ids) -> None:
         """Tokens in signed reasoning keep their ids, as do the client's for values found here."""
@@ -205,12 +217,13 @@ class MaskPlan:
         for token in clients_tokens:
             if token.cap in caps:
                 ids.pin(token.type, token.id, token.cap)
-        for scanned in clients_texts:
-            self._reserve_look_alikes(ids, scanned)
+        if self._numbering.style.guessable:
+            for scanned in paced(clients_texts):
+                self._reserve_look_alikes(ids, scanned)
 
     def _caps(self) -> set[str]:
         places = chain.from_iterable(self._placement.in_id_order)
-        return {self._numbering.signer.cap(span.type, value) for span, value, _ in places}
+        return {self._numbering.signer.cap(span.type, value) for span, value, _ in paced(places)}
 
     def _reserve_look_alikes(self, ids: Ids, scanned: ScannedText) -> None:
         for word in self._numbering.style.look_alikes(scanned.text):
@@ -218,7 +231,7 @@ class MaskPlan:
 
     def _stand_ins(self, masked: MaskResult) -> dict[str, str]:
         """Each value's token or mark. `masked` learns what is shown and what is redacted."""
-        new_entries = {entry.value: entry for entry in self.new_entries}
+        new_entries = {entry.value: entry for entry in paced(self.new_entries)}
         stand_ins: dict[str, str] = {}
         for span, value, _ in paced(chain.from_iterable(self.places)):
             if value in stand_ins:
@@ -243,8 +256,6 @@ class MaskPlan:
 def _masked_text(
     scanned: ScannedText, places: list[FoundValue], stand_ins: dict[str, str], masked: MaskResult
 ) -> str:
-    if not places:
-        return scanned.text
     edits = scanned.slot.edits = edits_for(scanned.text, places, stand_ins)
     if not scanned.slot.form.is_laid_out:  # its line breaks and misreadings are no spelling
         masked.edited.append(EditedText(scanned.text, places, edits))

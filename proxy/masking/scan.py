@@ -60,16 +60,16 @@ class PromptScan:
         self._deadline = deadline
         self.conversation = conversation
         self.texts: list[ScannedText] = []
-        self.count = 0  # of the values found, at all their places
+        self.count = 0  # of the values and tokens, at all their places
         earlier = conversation.findings if conversation else {}
         by_text: dict[TextKey, Findings] = {}
         for slot in paced(prompt.slots):
             key = key_of(slot)
             findings = by_text[key] = earlier.get(key) or self._scan(slot)
             self.texts.append(ScannedText(slot, *findings))
-            self.count += len(findings.sources) + len(findings.allowed)
+            self.count += len(findings.sources) + len(findings.allowed) + len(findings.tokens)
         if conversation:
-            conversation.findings = by_text
+            conversation.findings, conversation.values = by_text, self.count
         self.signed_tokens = [token for text in prompt.signed for token in held_tokens(text)]
 
     def held_tokens(self) -> Iterator[HeldToken]:

@@ -6,6 +6,7 @@ from itertools import accumulate
 from typing import Final, NamedTuple
 
 from proxy.formats.codec import PLAIN, Codec
+from proxy.pacing import paced
 
 WITHHELD: Final = "withheld"  # the type of what a `withhold` rule removes
 Edit = tuple[int, int, str]
@@ -54,7 +55,7 @@ def spliced(text: str, edits: Iterable[Edit]) -> str:
     """Edits are in order and do not overlap."""
     out: list[str] = []
     at = 0
-    for start, end, replacement in edits:
+    for start, end, replacement in paced(edits):
         out += (text[at:start], replacement)
         at = end
     return "".join(out) + text[at:]

@@ -121,8 +121,13 @@ class RequestContext:
         self.recorder.scope = scope.kind
         return scope
 
-    def scan(self, prompt: Prompt) -> PromptScan:
-        """Find the prompt's values. This is heavy work, to be run through `compute`."""
+    async def scan(self, prompt: Prompt) -> PromptScan:
+        """Find the prompt's values, and count them against `limits.open_bodies`."""
+        scan = await self.compute(partial(self._scan, prompt))
+        self.client.weigh_findings(scan.count)
+        return scan
+
+    def _scan(self, prompt: Prompt) -> PromptScan:
         owner = f"{self.caller.team.name} {self.caller.name}"
         deadline = working_clock() + self.limits.scan_timeout
         conversation = self.conversations.recall(f"{self.policy.digest} {owner}", prompt)

@@ -48,7 +48,7 @@ async def mask(
     """Put tokens in place of the prompt's values. With `api`, also tell the model about them."""
     attachments = await read_attachments(context, prompt)  # their texts join the prompt's
     scope = attachments.widen(scope)
-    scan = await context.compute(partial(context.scan, prompt))
+    scan = await context.scan(prompt)
     texts = prompt.texts()
 
     async with scope.in_use():

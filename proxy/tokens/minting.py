@@ -41,14 +41,28 @@ class Minter:
     """Makes entries in the order given, going on from a scope's counters and stored labels."""
 
     def __init__(
-        self, signer: Signer, style: TokenStyle, counters: Mapping[str, int], stored: Container[str]
+        self,
+        signer: Signer,
+        style: TokenStyle,
+        counters: Mapping[str, int],
+        stored: Container[str],
+        earlier: Mapping[str, Entry] | None = None,
     ) -> None:
+        """`earlier` is what the same signer and style `minted` before. It only saves work."""
         self.ids = Ids(counters, stored, signer.hash_id)
+        self.minted: dict[str, Entry] = {}  # by value
         self._signer = signer
         self._style = style
+        self._earlier = earlier or {}
 
     def mint(self, value: str, type_name: str, types: frozenset[str], field: str = "") -> Entry:
-        cap = self._signer.cap(type_name, value)
+        entry = self._earlier.get(value)
+        if entry and (entry.type != type_name or entry.types != types):
+            entry = None
+        cap = entry.cap if entry else self._signer.cap(type_name, value)
         token_id = self._style.new_id(self.ids, value, type_name, cap, field)
-        token = self._style.token(type_name, token_id, cap)
-        return Entry(value, type_name, token_id, cap, token, types)
+        if entry is None or entry.id != token_id:
+            token = self._style.token(type_name, token_id, cap)
+            entry = Entry(value, type_name, token_id, cap, token, types)
+        self.minted[value] = entry
+        return entry
