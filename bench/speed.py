@@ -7,7 +7,7 @@ import argparse
 import asyncio
 import random
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from bench.rig import client, texts
@@ -26,6 +26,7 @@ class Load(NamedTuple):
     history: list[client.Message] | None = None
     stream: str | None = None
     tools: list[client.Message] | None = None
+    grows: bool = False  # within a round, each turn and its answer join the history
 
 
 LOADS = [
@@ -38,9 +39,26 @@ LOADS = [
         texts.tool_loop(random.Random(0), calls=150, size=280_000),
         tools=texts.tools(random.Random(0), 40),
     ),
+    Load(
+        "Agent turn as 100 KB grows",
+        40,
+        lambda rng: texts.letter(rng, 500),
+        HISTORY,
+        grows=True,
+    ),
     Load("100 KB of new code", 12, lambda rng: texts.code(rng, 100_000)),
     Load("One streamed chunk", 4, texts.contact, stream=f"{CHUNKS}@0.001"),
 ]
+
+
+def histories(load: Load, batch: list[str]) -> Iterator[list[client.Message]]:
+    """For each turn. The provider answers with a turn's last line."""
+    history = load.history or []
+    for text in batch:
+        yield history
+        if load.grows:
+            answer = {"role": "assistant", "content": text.rpartition("\n")[2]}
+            history = [*history, {"role": "user", "content": text}, answer]
 
 
 async def measure(load: Load, provider: Server, proxies: list[Server]) -> list[list[object]]:
@@ -53,9 +71,9 @@ async def measure(load: Load, provider: Server, proxies: list[Server]) -> list[l
                 before = server.cpu_ms()
                 times = [
                     await client.ask(
-                        http, server, text, load.history, tools=load.tools, stream=load.stream
+                        http, server, text, history, tools=load.tools, stream=load.stream
                     )
-                    for text in batch
+                    for text, history in zip(batch, histories(load, batch), strict=True)
                 ]
                 if round_number >= 0:
                     cpu[server.name] += server.cpu_ms() - before

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from proxy.detect.finding import Finding, WeakFinding
+from proxy.pacing import paced
 
 _FREE = re.compile(b"\0+")
 _FIRST_TO_LAST_LETTER = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
@@ -16,11 +17,11 @@ def settle(text: str, findings: Sequence[Finding]) -> list[Finding]:
     Findings of one type join, and a loser keeps whatever the winner leaves uncovered.
     """
     ordered = sorted(findings)
-    if all(left.end <= right.start for left, right in pairwise(ordered)):
+    if all(left.end <= right.start for left, right in paced(pairwise(ordered))):
         return ordered
     taken = bytearray(len(text))
     kept: list[Finding] = []
-    for finding in _joined(findings):
+    for finding in paced(_joined(findings)):
         start, end, _ = finding
         kept.extend([finding] if taken.find(1, start, end) < 0 else _rest(text, taken, finding))
         taken[start:end] = b"\1" * (end - start)

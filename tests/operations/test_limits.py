@@ -100,6 +100,22 @@ def test_open_bodies_refuse_large_requests_but_not_small_ones(serve, provider):
     assert_settles(proxy)
 
 
+def test_the_values_in_a_body_count_against_open_bodies(serve, provider):
+    provider.answer = never_ending
+    proxy = serve({"detect": {"names": "off"}}, limits={"open_bodies": "1MB"})
+    emails = " ".join(f"u{number}@x.example" for number in range(4000))
+
+    with request(proxy, LARGE):
+        provider.wait_for(1)
+        provider.answer = chat.echo
+        assert proxy.post(emails.replace("@", " ")).status_code == 200
+        assert_refused(proxy.post(emails), 503, "overloaded", "limits.open_bodies")
+    eventually(lambda: not proxy.runtime.open)
+
+    assert proxy.post(emails).status_code == 200
+    assert_settles(proxy)
+
+
 def test_running_out_of_memory_refuses_one_request(serve, monkeypatch):
     proxy = serve()
 

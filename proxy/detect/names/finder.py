@@ -20,6 +20,7 @@ from proxy.detect.names.split import split
 from proxy.detect.names.tagger import Tagger
 from proxy.detect.names.words import Span, common_words, is_common_word
 from proxy.errors import SetupError
+from proxy.pacing import pause_point
 
 FindSpans = Callable[[str, float | None], list[Span]]
 
@@ -85,12 +86,14 @@ class NameFinder:
         """
         text = _EMPHASIS.sub(lambda found: found[0].replace("_", "*"), text)
         cued = [*cued_names(text), *names_in_file_names(text), *names_in_parameters(text)]
+        pause_point()
         passages = passages_by_model(text)
         tagged = find_in_passages(text, passages)
         if not _is_plainly_nameless(text):
             tagged += self._tag(text, passages)
             if self._transformer:
                 tagged += self._transformer(text, deadline)
+        pause_point()
         cued += spelled_with_dashes(text, cued + tagged)
         names = _merge(cued + tagged)
         return classify(text, names, cued, details) if names else []
