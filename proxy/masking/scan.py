@@ -80,7 +80,7 @@ class PromptScan:
     def _scan(self, slot: Slot) -> Findings:
         text, spans = slot.text, self._locate(slot.text, slot)
         before_withholding: Sequence[FoundValue] = ()
-        withholds = spans and any(span.type == WITHHELD for span in spans)
+        withholds = spans and any(span.type == WITHHELD for span in paced(spans))
         if withholds and not slot.form.is_laid_out:
             values = (value_at(span, text) for span in paced(spans))
             before_withholding = [found for found in values if is_hidden(self.policy, found)]

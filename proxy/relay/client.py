@@ -12,7 +12,7 @@ from proxy.relay.bodies import OpenBodies, too_large, weight_of
 Headers = Iterable[tuple[bytes, bytes]]
 JSON = ((b"content-type", b"application/json"),)
 DROPPED = "coatcheck.dropped"  # a key that the server adds to the ASGI scope
-_FINDING_WEIGHT = 128  # one takes some 600 bytes, and a byte of a body about 5 in all
+_FINDING_WEIGHT = 256  # one takes some 1,000 bytes, and a byte of a body about 5 in all
 _FITS_IN_BUFFERS = 64 * 1024
 _NO_BUFFERING = ((b"cache-control", b"no-cache"), (b"x-accel-buffering", b"no"))
 

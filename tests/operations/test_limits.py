@@ -103,7 +103,7 @@ def test_open_bodies_refuse_large_requests_but_not_small_ones(serve, provider):
 def test_the_values_in_a_body_count_against_open_bodies(serve, provider):
     provider.answer = never_ending
     proxy = serve({"detect": {"names": "off"}}, limits={"open_bodies": "1MB"})
-    emails = " ".join(f"u{number}@x.example" for number in range(4000))
+    emails = " ".join(f"u{number}@x.example" for number in range(2500))
 
     with request(proxy, LARGE):
         provider.wait_for(1)
