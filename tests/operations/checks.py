@@ -6,7 +6,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from tests.support import chat
 from tests.support.proxies import PLANTED, eventually
 
-_STANDING_TASKS = 3  # the server and its two chores
+_STANDING_TASKS = 4  # the server and its three chores
 
 
 def _own_tasks(loop):
