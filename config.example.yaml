@@ -27,7 +27,12 @@ upstreams:
     url: https://api.openai.com/v1
   anthropic:
     url: https://api.anthropic.com/v1
-  # For Gemini and Bedrock, add their upstreams to a team's map; see docs/gemini-bedrock.md.
+  # For Gemini or Bedrock, uncomment one, and add `gemini: google` or `bedrock: aws` to a team's
+  # `upstream`. See docs/gemini-bedrock.md.
+  # google:
+  #   url: https://generativelanguage.googleapis.com
+  # aws:
+  #   url: https://bedrock-runtime.eu-west-1.amazonaws.com
   # paid:
   #   url: https://api.openai.com/v1
   #   api_key: ${OPENAI_API_KEY}
