@@ -23,6 +23,7 @@ _SPOKEN_YEAR = (
     r"|oh [a-z]{3,5}"
     rf"|(?:for|fif|six|seven|eigh|nine)ty(?:[ -]{NUMBER_WORD}\b)?"
 )
+_SPOKEN_FIGURE = rf"(?:oh |zero |twenty[ -]|thirty[ -])?{NUMBER_WORD}"
 _YEAR = rf"(?:(?:19|20)\d\d|'?\d\d(?![:\d])|{_SPOKEN_YEAR})"
 _GAP = r"(?:,? (?:of |del? |the )?|[,./-]|)"
 _NUMERAL = "[0-9〇零一二三四五六七八九十]"
@@ -50,6 +51,7 @@ _FULL_DATE = re.compile(
     rf"|[0-3]?\d ?[-/. ] ?[0-3]?\d ?[-/. ] ?{_YEAR}"
     rf"|{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}|{_MONTH}{_GAP}{_DAY}(?:,? |[,./-]){_YEAR}"
     rf"|(?=nineteen|two)(?:{_SPOKEN_YEAR}),? {_MONTH}{_GAP}{_DAY}"
+    rf"|(?:{_SPOKEN_FIGURE}(?:,| slash)? ){{2}}(?:{_SPOKEN_YEAR})"
     rf"|{SPOKEN_DAY} of the {SPOKEN_DAY},? {_YEAR}"
     rf"|(?:19|20)\d\d{_GAP}{_MONTH}{_GAP}{_DAY})(?!\d)"
 )
@@ -122,6 +124,12 @@ def _read_before_label(source: NormalizedText, start: int, end: int) -> Iterator
     return _date_ending_at(source, start + 1)
 
 
+def _read_abbreviated(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """As in "Harold Stroud, b. 2 Aug 1941"."""
+    if found := _FULL_DATE.match(source.lower, end - 1):
+        yield WeakFinding(*found.span(), "dob")
+
+
 def _before_verb(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     found = list(_BEFORE_VERB.finditer(source.lower, max(0, at - 80), at)) if beside else None
     return Finding(*found[-1].span(1), "dob") if found else None
@@ -134,4 +142,5 @@ LABELS = (
 RULES = (
     ScriptRule(SCRIPTS, _find_before_native_label),
     Rule(rf"\d {any_of(latin_words('labels.born_after'))}\b", _read_before_label, DIGIT),
+    Rule(r"(?:, |\()b\. \w", _read_abbreviated, DIGIT),
 )

@@ -14,14 +14,16 @@ from proxy.detect.labels import Label
 from proxy.detect.languages import any_of, ascii_words, words
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import LONG_NUMBER, Rule
+from proxy.detect.spoken import NUMBER_WORD
 
 _MONTH = r"(?:0?[1-9]|1[0-2])"
+_SPOKEN_YEAR = rf"(?:twenty )?(?:twenty|thirty)(?:[ -]{NUMBER_WORD})?"
 _EXPIRY = re.compile(
     rf"(?:{_MONTH} ?[/.-] ?(?:20)?[1-4]\d|20[1-4]\d ?[/\x7f-] ?{_MONTH}(?:(?<=\x7f\d)\x7f|\b)"
     r"|(?:0[1-9]|1[0-2]) ?[2-3]\d"
+    rf"|(?:oh |zero )?{NUMBER_WORD}(?:,| slash)? {_SPOKEN_YEAR}"
     rf"|{any_of(month[:3] for month in ascii_words('dates.months', 'en'))}[a-z]*\.? (?:of )?"
-    r"(?:(?:20|')?[2-4]\d|(?:twenty )?(?:twenty|thirty)(?:[ -](?:one|two|three|four|five|six"
-    r"|seven|eight|nine))?))"
+    rf"(?:(?:20|')?[2-4]\d|{_SPOKEN_YEAR}))"
     r"(?![\w%]|[/.:,-]\d| ?\x7f\d)"
 )
 _EXPIRY_PART = re.compile(rf"(?:{_MONTH}|(?:20)?[2-4]\d)(?![\w.])")
@@ -29,6 +31,7 @@ _CODE = re.compile(r"\d{3,4}(?![\w%]|[ ./:-]\d|,\d{3}\b)")
 _CARD_NUMBER = r"\d{4}[ -]?\d{4,6}[ -]?\d{4,5}(?:[ -]?\d{3,4})?"
 _CARD_CONTEXT = re.compile(
     f"{word_pattern([*words('labels.card'), 'cvv', 'cvc', 'debit']).pattern}|{_CARD_NUMBER}"
+    "|(?:16|sixteen)[ -]digit|long number|digits on the back"
 )
 _BETWEEN = r"[ ,;|/\t(\"'-]{1,4}(?:(?:do|bis|to|till?|thru) )?"
 _BESIDE_CARD = re.compile(

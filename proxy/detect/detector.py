@@ -24,6 +24,7 @@ from proxy.detect import (
 from proxy.detect.columns import HeadingReader
 from proxy.detect.custom import CustomFinder, CustomType
 from proxy.detect.deadline import check_deadline
+from proxy.detect.dictation import Dictation
 from proxy.detect.finding import CLINICAL_TYPES, Finding
 from proxy.detect.labels import Labels, ValueReader
 from proxy.detect.native_labels import NativeLabels
@@ -71,6 +72,7 @@ def _built_in_rules(regions: tuple[str, ...], is_clinical: bool) -> RuleSet:
             *wallets.RULES,
             *locales.RULES,
             *usernames.RULES,
+            Dictation(_LABELS).rule(),
             *(_clinical_rules() if is_clinical else ()),
         ]
     )
@@ -188,6 +190,7 @@ class Detector:
             return []  # as for most keys and short strings
         names = [name for name in names if not _LABELS.is_label(source, name.start, name.end)]
         found = usernames.with_whole_logins(source, found, names)
+        found = [*found, *usernames.ids_in_records(source, [*found, *names])]
         claims = (*sorted(found, key=is_weak), *names, *self._tagged_towns(source))
         return [finding for finding in claims if finding.type not in self._types_off]
 

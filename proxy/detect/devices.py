@@ -1,4 +1,4 @@
-"""What identifies a machine or a vehicle: MAC addresses, IMEIs, VINs and number plates."""
+"""What identifies a machine or a vehicle: MAC addresses, serial numbers, VINs and plates."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import words
 from proxy.detect.normalized import NormalizedText
+from proxy.detect.phones.groups import TIMESTAMP
 from proxy.detect.rule import DIGIT, LONG_WORD, Gate, Rule
 
 _PAIR = "[0-9A-Fa-f]{2}"
@@ -19,13 +20,18 @@ _NOBODY = re.compile(r"(?:00\W?){5}|(?:ff\W?){5}|01.?(?:00.?5e|80.?c2|00.?0c)|33
 _HARDWARE_ID = re.compile(
     rf"(?:{_MAC}|(?=\d*[a-f])[0-9a-f]{{12}}|\d(?:[ /-]?\d){{13,19}})(?![\w:]|-\w)"
 )
+_SERIAL = re.compile(r"(?=(?:[A-Z-]*\d){2})[A-Z\d][A-Z\d-]{5,32}[A-Z\d](?![\w(]|[.:-]\w)")
+_SERIAL_IN_CODE = re.compile(r"""[_"'=][^\n]{0,8}\Z|(?i:cert)""")
 
 _VIN = r"[A-HJ-NPR-Z0-9]{13}\d{4}"
 _LABELLED_VIN = re.compile(r"(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{16,18}\b|[a-z]{2,4}\d{1,3}-\d{6,7}\b")
 _VIN_VALUES = str.maketrans("ABCDEFGHJKLMNPRSTUVWXYZ", "12345678123457923456789")
 _VIN_WEIGHTS = (8, 7, 6, 5, 4, 3, 2, 10, 0, 9, 8, 7, 6, 5, 4, 3, 2)
 
-_STATE = re.compile(r"(?:\(?[A-Z]{2}\)?|[A-Z][a-z]{3,12}):? (?=\d[A-Z]{3}\d{3}|[A-Z]{3}[ -]?\d{4})")
+_STATE = re.compile(
+    r"(?:\(?[A-Z]{2}\)?|[A-Z][a-z]{3,12}):? (?=\d[A-Z]{3}\d{3}|[A-Z]{3}[ -]?\d{4})"
+    r"|[A-Z][a-z]{3,12} (?=[A-Z]{1,2} \d{4,5}\b)"  # an emirate
+)
 _PLATE = re.compile(r"[A-Z0-9]{1,10}(?:[ \x7f-][A-Z0-9]{1,5}\b(?!')){0,4}(?![\w(=]|[.,:/]\d)")
 # Forms common enough to tell a plate from a register or a release's tag.
 _USUAL_PLATE = (
@@ -59,6 +65,14 @@ def _hardware_id(source: NormalizedText, at: int, beside: bool) -> Finding | Non
     if not found or _NOBODY.match(found[0]) or found[0].count(":") > 5:
         return None
     return WeakFinding(*found.span(), "device")
+
+
+def _serial(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _SERIAL.match(source.ascii, at) if beside else None
+    if not found or _SERIAL_IN_CODE.search(source.ascii, max(0, at - 32), at):
+        return None
+    is_count_or_date = found[0].isdigit() and (len(found[0]) < 8 or TIMESTAMP.match(found[0]))
+    return None if is_count_or_date else WeakFinding(*found.span(), "device")
 
 
 def _has_check_digit(vin: str) -> bool:
@@ -119,6 +133,7 @@ def _read_bare_plate(source: NormalizedText, start: int, end: int) -> Iterator[F
 
 LABELS = (
     Label(words("labels.hardware"), _hardware_id),
+    Label(words("labels.serial"), _serial),
     Label(words("labels.vin"), _vin),
     Label(words("labels.plate"), _plate),
     Label(words("labels.plate_hint"), _likely_plate),

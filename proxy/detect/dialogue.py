@@ -7,17 +7,17 @@ from proxy.detect.normalized import NormalizedText
 _TIME = r"[\[(]?[\d:]{4,8}[\])]?"
 _NAME = r"[a-z*][\w *'-]{0,24}"
 # "Caller: ", "[00:12] Dana Holt: ", "[Agent] " or "Respondent - "
-_SPEAKER = (
+SPEAKER = (
     rf"(?:{_TIME} )?(?:{_NAME}(?: ?{_TIME})?:\**|\[{_NAME}\]:?|[a-z]{{3,12}}(?: \d)? [-\x7f]) +"
 )
-_SPOKEN_LINE = re.compile(_SPEAKER)
+_SPOKEN_LINE = re.compile(SPEAKER)
 _FILLER = (
     r"(?:yes|yeah|yep|sure|ok|okay|um|uh|oh,|so|right|well|of course|one sec(?:ond)?|hold on"
     r"|let me see|it's|it is|that's|that is|that would be|i think)[,.!]* +"
 )
 _LONGEST_REST = 120  # of the request, after its label
 _NEXT_TURN = re.compile(
-    rf"(?P<rest>[^\n:]{{0,{_LONGEST_REST}}}?)(?:(?<=[?.]) |\s*\n\s*){_SPEAKER}(?:{_FILLER}){{0,4}}"
+    rf"(?P<rest>[^\n:]{{0,{_LONGEST_REST}}}?)(?:(?<=[?.]) |\s*\n\s*){SPEAKER}(?:{_FILLER}){{0,4}}"
     r"(?P<answer>[^\n]{1,100})"
 )
 _REQUEST = re.compile(r"^and\b|\b(?:please|your|you're|and the|and a|need the|take the)\b")

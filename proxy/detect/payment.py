@@ -39,7 +39,7 @@ _RUNS_ON = re.compile("(?!bic|swift)[a-z]")
 _GROUP_BEFORE = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{4}[\s-]\Z")
 _GROUP_AFTER = re.compile(r"[ -](?=[a-f]*\d)[0-9a-f]{4}\b")
 _CARD_WORD = word_pattern([*words("labels.card"), "cvv", "cvc", "expiry", "debit"])
-_SIX_DIGITS = re.compile(r"\d{3}[ -]?\d{3}(?!\w|[ ,./-]\d)")
+_GROUPED_CODE = re.compile(r"(?:\d{3}[ -]?\d{3}|\d{4,5}[ -]\d{4,5})(?!\w|[ ,./-]\d)")
 _LETTERED_CODE = re.compile(r"(?=[A-Z-]*\d)(?=[\d-]*[A-Z])[A-Z\d-]{5,30}[A-Z\d](?![\w(.]\w|\w)")
 _SHORT_CODE = re.compile(r"\d{3,8}(?!\w|[ ./-]\d| [*+<] ?[\d<])")
 
@@ -179,7 +179,7 @@ def _code_after_label(source: NormalizedText, at: int, beside: bool) -> Finding 
 
 def _one_time_code(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     """A one-time code that has letters or a space, or stands a few words on."""
-    found = _SIX_DIGITS.match(source.ascii, at)
+    found = _GROUPED_CODE.match(source.ascii, at)
     if not found and beside:
         found = _LETTERED_CODE.match(source.ascii, at)
     return WeakFinding(*found.span(), "secret") if found else None

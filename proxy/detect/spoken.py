@@ -38,6 +38,7 @@ _TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})|(\d+|{_LETTER}))\b")
 _PERSONAL = re.compile(
     r"(?im)\b(?:my|me|you|your|it's|that's|mi|mon|meine?)\b|^[\w \[\]():]{1,24}: |\A\Z"
 )
+_TOWN_BEFORE = re.compile(r"[,n] [A-Z][a-z]+(?: [A-Z][a-z]+)?,? \Z")
 _COUNTING = "0123456789101112 109876543210"
 _LONGEST_NUMBER = 240  # in characters
 _LABEL_REACH = 300
@@ -62,6 +63,8 @@ def _type_by_shape(before: str, spoken: str, written: str) -> str | None:
     single_digits = sum(
         word.lower() in _DIGITS or word in _REPEATS for word, _ in _TOKEN.findall(spoken)
     )
+    if single_digits == len(written) == 5 and _TOWN_BEFORE.search(before[-30:]):
+        return "address"  # a ZIP code
     if single_digits < 6 or len(set(written)) < 3:
         return None
     if len(written) == 6:
@@ -80,7 +83,8 @@ class SpokenNumbers:
         self._labels = labels
 
     def rule(self) -> Rule:
-        in_words = rf"{NUMBER_WORD}{_PAUSE}{NUMBER_WORD}{_PAUSE}(?:{NUMBER_WORD}|(?-i:[A-Z]))"
+        third = rf"(?:{NUMBER_WORD}|{_SPELLING_WORD}|(?-i:[A-Z]))"
+        in_words = rf"{NUMBER_WORD}{_PAUSE}{NUMBER_WORD}{_PAUSE}{third}"
         dictated = r"\d \d \d \d|\d+\.\.\. \d+"
         return Rule(
             rf"(?i)\b(?:{in_words}|{dictated})(?:{_PAUSE}(?:{NUMBER_WORD}|\d+))*\b", self._read

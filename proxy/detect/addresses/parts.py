@@ -72,6 +72,7 @@ _UNSPACED = re.compile(f"[{UNSPACED}]")
 _FIGURE_GOES_ON = re.compile(r"[.:]\d|,\d{3}\b|%|[ -]\d{3}[ -]\d")  # a price, time or phone
 _YEAR = re.compile(r"1[5-9]\d\d|20\d\d")
 _AFTER_ADDRESS = re.compile(r"[^\w ]|\s*\Z| adres")
+_HOME_BEFORE = re.compile(r"\b(?:home|address|liv(?:es?|ing)|resid\w+|stay\w*|r/o)\b[^.\n]*\Z")
 _REACH = 140
 _MOST_NAMES = 4  # in a row, with no comma, number or address word among them
 _MOST_TOWNS = 3  # parts after the last number or address word
@@ -200,6 +201,20 @@ def _read_latin(source: NormalizedText, start: int, end: int) -> Iterator[Findin
         yield found
 
 
+def _read_dwelling(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """A numbered home and its estate, with no street word: "Lot 17, Pinecrest Mobile Park"."""
+    text = source.text
+    name_start = end - 1 + len("The ") * text.startswith("The ", end - 1)
+    run = next(_runs(text, name_start, end + _REACH), None)
+    if not run or run[0].start != name_start:
+        return
+    parts = run[: _last_word(text, run, 0) + 1]
+    has_address_word = any(word.kind in (Kind.STREET, Kind.MINOR) for word in parts)
+    is_home = has_address_word or _HOME_BEFORE.search(source.lower, max(0, start - 32), start)
+    if is_home and len(parts) > 1:
+        yield WeakFinding(start, parts[-1].end, "address")
+
+
 def _find_native(source: NormalizedText) -> Iterator[Finding]:
     read_to = 0
     for start, _, _ in sorted(_NATIVE_STREETS.find(source.text)):
@@ -224,6 +239,7 @@ def after_label(source: NormalizedText, at: int) -> Finding | None:
 
 
 _LATIN_STREETS = latin_words("addresses.street_parts")
+_DWELLING = any_of(latin_words("addresses.dwellings"))
 RULES = (
     ScriptRule(frozenset(["cyrillic", "arabic", "devanagari"]), _find_native),
     Rule(
@@ -232,4 +248,5 @@ RULES = (
         _read_latin,
         DIGIT,
     ),
+    Rule(rf"\b(?i:{_DWELLING}(?: no)?)[.:]? ?#?[A-Z]?-?\d[\dA-Z/-]*, [A-Z]", _read_dwelling, DIGIT),
 )

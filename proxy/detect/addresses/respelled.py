@@ -43,7 +43,8 @@ def _read_spoken_house(source: NormalizedText, start: int, end: int) -> Iterator
     house = re.compile(_SPOKEN_HOUSE).match(source.ascii, start)
     # "One Wall Street firm" and "two Downing Street aides" count people, and number no house.
     if not house or re.match(
-        r" (?!in |and |apartment|flat|unit|that|is )[a-z]", source.ascii[end : end + 12]
+        r" (?!in |and |apartment|flat|unit|that|is |my |it's |its |but |now |please)[a-z]",
+        source.ascii[end : end + 12],
     ):
         return
     offset = house.end() - len("1 ")

@@ -19,7 +19,7 @@ from proxy.detect.addresses.words import (
     UNIT,
     US_STATE,
 )
-from proxy.detect.finding import Finding
+from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import DIGIT, Gate, Rule
@@ -60,12 +60,16 @@ _ANY_STREET = (
 )
 _ANY_STREET_BEFORE = re.compile(rf"(?<![\w.$/:-]){_ANY_STREET}\.?(?=[ ,]*[\f\r\n,]|\s*\Z)")
 _ANY_STREET_AFTER_LABEL = re.compile(_ANY_STREET)
+# "The Old Rectory, Church Street"
+_NAMED_HOUSE = re.compile(rf"{_NAME}(?<!\.), (?:{_NAME_WORD} ){{1,3}}(?=[A-Z])(?i:{_SUFFIX})\b")
 _LOWER_CASE_STREET = re.compile(
     rf"{_HOUSE},?(?: [a-z'.-]+){{1,4}}|(?:[a-z'.-]+ ){{1,4}}{_HOUSE_LAST}"
 )
 _BOX = (
     r"(?i)\b(?:p\.? ?o\.? ?box|post office box|postfach|postbus|postboks|postbox|boite postale"
     r"|apartado(?: de correos)?|caixa postal|casella postale)  ?#?\d+(?: \d\d\b)*"
+    r"|\b(?:rr|hc|rural route) ?\d+,? box \d+"
+    r"|\b\d+ (?:[nsew] )?(?:state|county|us|farm) (?:route|road|rd|highway|hwy) \d+(?: [nsew]\b)?"
     r"|\b(?:(?:psc|unit|cmr) \d+,? box \d+|us(?:s|ns|nv|cgc) [a-z]+)[\s,]+[adf]po,? a[aep] \d{5}"
 )
 # A flat, a building or a second number that stands before the street.
@@ -205,6 +209,8 @@ def _street_after_label(source: NormalizedText, at: int, beside: bool) -> Findin
     if not beside or source.ascii[at - 1] == "_":
         return None
     street = _ANY_STREET_AFTER_LABEL.match(source.ascii, at, at + 120)
+    if not street and (named := _NAMED_HOUSE.match(source.ascii, at, at + 120)):
+        return WeakFinding(at, read_tail(source, named.end()).end, "address")
     if street and (_NOT_A_STREET.search(street[0]) or not _is_name(street[0])):
         return None
     if street and re.match(r"The \d", street[0]):

@@ -60,7 +60,8 @@ names:
 labels:
   address: address, addr, address line, street, street line, lives at, live at, living at, lives on,
     live on, resides at, residing at, located at, ship to, shipped to, deliver to, delivered to,
-    addresses, send it to, mail it to, moved to, moving to, residence, staying at, physical address
+    addresses, send it to, mail it to, moved to, moving to, residence, staying at, physical address,
+    shipping to, we shipping, risk location, property at, house number and street
   postcode: zip, zip code, post code, postal code, eircode, pincode
   birth_date: date of birth, dob, d o b, birth date, birth day, birth, bday, born
   phone: phone, telephone, tel, tele, cellphone, mobile, fax, telefax, gsm, landline, whatsapp,
@@ -70,14 +71,16 @@ labels:
     texted, sms, reach, reached, reachable, contact, answering, messages to, message me, voicemail,
     callback, desk, my number, his number, her number, our number, your number, their number,
     new number, best number, good number, daytime number, evening number, direct line, contactable,
-    number on file
+    number on file, hp, handphone, at home on, at work on, zelle
   card: card, credit card, debit card, cc, ccn, cc num, pan, visa, mastercard, amex, maestro,
     american express, diners, jcb, unionpay, visa number
   iban: iban
   code: cvv, cvc, security code, pin code, pin number, pin, verification code, one time code, otp,
     access code, door code, gate code, alarm code, unlock code, auth code, authentication code,
     authenticator code, mfa code, sms code, reset code, recovery code, backup code, tpin, mpin, puk,
-    passcode, pass code, security number, 2fa code, login code
+    passcode, pass code, security number, 2fa code, login code, key safe, lockbox code,
+    lock box code, entry code, keypad code, session code, confirmation pin, backup codes,
+    recovery codes
   document: passport, driver s license, driver s licence, driver license, driver licence,
     driving license, driving licence, license number, licence number, license no, licence no, dl no,
     dl number, dln, driver lic, driver s lic, medical record, mrn, med rec, mr no, mr number,
@@ -86,7 +89,7 @@ labels:
     national identification, identity card, identity number, id card, government id, personal id,
     state id, nric, voter id, green card, residence permit, social security, ssn, tax id,
     tax identification, taxpayer id, taxpayer identification, tax number, tin, hospital no,
-    passports, licence num, license num
+    passports, licence num, license num, oln, operator license, voter card
   password: password, passwd, passphrase, passcode
   fillers: number, numbers, num, nums, nbr, no, nos, nr, n, id, code, card, value, is, was, are, to,
     at, on, as, me, us, him, her, them, my, new, now, home, work, office, primary, main, direct,
@@ -104,12 +107,15 @@ labels:
     subscriber id, subscriber number, beneficiary id, insurance number, insurance no, policy number,
     policy no, policy id, policy, student id, student number, student no, pension number,
     frequent flyer, member, subscriber, employee, badge, policy ref, policy reference,
-    cardholder id, enrollee id, plan id, banking id, health plan, pension id, patient ref, pol
+    cardholder id, enrollee id, plan id, banking id, health plan, pension id, patient ref, pol,
+    participant number, participant id, group number, group no, grp, certificate no,
+    certificate number, plan number, plan no, agreement number, agreement no, nhi, folio
   bank_account: account, account number, account no, acct, acc no, acc number, a/c, bank account,
     routing, routing number, routing no, aba, rtn, sort code, sortcode, bsb, micr, roll number,
     loan number, loan no, mortgage number, mortgage no, acc, loan, line of credit,
     certificate of deposit, ira, s/c, dda, nsc
-  bank_hint: checking, chequing, savings, bank details, direct deposit, ach, brokerage
+  bank_hint: checking, chequing, savings, bank details, direct deposit, ach, brokerage, chkg,
+    money market, heloc, demat, bankgiro, plusgiro, ffc, nuban
   bank_branch: transit number, transit no, transit, institution number, institution no, branch code,
     branch number, bank code, institution
   expiry: exp, expiry, expiry date, exp date, valid thru, good thru, exp. date
@@ -122,7 +128,8 @@ labels:
   username: username, user name, user id, user, login, login id, login name, logon, logon name,
     account name, sam account name, samaccountname, screen name, display name, nickname, handle,
     gamertag, netid, network id, uid, ad account, windows account, domain account, logged in as,
-    log in as, logs in as, signed in as, sign in as, creds
+    log in as, logs in as, signed in as, sign in as, creds, online id, apple id, psn, steam account,
+    xbox, sso id, lan id, user account
   social: insta, instagram, ig, twitter, tiktok, telegram, snapchat, snap, discord, skype, slack,
     github, reddit, venmo, cash app, paypal, linkedin, facebook, wechat, line id, kakao
   hardware: mac address, mac addr, mac, physical address, hardware address, hwaddr, bssid, imei,
@@ -139,10 +146,12 @@ labels:
   wallet: wallet, bitcoin, btc, ethereum, eth, usdt, usdc, tron, trc, solana, sol, litecoin, ltc,
     dogecoin, doge, xrp, ripple, monero, xmr, crypto, coinbase, binance, metamask
   seed_phrase: seed, recovery phrase, recovery words, backup phrase, secret phrase, mnemonic
-  loose_password: pw, pwd, pass, temp pass, wifi key, wi-fi key, wpa key, wpa2 key, network key
+  loose_password: pw, pwd, pass, temp pass, wifi key, wi-fi key, wpa key, wpa2 key, network key,
+    wpa2, wpa3, wi-fi code, wifi code
   security_answer: memorable word, memorable information, security word, secret word,
     security answer, secret answer, verbal password, telephone password, code word, question answer,
-    security phrase
+    security phrase, your first pet, your first school, your childhood pet, you were born in,
+    city were you born in, town were you born in, memorable place, memorable name
   other: claim, case, invoice, order, ticket, reference, tracking, amount, balance, total
   customer_id: customer id, customer number, customer no, customer ref, customer reference,
     client number, client no, cif, claim, claim number, claim no, claim id, claim ref,
@@ -159,6 +168,15 @@ labels:
     build, version, product, project, app, application, tenant, subscription, error, shipment,
     receipt, cheque, return, incident, lucky, favourite, favorite, first, second, large, random
   conjunctions: or, and
+  quantities: salary, wage, income, revenue, budget, price, cost, fee, sum, worth, value,
+    population, count, size, score, limit, earned, earns, owes, spent, than, approximately, roughly,
+    equals, times, divided, multiply, mileage, odometer, reading, timestamp, date, port, offset,
+    line, page, commit, revision, issue, bug, event, status, fails, failed, exception, patent,
+    standard, regulation, section
+  thing_prefixes: ord, inv, req, ritm, chg, prb, tkt, sr, cs, kb, ora, err, trx, iso, en, us, ep,
+    wo, pmc
+  serial: serial, s/n, sn, service tag, frame number, engine number, engine no, eid
+  security_question: security question, secret question, challenge question
 
 dates:
   months: january, february, march, april, may, june, july, august, september, october, november,
@@ -197,7 +215,8 @@ addresses:
     circle, cir, trail, trl, plaza, alley, gardens, grove, mews, parade, park, row, walk, hill,
     hills, green, gate, loop, pike, turnpike, freeway, expressway, crossing, heights, ridge, quay,
     wharf, embankment, esplanade, broadway, cove, view, rise, vale, meadows, commons, estate,
-    estates, landing, manor, circus, causeway, cres, av
+    estates, landing, manor, circus, causeway, cres, av, pde, cl, tce, cct, circuit, gdns, gr, bend,
+    trace, path, pass, run, chase, mead, croft, wynd, brae, paddock, hollow, promenade
   particles: upon, on
   units: apartment, apt, suite, ste, unit, flat, floor, fl, room, rm, building, bldg, lot, space,
     spc, trlr
@@ -219,6 +238,8 @@ addresses:
   minor_parts: flat, apt, apartment, unit, suite, floor, block, sector, phase, plot, house, villa,
     building, bldg, tower, wing, lot, cross, main, stage, street, st, road, rd, avenue, ave, lane,
     drive, dr, no, near, opp, opposite, behind, dist, po, box
+  dwellings: house, flat, apartment, villa, plot, lot, unit, door, h.no, h. no, d.no, shop,
+    bungalow, quarter
 
 clinical:
   facility_endings: hospital, hospitals, infirmary, clinic, clinics, medical center, medical centre,

@@ -28,6 +28,7 @@ from proxy.detect.phones.international import international_at
 from proxy.detect.rule import LONG_NUMBER, Rule
 
 _KIND_OF_LINE = r"(?:office|mobile|cell|home|work|fax|direct|desk|main|tel|phone|landline)"
+_WITH_PAUSES = re.compile(r"\d{3,5}, \d{3}, \d{3,4}\b(?!, \d)")
 _ENDS_ENTRY = re.compile(r"\)|\s*(?:[\n\f,;|/.(+\d\x7f]|\Z)| (?:or|and|line|number|phone)\b")
 
 
@@ -57,6 +58,8 @@ def _after_label(least: int, source: NormalizedText, at: int, beside: bool) -> F
     text = source.lower
     if not beside and not stands_alone(text, at, at):
         return None
+    if beside and (dictated := _WITH_PAUSES.match(text, at)):
+        return WeakFinding(*dictated.span(), "phone")
     for end, digits in possible_ends(text, at):
         value = text[at:end]
         if not least <= len(digits) <= 15 + 2 * value.startswith("00") or OTHER_SHAPE.match(value):

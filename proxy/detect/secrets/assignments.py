@@ -41,7 +41,8 @@ _LINK = re.compile(
     |(?P<tag>(?:[ ][^<>\n]{{0,60}})?>(?:<!\[CDATA\[)?)(?=[^<\n]{{1,999}}(?:\]\]>)?</)
     |(?P<call>\(|["'],[ ]?|["']\)[ ](?:or|\|\||\?\?)[ ]|[ ](?:\|\||\?\?)[ ])(?=[bu]?["'])
     |(?P<told>(?:[ ](?:for|of|on|to|fur|von|para|de|du)(?:[ ][\w@.'-]{{1,40}}){{1,4}}?)?
-        (?:[ ](?:is|was|ist|lautet|est|es|e|to|as|(?:has[ ]been|is|was)[ ](?:re)?set[ ]to)
+        (?:[ ](?:is|was|ist|lautet|est|es|e|to|as|used[ ]to[ ]be
+            |(?:has[ ]been|is|was)[ ](?:re)?set[ ]to)
         (?:[ ](?:now|still|just))?:?|:|[ ]-|'s)[ ]{{1,3}})
     |(?P<space>[ \t]{{1,40}})
     """,

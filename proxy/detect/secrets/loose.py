@@ -10,7 +10,8 @@ from proxy.detect.languages import any_of, latin_words, words
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import LONG_NUMBER, Rule
 from proxy.detect.scripts import is_latin
-from proxy.detect.secrets.judge import PASSWORD_WORDS, Kind, is_secret
+from proxy.detect.secrets.judge import PASSWORD_WORDS, Kind, is_placeholder, is_secret
+from proxy.detect.usernames.judge import looks_like_login
 
 _LABEL = rf"(?:{PASSWORD_WORDS}|{any_of(latin_words('labels.loose_password'))})s?"
 _LINK = r"(?: ?[:=]| -| \x7f|,| (?:is|was|to|as|be|it's|tried|using|ist|lautet|est|es|e|olarak):?)"
@@ -18,7 +19,7 @@ _LEAD = re.compile(rf"(?P<label>{_LABEL})\b(?P<purpose>[^\n=;{{}}]{{0,100}})")
 _CANDIDATE = re.compile(
     r"""(?<= )["'`*]{0,2}([^\s"'`\x7f]{6,64}?)["'`*]{0,2}[.,;)]?(?=[\s\x7f]|\Z)"""
 )
-_AFTER_LINK = re.compile(rf"(?:{_LINK})(?: (?:now|still|just|uh,|um,))? +\Z")
+_AFTER_LINK = re.compile(rf"(?:{_LINK})(?: (?:now|still|just|[a-z]{{4,}}ly|uh,|um,))? +\Z")
 # After these, the sentence is about passwords and gives none.
 _ABOUT = re.compile(
     r"\b(?:polic|hash|length|file|expir|link|error|algorithm|manager|field|encrypt|format|rule"
@@ -34,7 +35,12 @@ _TECHNICAL = re.compile(
 _TYPICAL = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!#$%^&*@])[\w!#$%^&*@+?-]{8,}")
 _LATIN_VALUE = re.compile(r"""[^\s"'`,\\\x7f]+(?<![.)])""")
 _ANSWER = re.compile(r"(?:[^\W_][\w'-]*)(?: [A-Z][a-z]+)?(?=[\"'.,!]|\s*$|\s*\n| and )")
-_NO_ANSWER = frozenset(["correct", "incorrect", "wrong", "required", "please", "set", "what"])
+_NO_ANSWER = frozenset(
+    ["correct", "incorrect", "wrong", "required", "please", "set", "what", "too", "not", "invalid"]
+)
+_QUOTED_PHRASE = re.compile(r""" (?:is|was|used to be) ["']([a-z]+(?:[ -][a-z]+){1,7})["']""")
+_LOGIN_PAIR = re.compile(r"[\w ]{0,40}?:? (?P<login>[\w.@\\-]{3,60}) (?P<link>/|with|and|using) ")
+_UP_TO_ANSWER = re.compile(r"""[^\n]{0,80}?\banswer(?: is| was| ?[:=-]) ["']?""")
 
 
 def _looks_like_password(value: str) -> bool:
@@ -57,6 +63,9 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
         is_told = _AFTER_LINK.search(purpose) or (purpose == " " and lead["label"] != "pass")
         if _TYPICAL.fullmatch(candidate[1]) or (is_told and not _ABOUT.search(purpose)):
             yield WeakFinding(*candidate.span(1), "secret")
+    quoted = _QUOTED_PHRASE.match(source.ascii, label_end)
+    if quoted and not is_placeholder(quoted[1]) and _NO_ANSWER.isdisjoint(quoted[1].split()):
+        yield WeakFinding(*quoted.span(1), "secret")
     if answer := answer_to(source, label_end):
         given = _CANDIDATE.match(source.ascii, answer[0])
         if given and _looks_like_password(given[1]):
@@ -64,10 +73,15 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
 
 
 def _read_after_login(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-    """ "Login: mholt / Sunny#2024" names only one of its two values."""
-    given = _CANDIDATE.match(source.ascii, end)
-    if given and _TYPICAL.fullmatch(given[1]) and _looks_like_password(given[1]):
+    """ "Login: mholt / Sunny#2024" and "I log in as mholt with Sunny#2024" name only one value."""
+    pair = _LOGIN_PAIR.match(source.ascii, end)
+    given = _CANDIDATE.match(source.ascii, pair.end()) if pair else None
+    if not pair or not given or not _looks_like_password(given[1]):
+        return
+    if _TYPICAL.fullmatch(given[1]) or pair["link"] == "/":
         yield WeakFinding(*given.span(1), "secret")
+        if "@" not in pair["login"] and looks_like_login(pair["login"]):
+            yield WeakFinding(*pair.span("login"), "username")
 
 
 def _read_recovery_key(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
@@ -91,12 +105,20 @@ def _security_answer(source: NormalizedText, at: int, beside: bool) -> Finding |
     return WeakFinding(*found.span(), "secret")
 
 
+def _answer_after_question(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    lead = _UP_TO_ANSWER.match(source.lower, at) if beside else None
+    return _security_answer(source, lead.end(), True) if lead else None
+
+
 LABELS = (
+    Label(words("labels.security_question"), _answer_after_question, needs_digit=False),
     Label([word for word in words("labels.password") if not is_latin(word)], _after_native_label),
     Label(words("labels.security_answer"), _security_answer, needs_digit=False),
 )
 RULES = (
     Rule(r"\b(?:\d{6}-){7}\d{6}\b", _read_recovery_key, LONG_NUMBER),  # BitLocker's
     Rule(rf"(?i)\b{_LABEL}(?:[ ,:?]|\.\s)", _read),
-    Rule(r"(?i)\b(?:login|credentials|creds)\b[\w ]*:? [\w.@\\-]+ / ", _read_after_login),
+    Rule(
+        r"(?i)\b(?:login|credentials|creds|(?:log|sign)(?:s|g?ed|g?ing)? in)\b", _read_after_login
+    ),
 )

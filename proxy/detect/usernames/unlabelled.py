@@ -27,6 +27,7 @@ _ALONE_BEFORE = r"(?<![\w./@\\$-])"
 _ALONE_AFTER = r"(?![\w(/@=\[]|[.-]\w)"
 _DOTTED = re.compile(rf"{_ALONE_BEFORE}[a-z]{{1,20}}\.[a-z-]{{2,30}}\d{{0,4}}{_ALONE_AFTER}")
 _LOWER_CASE_WORD = re.compile(rf"{_ALONE_BEFORE}[a-z][a-z._]{{3,30}}\d{{0,4}}(?<!\.){_ALONE_AFTER}")
+_INITIAL_AND_WORD = re.compile(r"[a-z]\.[a-z]{4,}\d{0,4}")
 _WORD_BEFORE = re.compile(r"(?<![\w.-])[a-z]+[._]?\Z")
 _LOGIN_ENDING = re.compile(r"\d{0,4}(?![\w@+]|[.-]\w)")
 _MOST_PEOPLE = 40  # in one window; each costs a pass over it
@@ -63,8 +64,15 @@ def _read_around_help_desk_word(source: NormalizedText, start: int, end: int) ->
     reach = max(0, start - _HELP_DESK_REACH), end + _HELP_DESK_REACH
     for word in _LOWER_CASE_WORD.finditer(text, *reach):
         is_whole = word.end() < reach[1]
-        if is_whole and is_made_from_name(word[0]) and not is_in_code(text, word.start()):
+        is_login = is_made_from_name(word[0]) or _has_initial(word[0])
+        if is_whole and is_login and not is_in_code(text, word.start()):
             yield username(*word.span())
+
+
+def _has_initial(word: str) -> bool:
+    """`c.mbeki` is a login even if no list has the surname."""
+    is_shaped = _INITIAL_AND_WORD.fullmatch(word) is not None
+    return is_shaped and looks_like_login(word) and looks_like_login(word[2:])
 
 
 def with_whole_logins(

@@ -1,0 +1,89 @@
+"""Numbers that a caller gives on request, however late and in however many pieces.
+
+```
+Agent: Can you give me the sixteen digits?
+Caller: One moment.
+Agent: No rush.
+Caller: 5555 3412, then 4444 1115.
+```
+"""
+
+import re
+from collections.abc import Iterator
+
+from proxy.detect.dialogue import SPEAKER
+from proxy.detect.finding import Finding, WeakFinding
+from proxy.detect.labels import Labels, first_value
+from proxy.detect.normalized import NormalizedText
+from proxy.detect.rule import DIGIT, Rule
+from proxy.detect.usernames.in_records import is_figure, speaks_of_a_thing
+
+_TURN = re.compile(rf"\s*\n\s*(?P<speaker>{SPEAKER})(?P<words>[^\n]{{1,200}})")
+_SPOKEN_LINE = re.compile(SPEAKER)
+_ASKS_FOR_NUMBER = re.compile(r"\b(?:numbers?|digits|id|code|social|account|card)\b")
+# Unlike a question in a quiz: "What is the smallest number that …?"
+_ADDRESSES_CALLER = re.compile(r"\b(?:your?|please|me)\b|^(?:\S+ ){0,3}\S+$")
+_ASKS_FOR_QUANTITY = re.compile(r"\bhow (?:much|many|long|old)\b|\bnumber of\b|\bwhen\b")
+_MACHINE = re.compile(r"\W*(?:assistant|answer|ai|model|output)\b")
+_PIECE = re.compile(
+    r"(?<![\w.,:/$#-])(?:(?!I |A |OK )[A-Z]{1,4} (?=\d{3}))?[A-Z]{0,4}\d[A-Z\d]*+"
+    r"(?:[ /-]\d[A-Z\d]*+){0,8}+(?![\w%]|[.,:]\d)"
+)
+_ENDS_PIECE = re.compile(r"[.,?!\x7f]|\s*(?:\n|\Z)| (?:and|then|i think|uh|um)\b| -")
+_MOST_TURNS = 7
+_FEWEST_DIGITS = 5
+_LONGEST_REQUEST = 200
+
+
+class Dictation:
+    """Gives the pieces the type that the request's label would give their digits in one piece."""
+
+    def __init__(self, labels: Labels) -> None:
+        self._labels = labels
+
+    def rule(self) -> Rule:
+        return Rule(r"(?:\?|your [a-z ]+\.)\s*\n\s*[A-Za-z\[(*]", self._read, DIGIT)
+
+    def _read(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+        text = source.lower
+        reach = max(0, start - _LONGEST_REQUEST)
+        line_start = max(reach, text.rfind("\n", reach, start) + 1)
+        line_end = text.index("\n", start)
+        asker = _SPOKEN_LINE.match(text, line_start, line_end)
+        request = text[asker.end() : line_end].strip() if asker else ""
+        if not _is_request(request):
+            return
+        pieces = list(_pieces(source, line_end))
+        joined = "".join(text[first:last] for first, last in pieces).replace(" ", "")
+        if sum(map(str.isdigit, joined)) >= _FEWEST_DIGITS:
+            type_name = self._type_of(request, joined)
+            yield from (WeakFinding(*piece, type_name) for piece in pieces)
+
+    def _type_of(self, request: str, joined: str) -> str:
+        rewritten = NormalizedText(f"{request} {joined}")
+        for readers in reversed(self._labels.readers_in(NormalizedText(request))):
+            if found := first_value(readers, rewritten, len(rewritten.text) - len(joined), True):
+                return found.type
+        return "secret" if "code" in request and len(joined) == 6 else "username"
+
+
+def _is_request(words: str) -> bool:
+    if not _ASKS_FOR_NUMBER.search(words) or not _ADDRESSES_CALLER.search(words):
+        return False
+    last_sentence = words.rpartition(". ")[2]
+    return not _ASKS_FOR_QUANTITY.search(last_sentence) and not speaks_of_a_thing(last_sentence)
+
+
+def _pieces(source: NormalizedText, at: int) -> Iterator[tuple[int, int]]:
+    """The figures in the turns from `at` on, up to the next question."""
+    for _ in range(_MOST_TURNS):
+        turn = _TURN.match(source.lower, at)
+        if not turn or _MACHINE.match(turn["speaker"]) or speaks_of_a_thing(turn["words"]):
+            return
+        if "?" in turn["words"] or re.search(r"\byour\b", turn["words"]):
+            return
+        for piece in _PIECE.finditer(source.ascii, *turn.span("words")):
+            is_set_off = len(piece[0]) > 1 and _ENDS_PIECE.match(source.lower, piece.end())
+            if is_set_off and not is_figure(source, *piece.span()):
+                yield piece.span()
+        at = turn.end()

@@ -1,0 +1,117 @@
+"""Ids under labels that no list has: "Folio 7710298/37", "his OLN is RT298374".
+
+Every firm has its own word for the number that it files a person under. So in a text about
+somebody, a long id is taken for theirs, unless the words before it say that it numbers a thing.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from proxy.detect.context import is_amount, is_in_dump, stands_alone, word_pattern
+from proxy.detect.finding import Finding
+from proxy.detect.languages import any_of, ascii_words, words
+from proxy.detect.normalized import NormalizedText
+from proxy.detect.phones.groups import INTEGER_LIMITS, OTHER_SHAPE, THOUSANDS, TIMESTAMP
+from proxy.detect.phrases import fold
+from proxy.detect.usernames.judge import is_in_code, username
+
+# Logs and code are full of the other types, and of numbers that are nobody's.
+_SHOW_A_PERSON = frozenset(
+    ["person", "phone", "address", "dob", "ssn", "national_id", "card", "iban", "bank_account"]
+)
+_REACH = 300
+_LONGEST_ID = 40
+
+_FIVE_DIGITS = re.compile(r"\d(?:[ /-]?[A-Z]{0,3}\d){4}")
+_BEGINNING = re.compile(r"(?:[A-Z0-9]{1,6}[/-]){0,2}[A-Z0-9]{0,12}\Z")
+_ID = re.compile(
+    r"[A-Z0-9]++(?:[/-][A-Z0-9]++| \d{2,}+[A-Z]{0,2}+(?![a-z%]|[.,:/]\d)){0,6}+"
+    r"(?![\w(@%=]|[.,:]\d|[/.-]\w)"
+)
+_WORD_BEFORE = re.compile(r"(?:[a-z]{2}|\x7f|[a-z]\))[.:,]{0,2} {0,2}[#(]? ?\Z")
+_SAYS_NUMBER = re.compile(r"\b(?:no|nr|numbers?|numbered|id)(?: is| was)?[.:# ]+\Z")
+_CLAUSE_ENDS = re.compile(r"[\n;。，、]|(?<!no)(?<!nr)(?<!ref)[.?!] |\d")
+_LABEL_WORDS = 4
+
+_OF_A_THING = word_pattern(
+    word
+    for listed in ("other", "other_schemes", "of_things", "quantities")
+    for word in words(f"labels.{listed}")
+    if word not in words("labels.member_id") + words("labels.customer_id") + ("so", "acct")
+)
+_THING_PREFIX = any_of(ascii_words("labels.other_schemes") + ascii_words("labels.thing_prefixes"))
+_NUMBERS_A_THING = re.compile(rf"{_THING_PREFIX}[/-]?\d|1z|[a-z]{{5}}|\d+e-?\d\d?$")
+_RANGE = re.compile(r"[1-9]\d*00 ?- ?\d+00$|(?:(?:19|20)\d\d[ /-]?)+(?:\d\d)?$")
+_COUNTS_SOMETHING = re.compile(r" (?!thanks|this|was|has|does|ends|belongs|plus)[a-z]{2,}s\b")
+
+
+def ids_in_records(source: NormalizedText, findings: Sequence[Finding]) -> Iterator[Finding]:
+    """The ids near a person or their details that none of `findings` covers."""
+    text = source.ascii
+    at = 0
+    taken: bytearray | None = None
+    for anchor in sorted(each for each in findings if each.type in _SHOW_A_PERSON):
+        at = max(at, anchor.start - _REACH)
+        while digits := _FIVE_DIGITS.search(text, at, anchor.end + _REACH):
+            taken = taken or _covered(findings, len(text))
+            found = None if taken[digits.start()] else _id_around(text, digits.start())
+            at = max(digits.end(), found.end() if found else 0)
+            if found and taken.find(1, *found.span()) < 0 and _is_personal(source, found):
+                yield username(*found.span())
+        at = max(at, anchor.end + _REACH - _LONGEST_ID)
+
+
+def _covered(findings: Sequence[Finding], size: int) -> bytearray:
+    taken = bytearray(size)
+    for start, end, _ in findings:
+        taken[start:end] = b"\1" * (end - start)
+    return taken
+
+
+def _id_around(text: str, at: int) -> re.Match[str] | None:
+    beginning = _BEGINNING.search(text, max(0, at - 26), at)
+    assert beginning  # it may be empty
+    found = _ID.match(text, beginning.start(), at + 2 * _LONGEST_ID)
+    return found if found and len(found[0]) <= _LONGEST_ID else None
+
+
+def _is_personal(source: NormalizedText, found: re.Match[str]) -> bool:
+    text = source.lower
+    start, end = found.span()
+    lead = max(0, start - 16)
+    if not _WORD_BEFORE.search(text, lead, start) or is_figure(source, start, end):
+        return False
+    if not (stands_alone(text, start, end) or text[start - 1] == "#"):
+        return False
+    if _SAYS_NUMBER.search(text, lead, start):
+        fewest_digits = 5
+    else:
+        fewest_digits = 6 if re.search("[A-Z]", found[0]) else 7
+    if sum(map(str.isdigit, found[0])) < fewest_digits or _NUMBERS_A_THING.match(text[start:end]):
+        return False
+    clause = _CLAUSE_ENDS.split(fold(source.text[max(0, start - 48) : start]))[-1]
+    label = " ".join(clause.split()[-_LABEL_WORDS:])
+    if speaks_of_a_thing(label):
+        return False
+    return not is_in_dump(text, start, end) and not is_in_code(source.ascii, start)
+
+
+def speaks_of_a_thing(label: str) -> bool:
+    """Whether these lower-case words ask for an amount, or for the number of an order or such."""
+    return _OF_A_THING.search(label) is not None
+
+
+def is_figure(source: NormalizedText, start: int, end: int) -> bool:
+    """Whether the number is an amount, a count, a date or a time."""
+    value = source.lower[start:end]
+    if OTHER_SHAPE.match(value) or _RANGE.match(value) or is_amount(source.text, end):
+        return True
+    if re.search(
+        r"(?:[$£€¥₹₦]|\b(?:USD|EUR|GBP|INR|Rs\.?)) ?\Z", source.text[max(0, start - 5) : start]
+    ):
+        return True
+    if not value.replace(" ", "").isdigit():
+        return False
+    is_round = THOUSANDS.fullmatch(value) or (value.endswith("00") and len(value) < 9)
+    is_constant = TIMESTAMP.fullmatch(value) or value.startswith(INTEGER_LIMITS)
+    return bool(is_round or is_constant or _COUNTS_SOMETHING.match(source.lower, end))
