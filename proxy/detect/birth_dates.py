@@ -1,7 +1,7 @@
-"""Dates of birth. Only a label tells them from ordinary dates, which stay."""
+"""Dates of birth. Only a label or a name tells them from ordinary dates, which stay."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
@@ -69,6 +69,8 @@ _BEFORE_VERB = re.compile(
 _FULL_DATE_BEFORE = re.compile(rf"\b{_FULL_DATE.pattern}\Z")
 _NATIVE_DATE_BEFORE = re.compile(rf"(?<!\d)(?:{NATIVE_DATE})\Z")
 _MONTH_BEFORE = re.compile(rf"\b{_MONTH}{_GAP}\Z")
+_AFTER_NAME = re.compile(r"(?:, | \()(?=\d\d?[./-]\d|\d{4}-)")
+_BIRTH_YEAR = re.compile(r"\b19[2-9]\d\b")
 _OTHER_EVENT = re.compile(
     r"\b(?:died|party|since|until|created|updated|joined|moved|rate|and)\b[^\d]*\Z"
 )
@@ -128,6 +130,15 @@ def _read_abbreviated(source: NormalizedText, start: int, end: int) -> Iterator[
     """As in "Harold Stroud, b. 2 Aug 1941"."""
     if found := _FULL_DATE.match(source.lower, end - 1):
         yield WeakFinding(*found.span(), "dob")
+
+
+def after_names(source: NormalizedText, names: Iterable[Finding]) -> Iterator[Finding]:
+    """A date of long ago that is set right after a name: "Mai Xiong (04/12/1968)"."""
+    for name in names:
+        lead = _AFTER_NAME.match(source.lower, name.end) if name.type == "person" else None
+        found = _FULL_DATE.match(source.lower, lead.end()) if lead else None
+        if found and _BIRTH_YEAR.search(found[0]):
+            yield WeakFinding(*found.span(), "dob")
 
 
 def _before_verb(source: NormalizedText, at: int, beside: bool) -> Finding | None:

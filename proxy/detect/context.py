@@ -59,7 +59,8 @@ def is_near(pattern: re.Pattern[str], source: NormalizedText, at: int, reach: in
 
 _OTHER_NUMBER = word_pattern(words("labels.other"))
 _UNIT = re.compile(
-    rf" ?(?:{any_of(words('labels.units'))}(?![а-я])|[€₽₺]|(?:USD|EUR|GBP|TL|dollars)\b)"
+    rf" ?(?:{any_of(words('labels.units'))}(?![а-я])|[€₽₺]"
+    r"|(?:USD|EUR|GBP|TL|dollars|pounds|euros)\b)"
 )
 _ADDRESS_LABEL = re.compile(
     rf"(?:{word_pattern(words('labels.address')).pattern})[^\d\n,.。]{{0,12}}\n?\Z"

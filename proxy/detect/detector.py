@@ -190,7 +190,8 @@ class Detector:
             return []  # as for most keys and short strings
         names = [name for name in names if not _LABELS.is_label(source, name.start, name.end)]
         found = usernames.with_whole_logins(source, found, names)
-        found = [*found, *usernames.ids_in_records(source, [*found, *names])]
+        found = [*found, *birth_dates.after_names(source, names)]
+        found += usernames.ids_in_records(source, [*found, *names])
         claims = (*sorted(found, key=is_weak), *names, *self._tagged_towns(source))
         return [finding for finding in claims if finding.type not in self._types_off]
 

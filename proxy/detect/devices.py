@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from proxy.detect.addresses.words import US_STATE
 from proxy.detect.context import is_near, stands_alone, word_pattern
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
@@ -18,7 +19,8 @@ _MAC = (
 # Unset, broadcast and multicast addresses belong to no machine.
 _NOBODY = re.compile(r"(?:00\W?){5}|(?:ff\W?){5}|01.?(?:00.?5e|80.?c2|00.?0c)|33.?33|(?:xx\W?){5}")
 _HARDWARE_ID = re.compile(
-    rf"(?:{_MAC}|(?=\d*[a-f])[0-9a-f]{{12}}|\d(?:[ /-]?\d){{13,19}})(?![\w:]|-\w)"
+    rf"(?:{_MAC}|{_PAIR}(?: {_PAIR}){{5}}|(?=\d*[a-f])[0-9a-f]{{12}}"
+    rf"|\d(?:[ /-]?\d){{13,19}})(?![\w:]|-\w)"
 )
 _SERIAL = re.compile(r"(?=(?:[A-Z-]*\d){2})[A-Z\d][A-Z\d-]{5,32}[A-Z\d](?![\w(]|[.:-]\w)")
 _SERIAL_IN_CODE = re.compile(r"""[_"'=][^\n]{0,8}\Z|(?i:cert)""")
@@ -128,7 +130,8 @@ def _likely_plate(source: NormalizedText, at: int, beside: bool) -> Finding | No
 
 def _read_bare_plate(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     if stands_alone(source.lower, start, end) and _is_near_vehicle(source, start):
-        yield WeakFinding(start, end, "device")
+        state = _STATE.match(source.ascii, start)
+        yield WeakFinding(state.end() if state else start, end, "device")
 
 
 LABELS = (
@@ -141,9 +144,10 @@ LABELS = (
 RULES = (
     Rule(rf"\b(?:{_MAC})\b", _read_mac, Gate(r"(?:[:-]\w\w){3}|\.\w{4}\.\w{4}\b")),
     Rule(rf"\b{_VIN}\b", _read_vin, LONG_WORD),
-    # Britain, California, and France and Italy.
+    # Britain, California, France and Italy, and other US states by their name.
     Rule(
-        r"\b(?:[A-Z]{2}\d\d ?[A-Z]{3}|\d[A-Z]{3}\d{3}|[A-Z]{2}-\d{3}-[A-Z]{2})\b",
+        r"\b(?:[A-Z]{2}\d\d ?[A-Z]{3}|\d[A-Z]{3}\d{3}|[A-Z]{2}-\d{3}-[A-Z]{2}"
+        rf"|[A-Z]\d{{3}} [A-Z]{{3}}|{US_STATE} [A-Z]{{3}}-?\d{{4}})\b",
         _read_bare_plate,
         DIGIT,
     ),

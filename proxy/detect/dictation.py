@@ -21,8 +21,9 @@ from proxy.detect.usernames.in_records import is_figure, speaks_of_a_thing
 _TURN = re.compile(rf"\s*\n\s*(?P<speaker>{SPEAKER})(?P<words>[^\n]{{1,200}})")
 _SPOKEN_LINE = re.compile(SPEAKER)
 _ASKS_FOR_NUMBER = re.compile(r"\b(?:numbers?|digits|id|code|social|account|card)\b")
+_ASKS_FOR_CODE = re.compile(r"(?<!area )(?<!zip )(?<!sort )(?<!post )\bcode\b")
 # Unlike a question in a quiz: "What is the smallest number that …?"
-_ADDRESSES_CALLER = re.compile(r"\b(?:your?|please|me)\b|^(?:\S+ ){0,3}\S+$")
+_ADDRESSES_CALLER = re.compile(r"\b(?:your?|please|me|is there)\b|^(?:\S+ ){0,3}\S+$")
 _ASKS_FOR_QUANTITY = re.compile(r"\bhow (?:much|many|long|old)\b|\bnumber of\b|\bwhen\b")
 _MACHINE = re.compile(r"\W*(?:assistant|answer|ai|model|output)\b")
 _PIECE = re.compile(
@@ -32,6 +33,7 @@ _PIECE = re.compile(
 _ENDS_PIECE = re.compile(r"[.,?!\x7f]|\s*(?:\n|\Z)| (?:and|then|i think|uh|um)\b| -")
 _MOST_TURNS = 7
 _FEWEST_DIGITS = 5
+_FEWEST_IN_CODE = 4
 _LONGEST_REQUEST = 200
 
 
@@ -55,7 +57,8 @@ class Dictation:
             return
         pieces = list(_pieces(source, line_end))
         joined = "".join(text[first:last] for first, last in pieces).replace(" ", "")
-        if sum(map(str.isdigit, joined)) >= _FEWEST_DIGITS:
+        fewest_digits = _FEWEST_IN_CODE if _ASKS_FOR_CODE.search(request) else _FEWEST_DIGITS
+        if sum(map(str.isdigit, joined)) >= fewest_digits:
             type_name = self._type_of(request, joined)
             yield from (WeakFinding(*piece, type_name) for piece in pieces)
 
@@ -64,7 +67,7 @@ class Dictation:
         for readers in reversed(self._labels.readers_in(NormalizedText(request))):
             if found := first_value(readers, rewritten, len(rewritten.text) - len(joined), True):
                 return found.type
-        return "secret" if "code" in request and len(joined) == 6 else "username"
+        return "secret" if _ASKS_FOR_CODE.search(request) else "username"
 
 
 def _is_request(words: str) -> bool:

@@ -37,7 +37,9 @@ GAP = re.compile(
     rf"{{0,6}}{_PUNCTUATION}{{0,40}}+(?:\((?=[\"'])[\"']|\((?!\+?\d{{1,5}}\)))?"
 )
 # The rest of the sentence, up to the next word with a digit in it.
-_NEARBY = re.compile(r"(?:[^\d\n.;{}=]|\.{3,40}+|\.(?! )){0,60}?(?<![\w+(])(?=[+(]{0,2}[a-z]{0,6}\d)")
+_NEARBY = re.compile(
+    r"(?:[^\d\n.;{}=]|\.{3,40}+|\.(?! )){0,60}?(?<![\w+(])(?=[+(]{0,2}[a-z]{0,6}\d)"
+)
 _CONJUNCTION = any_of(ascii_words("labels.conjunctions"))
 _NEXT_IN_LIST = re.compile(
     rf"""[\\"']*(?: ?[,/;]\s{{0,20}}| {_CONJUNCTION} |\s{{1,20}}- )[\\"']*"""

@@ -41,6 +41,9 @@ _GROUP_AFTER = re.compile(r"[ -](?=[a-f]*\d)[0-9a-f]{4}\b")
 _CARD_WORD = word_pattern([*words("labels.card"), "cvv", "cvc", "expiry", "debit"])
 _GROUPED_CODE = re.compile(r"(?:\d{3}[ -]?\d{3}|\d{4,5}[ -]\d{4,5})(?!\w|[ ,./-]\d)")
 _LETTERED_CODE = re.compile(r"(?=[A-Z-]*\d)(?=[\d-]*[A-Z])[A-Z\d-]{5,30}[A-Z\d](?![\w(.]\w|\w)")
+_AFTER_PURPOSE = re.compile(
+    r"(?:pin|code) (?:for|on|to) (?:my|his|her|your|our) [a-z ]+ (?:is|was) \Z"
+)
 _SHORT_CODE = re.compile(r"\d{3,8}(?!\w|[ ./-]\d| [*+<] ?[\d<])")
 
 _IBAN_LENGTHS = {
@@ -171,7 +174,8 @@ def _iban_after_label(source: NormalizedText, at: int, beside: bool) -> Finding 
 
 
 def _code_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
-    found = _SHORT_CODE.match(source.lower, at) if beside else None
+    is_told = beside or _AFTER_PURPOSE.search(source.lower, max(0, at - 48), at)
+    found = _SHORT_CODE.match(source.lower, at) if is_told else None
     if found and len(found[0]) < 4 and "pin" in source.lower[max(0, at - 16) : at]:
         return None  # a chip's pin
     return Finding(*found.span(), "secret") if found else None

@@ -69,19 +69,21 @@ class ScriptRule(NamedTuple):
     find: Callable[[NormalizedText], Iterable[Finding]]
 
 
-def _options() -> Any:
+def _options(pattern_size: int) -> Any:
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1
     options.never_capture = True
     options.log_errors = False
-    options.max_mem = 8 << 20  # a ceiling for lazily built automata, which thrash if it is low
+    # A ceiling for lazily built automata. Where it is too low for the pattern, as 8 MB is for the
+    # list of all labels, RE2 silently falls back to a search that is ten times slower.
+    options.max_mem = (8 << 20) + 512 * pattern_size
     return options
 
 
 @cache
 def compile_trigger(trigger: str) -> Any:
     """An RE2 search over the bytes of `NormalizedText.ascii`."""
-    return re2.compile(trigger.encode(), _options())
+    return re2.compile(trigger.encode(), _options(len(trigger)))
 
 
 class _Sieve:
@@ -89,7 +91,7 @@ class _Sieve:
 
     def __init__(self, patterns: Sequence[tuple[int, str]]) -> None:
         self._numbers = [number for number, _ in patterns]
-        self._set = re2.Set.SearchSet(_options())
+        self._set = re2.Set.SearchSet(_options(sum(len(each) for _, each in patterns)))
         for _, pattern in patterns:
             self._set.Add(pattern.encode())
         # RE2 reports a failed search as "no match", so one pattern always matches.

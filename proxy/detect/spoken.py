@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from proxy.detect.context import is_amount
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Labels, first_value
 from proxy.detect.languages import any_of, ascii_words, languages_with
@@ -85,7 +86,7 @@ class SpokenNumbers:
     def rule(self) -> Rule:
         third = rf"(?:{NUMBER_WORD}|{_SPELLING_WORD}|(?-i:[A-Z]))"
         in_words = rf"{NUMBER_WORD}{_PAUSE}{NUMBER_WORD}{_PAUSE}{third}"
-        dictated = r"\d \d \d \d|\d+\.\.\. \d+"
+        dictated = r"\d \d \d \d|\d+\.\.\. \d+|(?-i:[A-Z]) (?:as in|for) [a-z]+, \w+"
         return Rule(
             rf"(?i)\b(?:{in_words}|{dictated})(?:{_PAUSE}(?:{NUMBER_WORD}|\d+))*\b", self._read
         )
@@ -102,7 +103,7 @@ class SpokenNumbers:
         written = _written(spoken)
         before = source.text[max(0, run.start() - _LABEL_REACH) : run.start()]
         is_counting = len(written) > 4 and written in _COUNTING
-        if is_counting:
+        if is_counting or written.isalpha() or is_amount(source.text, run.end()):
             return
         type_name = self._type_by_label(before, written)
         if not type_name and _PERSONAL.search(before[-120:]) and not before.endswith("point "):

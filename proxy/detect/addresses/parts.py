@@ -211,7 +211,7 @@ def _read_dwelling(source: NormalizedText, start: int, end: int) -> Iterator[Fin
     parts = run[: _last_word(text, run, 0) + 1]
     has_address_word = any(word.kind in (Kind.STREET, Kind.MINOR) for word in parts)
     is_home = has_address_word or _HOME_BEFORE.search(source.lower, max(0, start - 32), start)
-    if is_home and len(parts) > 1:
+    if is_home and (len(parts) > 1 or name_start >= end):
         yield WeakFinding(start, parts[-1].end, "address")
 
 

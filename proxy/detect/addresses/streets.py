@@ -171,6 +171,13 @@ def _read_box(source: NormalizedText, start: int, end: int) -> Iterator[Finding]
     yield _address(source, start, read_tail(source, end).end)
 
 
+def _read_after_compass(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """Americans often leave out the street word: "sent to 1903 W Belmont #3F, Chicago"."""
+    tail = read_tail(source, end)
+    if tail.has_town or tail.has_unit:
+        yield WeakFinding(start + len("to "), tail.end, "address")
+
+
 def _read_before_tail(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     """A street with none of the usual words, given away by the flat or postcode after it."""
     text = source.ascii
@@ -261,6 +268,7 @@ RULES = (
         r"(?:\d\d?\.? |[dl]')?[A-Z][a-z]",
         _read_romance,
     ),
+    Rule(r"\b(?:to|at) \d{2,5} [NSEW]\.? [A-Z][a-z]+", _read_after_compass, DIGIT),
     Rule(_BOX, _read_box, DIGIT),
     Rule(
         rf"\b{US_STATE},? +\d{{5}}(?:-\d{{4}})?\b"

@@ -120,16 +120,17 @@ labels:
     branch number, bank code, institution
   expiry: exp, expiry, expiry date, exp date, valid thru, good thru, exp. date
   card_expiry: expires, expiring, expire, expired, expiration, expiration date, valid until,
-    valid through, valid to, valid till, good through, good until, valid from
+    valid through, valid to, valid till, good through, good until, valid from, valid, runs out,
+    run out, good till, expires on
   expiry_part: exp month, exp year, expiry month, expiry year, expiration month, expiration year
   card_code: csc, cid, cvn, sec code, on the back, back of the card, back of my card,
     back of your card, card code, card verification, digit code, the code, digit number,
-    digit security, signature strip, last three digits, three digits
+    digit security, signature strip, last three digits, three digits, on the front, last three
   username: username, user name, user id, user, login, login id, login name, logon, logon name,
     account name, sam account name, samaccountname, screen name, display name, nickname, handle,
     gamertag, netid, network id, uid, ad account, windows account, domain account, logged in as,
     log in as, logs in as, signed in as, sign in as, creds, online id, apple id, psn, steam account,
-    xbox, sso id, lan id, user account
+    xbox, sso id, lan id, user account, ldap
   social: insta, instagram, ig, twitter, tiktok, telegram, snapchat, snap, discord, skype, slack,
     github, reddit, venmo, cash app, paypal, linkedin, facebook, wechat, line id, kakao
   hardware: mac address, mac addr, mac, physical address, hardware address, hwaddr, bssid, imei,
@@ -166,7 +167,8 @@ labels:
     order, claim, case, serial, ticket, part, item, lot, batch, model, quote, check, job, run, trace
   of_things: confirmation, booking, reservation, flight, transaction, request, session, process,
     build, version, product, project, app, application, tenant, subscription, error, shipment,
-    receipt, cheque, return, incident, lucky, favourite, favorite, first, second, large, random
+    receipt, cheque, return, incident, lucky, favourite, favorite, first, second, large, random,
+    report
   conjunctions: or, and
   quantities: salary, wage, income, revenue, budget, price, cost, fee, sum, worth, value,
     population, count, size, score, limit, earned, earns, owes, spent, than, approximately, roughly,
@@ -177,6 +179,7 @@ labels:
     wo, pmc
   serial: serial, s/n, sn, service tag, frame number, engine number, engine no, eid
   security_question: security question, secret question, challenge question
+  extension: ext, extn, extension
 
 dates:
   months: january, february, march, april, may, june, july, august, september, october, november,
@@ -206,7 +209,8 @@ accounts:
     notifications, privacy
   help_desk: password, account, mailbox, locked out, log in, login, sign in, vpn, mfa,
     active directory, okta, help desk, helpdesk, service desk, reported by, requested by, requester,
-    assigned to, assignee, opened by, submitted by, offboarding, onboarding, unlock
+    assigned to, assignee, opened by, submitted by, offboarding, onboarding, unlock, unlocked,
+    credentials, ldap, sso, access for, session for
 
 addresses:
   street: street, st, road, rd, avenue, ave, boulevard, blvd, lane, ln, parkway, pkwy, highway, hwy,
@@ -216,7 +220,8 @@ addresses:
     hills, green, gate, loop, pike, turnpike, freeway, expressway, crossing, heights, ridge, quay,
     wharf, embankment, esplanade, broadway, cove, view, rise, vale, meadows, commons, estate,
     estates, landing, manor, circus, causeway, cres, av, pde, cl, tce, cct, circuit, gdns, gr, bend,
-    trace, path, pass, run, chase, mead, croft, wynd, brae, paddock, hollow, promenade
+    trace, path, pass, run, chase, mead, croft, wynd, brae, paddock, hollow, promenade, approach,
+    meadow, fields, orchard, mount, bypass, point
   particles: upon, on
   units: apartment, apt, suite, ste, unit, flat, floor, fl, room, rm, building, bldg, lot, space,
     spc, trlr

@@ -15,9 +15,11 @@ from proxy.detect.usernames.judge import looks_like_login
 
 _LABEL = rf"(?:{PASSWORD_WORDS}|{any_of(latin_words('labels.loose_password'))})s?"
 _LINK = r"(?: ?[:=]| -| \x7f|,| (?:is|was|to|as|be|it's|tried|using|ist|lautet|est|es|e|olarak):?)"
-_LEAD = re.compile(rf"(?P<label>{_LABEL})\b(?P<purpose>[^\n=;{{}}]{{0,100}})")
+_LEAD = re.compile(
+    rf"(?P<label>{_LABEL})\b(?P<purpose>(?:(?<!pass)[\f\r]*\n(?=\S+\s*$|\S+[\f\r]*\n))?[^\n=;{{}}]{{0,100}})"
+)
 _CANDIDATE = re.compile(
-    r"""(?<= )["'`*]{0,2}([^\s"'`\x7f]{6,64}?)["'`*]{0,2}[.,;)]?(?=[\s\x7f]|\Z)"""
+    r"""(?<=[ \n])["'`*]{0,2}([^\s"'`\x7f]{6,64}?)["'`*]{0,2}[.,;)]?(?=[\s\x7f]|\Z)"""
 )
 _AFTER_LINK = re.compile(rf"(?:{_LINK})(?: (?:now|still|just|[a-z]{{4,}}ly|uh,|um,))? +\Z")
 # After these, the sentence is about passwords and gives none.
@@ -39,7 +41,10 @@ _NO_ANSWER = frozenset(
     ["correct", "incorrect", "wrong", "required", "please", "set", "what", "too", "not", "invalid"]
 )
 _QUOTED_PHRASE = re.compile(r""" (?:is|was|used to be) ["']([a-z]+(?:[ -][a-z]+){1,7})["']""")
-_LOGIN_PAIR = re.compile(r"[\w ]{0,40}?:? (?P<login>[\w.@\\-]{3,60}) (?P<link>/|with|and|using) ")
+_LOGIN_PAIR = re.compile(
+    r"[\w ]{0,40}?:? \(?(?P<login>[\w.@\\-]{3,60})(?P<link> (?:/|with|and|using) |[:/])"
+    r"""["'`]?(?P<password>[^\s"'`\x7f]{6,64}?)["'`]?[.,;)]{0,2}(?=[\s\x7f]|\Z)"""
+)
 _UP_TO_ANSWER = re.compile(r"""[^\n]{0,80}?\banswer(?: is| was| ?[:=-]) ["']?""")
 
 
@@ -67,19 +72,18 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     if quoted and not is_placeholder(quoted[1]) and _NO_ANSWER.isdisjoint(quoted[1].split()):
         yield WeakFinding(*quoted.span(1), "secret")
     if answer := answer_to(source, label_end):
-        given = _CANDIDATE.match(source.ascii, answer[0])
-        if given and _looks_like_password(given[1]):
-            yield WeakFinding(*given.span(1), "secret")
+        for given in _CANDIDATE.finditer(source.ascii, answer[0], answer[1] + 64):
+            if given.start() < answer[1] and _looks_like_password(given[1]):
+                yield WeakFinding(*given.span(1), "secret")
 
 
 def _read_after_login(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     """ "Login: mholt / Sunny#2024" and "I log in as mholt with Sunny#2024" name only one value."""
     pair = _LOGIN_PAIR.match(source.ascii, end)
-    given = _CANDIDATE.match(source.ascii, pair.end()) if pair else None
-    if not pair or not given or not _looks_like_password(given[1]):
+    if not pair or not _looks_like_password(pair["password"]):
         return
-    if _TYPICAL.fullmatch(given[1]) or pair["link"] == "/":
-        yield WeakFinding(*given.span(1), "secret")
+    if _TYPICAL.fullmatch(pair["password"]) or pair["link"] == " / ":
+        yield WeakFinding(*pair.span("password"), "secret")
         if "@" not in pair["login"] and looks_like_login(pair["login"]):
             yield WeakFinding(*pair.span("login"), "username")
 
@@ -117,7 +121,7 @@ LABELS = (
 )
 RULES = (
     Rule(r"\b(?:\d{6}-){7}\d{6}\b", _read_recovery_key, LONG_NUMBER),  # BitLocker's
-    Rule(rf"(?i)\b{_LABEL}(?:[ ,:?]|\.\s)", _read),
+    Rule(rf"(?i)\b{_LABEL}(?:[\s,:?]|\.\s)", _read),
     Rule(
         r"(?i)\b(?:login|credentials|creds|(?:log|sign)(?:s|g?ed|g?ing)? in)\b", _read_after_login
     ),

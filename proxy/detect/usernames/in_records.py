@@ -11,7 +11,7 @@ from proxy.detect.context import is_amount, is_in_dump, stands_alone, word_patte
 from proxy.detect.finding import Finding
 from proxy.detect.languages import any_of, ascii_words, words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.phones.groups import INTEGER_LIMITS, OTHER_SHAPE, THOUSANDS, TIMESTAMP
+from proxy.detect.phones.groups import INTEGER_LIMITS, OTHER_SHAPE, THOUSANDS
 from proxy.detect.phrases import fold
 from proxy.detect.usernames.judge import is_in_code, username
 
@@ -29,7 +29,7 @@ _ID = re.compile(
     r"(?![\w(@%=]|[.,:]\d|[/.-]\w)"
 )
 _WORD_BEFORE = re.compile(r"(?:[a-z]{2}|\x7f|[a-z]\))[.:,]{0,2} {0,2}[#(]? ?\Z")
-_SAYS_NUMBER = re.compile(r"\b(?:no|nr|numbers?|numbered|id)(?: is| was)?[.:# ]+\Z")
+_SAYS_NUMBER = re.compile(r"\b(?:no|nr|numbers?|numbered|id)(?: is| was)?[.:# ]+(?:[a-z] )?\Z")
 _CLAUSE_ENDS = re.compile(r"[\n;。，、]|(?<!no)(?<!nr)(?<!ref)[.?!] |\d")
 _LABEL_WORDS = 4
 
@@ -42,6 +42,7 @@ _OF_A_THING = word_pattern(
 _THING_PREFIX = any_of(ascii_words("labels.other_schemes") + ascii_words("labels.thing_prefixes"))
 _NUMBERS_A_THING = re.compile(rf"{_THING_PREFIX}[/-]?\d|1z|[a-z]{{5}}|\d+e-?\d\d?$")
 _RANGE = re.compile(r"[1-9]\d*00 ?- ?\d+00$|(?:(?:19|20)\d\d[ /-]?)+(?:\d\d)?$")
+_RECENT_TIMESTAMP = re.compile(r"1[6-8]\d{8}(?:\d{3})?|20[0-3]\d[01]\d[0-3]\d")
 _COUNTS_SOMETHING = re.compile(r" (?!thanks|this|was|has|does|ends|belongs|plus)[a-z]{2,}s\b")
 
 
@@ -79,14 +80,15 @@ def _is_personal(source: NormalizedText, found: re.Match[str]) -> bool:
     text = source.lower
     start, end = found.span()
     lead = max(0, start - 16)
-    if not _WORD_BEFORE.search(text, lead, start) or is_figure(source, start, end):
+    says_number = _SAYS_NUMBER.search(text, lead, start) is not None
+    if not says_number and not _WORD_BEFORE.search(text, lead, start):
+        return False
+    if is_figure(source, start, end) or (not says_number and _is_round(found[0])):
         return False
     if not (stands_alone(text, start, end) or text[start - 1] == "#"):
         return False
-    if _SAYS_NUMBER.search(text, lead, start):
-        fewest_digits = 5
-    else:
-        fewest_digits = 6 if re.search("[A-Z]", found[0]) else 7
+    fewest_if_unsaid = 6 if re.search("[A-Z]", found[0]) else 7
+    fewest_digits = 5 if says_number else fewest_if_unsaid
     if sum(map(str.isdigit, found[0])) < fewest_digits or _NUMBERS_A_THING.match(text[start:end]):
         return False
     clause = _CLAUSE_ENDS.split(fold(source.text[max(0, start - 48) : start]))[-1]
@@ -112,6 +114,9 @@ def is_figure(source: NormalizedText, start: int, end: int) -> bool:
         return True
     if not value.replace(" ", "").isdigit():
         return False
-    is_round = THOUSANDS.fullmatch(value) or (value.endswith("00") and len(value) < 9)
-    is_constant = TIMESTAMP.fullmatch(value) or value.startswith(INTEGER_LIMITS)
-    return bool(is_round or is_constant or _COUNTS_SOMETHING.match(source.lower, end))
+    is_constant = _RECENT_TIMESTAMP.fullmatch(value) or value.startswith(INTEGER_LIMITS)
+    return bool(is_constant or _COUNTS_SOMETHING.match(source.lower, end))
+
+
+def _is_round(value: str) -> bool:
+    return THOUSANDS.fullmatch(value) is not None or re.fullmatch(r"\d{1,6}00", value) is not None

@@ -91,6 +91,7 @@ def is_made_from_name(login: str) -> bool:
     first, last = parts["first"], parts["last"]
     if last is None:
         is_surname = len(first) > 3 and first[1:] in known.family_names
+        is_surname = is_surname or (len(first) > 6 and first[1:] in known.given_names)
         is_word = _is_word(first) or first in known.ordinary_nouns
         is_word = is_word or first[1:] in never_names
         return is_surname and not is_word and not known.is_usual_name(first)

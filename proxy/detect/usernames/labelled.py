@@ -19,9 +19,10 @@ from proxy.detect.usernames.judge import (
 )
 
 _LABEL_WORDS = latin_words("labels.username") + latin_words("labels.social")
-_LABEL = any_of(_LABEL_WORDS).replace(" ", "[ _-]?")
+_LISTED_LABEL = any_of(_LABEL_WORDS).replace(" ", "[ _-]?")
+_LABEL = rf"(?:{_LISTED_LABEL}|(?-i:[A-Z]{{3}} ID))"  # the second as in "FSA ID"
 _PURPOSE = r"(?: ?\([\w ]{1,16}\)| (?:name|id|handle|account)| (?:for|on)(?: [\w-]+){1,3})?"
-_VERB = r"(?: is| was| ist| es| est| e|'s| will be)"
+_VERB = r"(?: is| was| ist| es| est| e|'s| (?:will|should|must|might) be)"
 _LINK = rf"""{_PURPOSE}(?:[\\"'*]* ?[:=>][ \t*]*|{_VERB}:? | - )[\\"'`(]*| [\\"'`(]*|\x7f ?"""
 _LABELLED = re.compile(rf"(?i:(?P<label>{_LABEL})(?P<link>{_LINK}|))")
 _VALUE = re.compile(
