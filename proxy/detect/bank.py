@@ -53,6 +53,7 @@ _UPI_PROVIDERS = (
     "|hdfcbank|axisbank|kotak|pnb|barodampay|airtel|jio|fbl|idfcbank|indus|freecharge|ikwik|cnrb"
 )
 _UPI_AFTER_LABEL = re.compile(r"[^\n@]{3,20}?(?<![\w.-])([\w.-]{2,40}@[a-z]{2,20})\b(?!\.\w)")
+_TICKET_PREFIXES = ("RITM", "TASK", "STRY", "DFCT")  # ServiceNow's numbers have an IFSC's form
 _BANK_CODE = re.compile(r"[A-Z]{6}[A-Z0-9]{2}(?:[A-Z0-9]{3})?\Z")
 
 
@@ -69,6 +70,8 @@ def _account(fewest_digits: int, source: NormalizedText, at: int, beside: bool) 
     if not is_certain and (
         _SUM_OR_TIMESTAMP.match(found[0]) or follows_other_label(text, at, "account")
     ):
+        return None
+    if not beside and names_other_number(source.text[max(0, at - 24) : at].strip().split(" ")[-1]):
         return None
     if not beside and not (found[0][0].isdigit() and stands_alone(text, at, at)):
         return None
@@ -116,7 +119,8 @@ def _read_sort_code(source: NormalizedText, start: int, end: int) -> Iterator[Fi
 def _read_telling(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     """A form that only accounts have."""
     is_email = re.match(r"\.\w", source.lower[end : end + 2])
-    if not is_email and stands_alone(source.lower, start, end):
+    is_ticket = source.ascii.startswith(_TICKET_PREFIXES, start)
+    if not is_email and not is_ticket and stands_alone(source.lower, start, end):
         yield WeakFinding(start, end, "bank_account")
 
 

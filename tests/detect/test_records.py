@@ -5,11 +5,14 @@ import pytest
 from tests.support.marked import cases, remarked
 
 UNKNOWN_LABELS = r"""
-Harpreet Gill holds scrip «IN30021410298374» with us.
+Harpreet Gill holds scrip «IN30021410298374» with our bank.
 Wendell Combs, permit «RT298374», was driving.
 Dear Mr Fenwick, your locker no. «77410» and your file number «C 55 190 372» have moved.
 Prior auth for Eleanor Voss. Aetna «W229837410», Auth # «A77102983».
 Sayın Hüseyin Karataş, «48217730» numaralı hesabınız açıldı.
+My son Leo has to factor 8821344 and round 4821773.
+Dana Holt paid for orders 88213447 and 88213448, but has not got 88213447.
+Hola, soy Lucía Ortega, pagué con mi cuenta el pedido 88213447.
 The scrip IN30021410298374 was sold.
 Dana Holt asked about order 55190372, invoice no. 7710298 and tracking number 9400111899223.
 Dana Holt opened INC0551903, gets AADSTS700016 and has KB5034441 installed.
@@ -48,6 +51,7 @@ MFA backup codes: «secret:4821 7730», «secret:9915 0284».
 Please reset the password for «c.mbeki» today. FSA ID «kodowd03».
 """
 OTHER_DETAILS = r"""
+Ticket RITM0066204 is open.
 Laptop S/N «device:5CG1482KQ7», MAC «device:A4 91 B1 55 19 03».
 serial = 29837410, on serial port 115200
 The Nissan, GA «device:RKL5519», was towed.

@@ -66,8 +66,9 @@ _LOWER_CASE_STREET = re.compile(
     rf"{_HOUSE},?(?: [a-z'.-]+){{1,4}}|(?:[a-z'.-]+ ){{1,4}}{_HOUSE_LAST}"
 )
 _BOX = (
-    r"(?i)\b(?:p\.? ?o\.? ?box|post office box|postfach|postbus|postboks|postbox|boite postale"
-    r"|apartado(?: de correos)?|caixa postal|casella postale)  ?#?\d+(?: \d\d\b)*"
+    r"(?i)\b(?:p\.? ?o\.? ?box|post office box|private bag|locked bag"
+    r"|postfach|postbus|postboks|postbox"
+    r"|boite postale|apartado(?: de correos)?|caixa postal|casella postale)  ?[#x]?\d+(?: \d\d\b)*"
     r"|\b(?:rr|hc|rural route) ?\d+,? box \d+"
     r"|\b\d+ (?:[nsew] )?(?:state|county|us|farm) (?:route|road|rd|highway|hwy) \d+(?: [nsew]\b)?"
     r"|\b(?:(?:psc|unit|cmr) \d+,? box \d+|us(?:s|ns|nv|cgc) [a-z]+)[\s,]+[adf]po,? a[aep] \d{5}"
@@ -90,6 +91,7 @@ _FIELD_BEFORE = re.compile(
     r"(?<!ip )(?<!mac )(?<!web )(?<!mail )(?<!base )(?<!memory )(?<!wallet )\b[a-z]+"
     r"(?:[*\"']*: *[*\"']* *\n?| is:? )\Z|\x7f:? ?\Z"
 )
+_NAMES_IF_CAPITALISED = ("The", "Am", "An", "Mile")
 _NOT_A_STREET = re.compile(
     rf"(?i)\b(?:{MONTH}|apt|suite|may|copyright|version|page|chapter|section|step|table|figure|item|room|rfc"
     r"|python|windows|test|issue|port|inc|ltd|gmbh|foundation|corporation|[gt]b|google|hard|flash|usb)\b"
@@ -99,7 +101,7 @@ _NOT_A_STREET = re.compile(
 def _is_name(words: str) -> bool:
     """Whether these can be a street's name. "The" and initials can, if they are capitalised."""
     return not any(
-        word.lower() in NOT_A_NAME and not (word == "The" or word.isupper() or word in ("Am", "An"))
+        word.lower() in NOT_A_NAME and not (word.isupper() or word in _NAMES_IF_CAPITALISED)
         for word in words.replace(",", " ").split()
     )
 

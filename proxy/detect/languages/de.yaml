@@ -39,6 +39,7 @@ labels:
   plate: kennzeichen, nummernschild, autokennzeichen
   vehicle: auto, fahrzeug, pkw, unfall
   conjunctions: oder, und
+  other: bestellung, bestellnummer, rechnung, rechnungsnummer, auftrag, sendung, betrag
 
 dates:
   months: januar, februar, märz, maerz, mrz, april, mai, juni, juli, august, september, oktober,

@@ -93,7 +93,7 @@ labels:
   password: password, passwd, passphrase, passcode
   fillers: number, numbers, num, nums, nbr, no, nos, nr, n, id, code, card, value, is, was, are, to,
     at, on, as, me, us, him, her, them, my, new, now, home, work, office, primary, main, direct,
-    cell, mobile, phone, raw, full, reads, it's
+    cell, mobile, phone, raw, full, reads, it's, were
   id: sss, philhealth, pag ibig, umid, gsis, nin, bvn, cnic, nic no, nic number, ktp, nik, npwp,
     mykad, ic number, ic no, fin number, fin no, hkid, emirates id, iqama, civil id, qid,
     ird number, ird no, social, ohip, ramq, phn, chi number, chi no, ihi, uan, epic no, epic number,
@@ -168,7 +168,7 @@ labels:
   of_things: confirmation, booking, reservation, flight, transaction, request, session, process,
     build, version, product, project, app, application, tenant, subscription, error, shipment,
     receipt, cheque, return, incident, lucky, favourite, favorite, first, second, large, random,
-    report
+    report, purchase, parcel, package, delivery, pipeline, row, catalog, catalogue
   conjunctions: or, and
   quantities: salary, wage, income, revenue, budget, price, cost, fee, sum, worth, value,
     population, count, size, score, limit, earned, earns, owes, spent, than, approximately, roughly,
@@ -180,6 +180,10 @@ labels:
   serial: serial, s/n, sn, service tag, frame number, engine number, engine no, eid
   security_question: security question, secret question, challenge question
   extension: ext, extn, extension
+  records: insurance, insurer, claimant, policyholder, policies, coverage, dependent, patient,
+    hospital, clinic, medical, prior auth, benefit, pension, disability, tax, nominee, holder,
+    borrower, customer record, student, permit, visa, driver, driving, vehicle, identity, verify,
+    verified, kyc, mfa, token, login, locker, meter, tenancy, utility
 
 dates:
   months: january, february, march, april, may, june, july, august, september, october, november,

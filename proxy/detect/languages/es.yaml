@@ -44,6 +44,7 @@ labels:
   plate: matrícula, placa, placas
   loose_password: clave
   conjunctions: y, o
+  other: pedido, factura, envío, importe
 
 dates:
   months: enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre,

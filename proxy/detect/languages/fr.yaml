@@ -30,6 +30,7 @@ labels:
   plate: immatriculation, immatriculé, immatriculée, plaque
   loose_password: mdp
   conjunctions: et, ou
+  other: commande, facture, colis, montant
 
 dates:
   months: janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre,

@@ -26,6 +26,7 @@ labels:
   vin: telaio
   plate: targa, targata, targato
   conjunctions: e
+  other: ordine, fattura, importo
 
 dates:
   months: gennaio, febbraio, marzo, aprile, maggio, giugno, luglio, agosto, settembre, ottobre,

@@ -22,6 +22,7 @@ labels:
   card_expiry: geldig tot, vervaldatum
   username: gebruikersnaam
   plate: kenteken
+  other: bestelling, factuur, bedrag
 
 dates:
   months: januari, februari, maart, mrt, april, mei, juni, juli, augustus, september, oktober,

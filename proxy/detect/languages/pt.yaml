@@ -28,6 +28,7 @@ labels:
   username: usuário, utilizador
   vin: chassi
   vehicle: carro, veículo
+  other: encomenda, fatura, boleto
 
 dates:
   months: janeiro, fevereiro, março, abril, maio, junho, julho, agosto, setembro, outubro, novembro,

@@ -36,6 +36,7 @@ labels:
   other: sipariş, takip, fatura, kargo, tutar, referans
   customer_id: müşteri no, müşteri numaram, müşteri numarası, abone no, abone numaram
   conjunctions: ve, veya
+  records: hesabınız, hesabınıza, sigorta, poliçe
 
 dates:
   months: ocak, şubat, mart, nisan, mayıs, haziran, temmuz, ağustos, eylül, ekim, kasım, aralık

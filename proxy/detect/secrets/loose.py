@@ -8,7 +8,7 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import any_of, latin_words, words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import LONG_NUMBER, Rule
+from proxy.detect.rule import DIGIT, LONG_NUMBER, Rule
 from proxy.detect.scripts import is_latin
 from proxy.detect.secrets.judge import PASSWORD_WORDS, Kind, is_placeholder, is_secret
 from proxy.detect.usernames.judge import looks_like_login
@@ -35,6 +35,7 @@ _TECHNICAL = re.compile(
 )
 # Letters of both cases, a digit and a symbol, as password rules demand. No name or id is so spelt.
 _TYPICAL = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!#$%^&*@])[\w!#$%^&*@+?-]{8,}")
+_GENERATED_PHRASE = re.compile(r"(?:[A-Z][a-z]{2,}-){2,}\d{1,4}!?")
 _LATIN_VALUE = re.compile(r"""[^\s"'`,\\\x7f]+(?<![.)])""")
 _ANSWER = re.compile(r"(?:[^\W_][\w'-]*)(?: [A-Z][a-z]+)?(?=[\"'.,!]|\s*$|\s*\n| and )")
 _NO_ANSWER = frozenset(
@@ -88,6 +89,13 @@ def _read_after_login(source: NormalizedText, start: int, end: int) -> Iterator[
             yield WeakFinding(*pair.span("login"), "username")
 
 
+def _read_after_change(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """ "I've reset it to Harbour-Kite-62" has no label, so the value must be telling."""
+    given = _CANDIDATE.match(source.ascii, end)
+    if given and (_TYPICAL.fullmatch(given[1]) or _GENERATED_PHRASE.fullmatch(given[1])):
+        yield WeakFinding(*given.span(1), "secret")
+
+
 def _read_recovery_key(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     yield WeakFinding(start, end, "secret")
 
@@ -121,6 +129,7 @@ LABELS = (
 )
 RULES = (
     Rule(r"\b(?:\d{6}-){7}\d{6}\b", _read_recovery_key, LONG_NUMBER),  # BitLocker's
+    Rule(r"(?:set|changed) it to ", _read_after_change, DIGIT),
     Rule(rf"(?i)\b{_LABEL}(?:[\s,:?]|\.\s)", _read),
     Rule(
         r"(?i)\b(?:login|credentials|creds|(?:log|sign)(?:s|g?ed|g?ing)? in)\b", _read_after_login

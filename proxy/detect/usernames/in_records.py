@@ -1,13 +1,14 @@
 """Ids under labels that no list has: "Folio 7710298/37", "his OLN is RT298374".
 
 Every firm has its own word for the number that it files a person under. So in a text about
-somebody, a long id is taken for theirs, unless the words before it say that it numbers a thing.
+somebody's account, policy or papers, a long id is taken for theirs, unless the words before it say
+that it numbers a thing.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 
-from proxy.detect.context import is_amount, is_in_dump, stands_alone, word_pattern
+from proxy.detect.context import is_amount, is_in_dump, is_near, stands_alone, word_pattern
 from proxy.detect.finding import Finding
 from proxy.detect.languages import any_of, ascii_words, words
 from proxy.detect.normalized import NormalizedText
@@ -20,6 +21,7 @@ _SHOW_A_PERSON = frozenset(
     ["person", "phone", "address", "dob", "ssn", "national_id", "card", "iban", "bank_account"]
 )
 _REACH = 300
+_LOOK_BACK = 2000
 _LONGEST_ID = 40
 
 _FIVE_DIGITS = re.compile(r"\d(?:[ /-]?[A-Z]{0,3}\d){4}")
@@ -31,6 +33,7 @@ _ID = re.compile(
 _WORD_BEFORE = re.compile(r"(?:[a-z]{2}|\x7f|[a-z]\))[.:,]{0,2} {0,2}[#(]? ?\Z")
 _SAYS_NUMBER = re.compile(r"\b(?:no|nr|numbers?|numbered|id)(?: is| was)?[.:# ]+(?:[a-z] )?\Z")
 _CLAUSE_ENDS = re.compile(r"[\n;。，、]|(?<!no)(?<!nr)(?<!ref)[.?!] |\d")
+_NEXT_IN_SERIES = re.compile(r"(?<= )(?:[\w#-]*\d(?:,|,? (?:and|or|to)) )+\Z")
 _LABEL_WORDS = 4
 
 _OF_A_THING = word_pattern(
@@ -39,8 +42,16 @@ _OF_A_THING = word_pattern(
     for word in words(f"labels.{listed}")
     if word not in words("labels.member_id") + words("labels.customer_id") + ("so", "acct")
 )
+_RECORD_WORD = word_pattern(
+    word
+    for listed in ("records", "banking", "bank_account", "document", "member_id", "customer_id")
+    for word in words(f"labels.{listed}")
+)
 _THING_PREFIX = any_of(ascii_words("labels.other_schemes") + ascii_words("labels.thing_prefixes"))
-_NUMBERS_A_THING = re.compile(rf"{_THING_PREFIX}[/-]?\d|1z|[a-z]{{5}}|\d+e-?\d\d?$")
+_NUMBERS_A_THING = re.compile(
+    rf"{_THING_PREFIX}[/-]?\d|1z|[a-z]{{5}}|\d+e-?\d\d?$"
+    r"|[a-z]{3,4}-\d{1,6}$|[a-z]+-20[1-3]\d-"  # a ticket, or a document that is numbered by year
+)
 _RANGE = re.compile(r"[1-9]\d*00 ?- ?\d+00$|(?:(?:19|20)\d\d[ /-]?)+(?:\d\d)?$")
 _RECENT_TIMESTAMP = re.compile(r"1[6-8]\d{8}(?:\d{3})?|20[0-3]\d[01]\d[0-3]\d")
 _COUNTS_SOMETHING = re.compile(r" (?!thanks|this|was|has|does|ends|belongs|plus)[a-z]{2,}s\b")
@@ -91,11 +102,21 @@ def _is_personal(source: NormalizedText, found: re.Match[str]) -> bool:
     fewest_digits = 5 if says_number else fewest_if_unsaid
     if sum(map(str.isdigit, found[0])) < fewest_digits or _NUMBERS_A_THING.match(text[start:end]):
         return False
-    clause = _CLAUSE_ENDS.split(fold(source.text[max(0, start - 48) : start]))[-1]
-    label = " ".join(clause.split()[-_LABEL_WORDS:])
-    if speaks_of_a_thing(label):
+    if not says_number and not is_near(_RECORD_WORD, source, start, _REACH):
+        return False
+    # An order's number is often repeated without its label.
+    first_mention = source.ascii.find(found[0], max(0, start - _LOOK_BACK), end)
+    if _follows_thing(source, start) or _follows_thing(source, first_mention):
         return False
     return not is_in_dump(text, start, end) and not is_in_code(source.ascii, start)
+
+
+def _follows_thing(source: NormalizedText, at: int) -> bool:
+    before = fold(source.text[max(0, at - 48) : at])
+    if link := _NEXT_IN_SERIES.search(before):  # "orders 88213447 and 88213448"
+        before = before[: link.start()]
+    clause = _CLAUSE_ENDS.split(before)[-1]
+    return speaks_of_a_thing(" ".join(clause.split()[-_LABEL_WORDS:]))
 
 
 def speaks_of_a_thing(label: str) -> bool:
