@@ -12,7 +12,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Final
 
 from proxy.apis.prompt import Prompt
-from proxy.masking.findings import Findings, TextKey
+from proxy.masking.findings import Findings, TextKey, key_of
 from proxy.tokens.entry import Entry
 from proxy.tokens.minting import Signer
 
@@ -25,6 +25,11 @@ _CAPACITY: Final = 64 * 1024 * 1024  # bytes, roughly
 _LARGEST_SHARE: Final = 4  # one conversation may take a quarter
 _TEXT_COST, _VALUE_COST = 500, 700
 _CHARACTER_COST = 3  # a text may be held twice, and few take more than one byte a character
+
+# What an old part of a turn costs each step, as so many bytes of new text would cost to scan.
+_OLD_TEXT_WORK, _OLD_VALUE_WORK, _OLD_BYTES_PER_WORK = 2, 8, 128
+_LEAST_WORK: Final = 1000  # a new value can mean that old texts are searched again
+_MOST_BYTES, _MOST_TEXTS = 1024 * 1024, 4000  # a larger turn is heavy in any case
 
 _Key = tuple[str, int]
 
@@ -39,6 +44,15 @@ class Conversation:
     spreads: "dict[bool, Spread]" = field(default_factory=dict)
     minted: dict[Signer, dict[str, Entry]] = field(default_factory=dict)  # by value
     values: int = 0  # in `findings`
+
+    def work_left(self, prompt: Prompt, size: int) -> int:
+        """The size of a new request that would take as long as this turn of `size` bytes."""
+        if not self.findings or size > _MOST_BYTES or len(prompt.slots) > _MOST_TEXTS:
+            return size
+        new = sum(len(slot.text) for slot in prompt.slots if key_of(slot) not in self.findings)
+        places = self.values + sum(spread.hit_count for spread in self.spreads.values())
+        old = len(prompt.slots) * _OLD_TEXT_WORK + places * _OLD_VALUE_WORK
+        return min(size, _LEAST_WORK + new + old + size // _OLD_BYTES_PER_WORK)
 
     def cost(self) -> int:
         """Its size in bytes, roughly."""

@@ -60,12 +60,13 @@ class Spread:
         if earlier and indexes:
             self._take_over(earlier, shared, new_spreader)
         self.hits = self._search(new_spreader(self._progress), len(self._progress.hits))
+        self.hit_count = sum(map(len, self.hits))
 
     def cost(self) -> int:
         """Its size in bytes, roughly. It keeps its scope's indexes alive, so they count too."""
         spellings = sum(index.size for index in (*self._scope_indexes, self._index))
         texts = len(self._texts) * _TEXT_COST + sum(map(len, self._searched))
-        return texts + spellings * _SPELLING_COST + sum(map(len, self.hits)) * _HIT_COST
+        return texts + spellings * _SPELLING_COST + self.hit_count * _HIT_COST
 
     def _settle(self, values: list[Known], shared: int, earlier: "Spread | None") -> None:
         """Index the values of the shared texts apart, since later turns can use that index too."""

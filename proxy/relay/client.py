@@ -52,7 +52,7 @@ class ClientConnection:
         self._send = send
         self._bodies = bodies
         self._patience = patience
-        self._body_weight = 0
+        self.body_weight = 0  # see `weight_of`
         self._watcher: asyncio.Task[None] | None = None
 
     async def chunks(self, limit: int, limit_key: str = "body_size") -> AsyncIterator[bytes]:
@@ -95,12 +95,12 @@ class ClientConnection:
 
     def weigh(self, size: int) -> None:
         """Count a body of this size against `limits.open_bodies` until `release`."""
-        self._body_weight = size
+        self.body_weight = size
         self._bodies.hold(self, self.team, size)
 
     def weigh_findings(self, count: int) -> None:
         """Values that were found take far more memory than their text does."""
-        self._bodies.hold(self, self.team, self._body_weight + count * _FINDING_WEIGHT)
+        self._bodies.hold(self, self.team, self.body_weight + count * _FINDING_WEIGHT)
 
     @property
     def was_dropped(self) -> bool:

@@ -57,7 +57,7 @@ class RequestContext:
         self.vault = services.state.vault
         self.span_cache = services.spans
         self.conversations = services.conversations
-        self.size = 0  # of the request, decompressed
+        self.size = 0  # of the request, decompressed; less if its conversation is remembered
         self._masked = MaskResult()  # once it is recorded
         self._would_refuse: RefusalError | None = None  # in observe mode, until it is recorded
         self._aws: AwsSigning | None = None
@@ -92,6 +92,10 @@ class RequestContext:
         size = self.size if size is None else size
         return await self.services.scheduler.compute(self.caller.team.name, work, size, effort)
 
+    async def compute_on_body(self, work: Callable[[], T]) -> T:
+        """Run work that does little with each JSON value of the body, and less with each byte."""
+        return await self.compute(work, max(self.size, self.client.body_weight), Effort.ENCODE)
+
     async def stored(self, work: Callable[[], T]) -> T:
         """Run a blocking call to the vault."""
         return await self.services.scheduler.stored(work)
@@ -111,7 +115,7 @@ class RequestContext:
             raw = await self.compute(unpack, len(raw), Effort.UNBOUNDED)
             self.client.weigh(weight_of(raw))
         self.size = len(raw)
-        body = await self.compute(partial(jsonio.parse_request, raw), effort=Effort.PARSE)
+        body = await self.compute_on_body(partial(jsonio.parse_request, raw))
         self.recorder.body_parsed(body, self.size)
         return body
 
@@ -123,15 +127,19 @@ class RequestContext:
 
     async def scan(self, prompt: Prompt) -> PromptScan:
         """Find the prompt's values, and count them against `limits.open_bodies`."""
-        scan = await self.compute(partial(self._scan, prompt))
+        owner = f"{self.caller.team.name} {self.caller.name}"
+        recall = partial(self.conversations.recall, f"{self.policy.digest} {owner}", prompt)
+        conversation = await self.compute(recall, effort=Effort.ENCODE)
+        if conversation:
+            self.size = conversation.work_left(prompt, self.size)
+
+        def find_values() -> PromptScan:
+            deadline = working_clock() + self.limits.scan_timeout
+            return scan_prompt(prompt, self.policy, self.span_cache, owner, deadline, conversation)
+
+        scan = await self.compute(find_values)
         self.client.weigh_findings(scan.count)
         return scan
-
-    def _scan(self, prompt: Prompt) -> PromptScan:
-        owner = f"{self.caller.team.name} {self.caller.name}"
-        deadline = working_clock() + self.limits.scan_timeout
-        conversation = self.conversations.recall(f"{self.policy.digest} {owner}", prompt)
-        return scan_prompt(prompt, self.policy, self.span_cache, owner, deadline, conversation)
 
     async def record(self, masked: MaskResult | None = None) -> None:
         """Write the request's audit record, which must precede its leaving."""

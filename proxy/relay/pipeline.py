@@ -26,7 +26,7 @@ async def forward(call: ModelCall) -> None:
     context, api = call.context, call.api
     body = await call.parse(await context.read_body())
     scope = await call.choose_scope(body)
-    prompt = await context.compute(partial(call.read_prompt, body))
+    prompt = await context.compute_on_body(partial(call.read_prompt, body))
 
     masked = await mask(context, prompt, scope, api)
     await call.before_recording(masked)

@@ -40,6 +40,23 @@ def test_a_worker_that_saw_the_history_sends_what_a_new_one_does(serve, send, he
     assert not any(value in sent for value in (EMAIL, OTHER_EMAIL, PASSWORD))
 
 
+def test_a_remembered_turn_is_light_work_unless_much_of_it_is_new(serve, send, monkeypatch):
+    proxy, heavy = serve(), []
+    queue = proxy.runtime.scheduler._queue
+    add = queue.add
+    monkeypatch.setattr(queue, "add", lambda job, *a, **k: heavy.append(job) or add(job, *a, **k))
+    history = [user(f"Step {number} is done. " * 100) for number in range(20)]
+    send(proxy, *history, user("Next."))
+    assert heavy
+    heavy.clear()
+
+    send(proxy, *history, user("Next."), user("And then?"))
+    assert not heavy
+
+    send(proxy, *history, user("Here is more. " * 1000), user("And then?"))
+    assert heavy
+
+
 def test_callers_share_no_conversation(serve, send):
     proxy = serve(teams=keyed_teams("a", "b"))
 
