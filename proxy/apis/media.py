@@ -46,6 +46,9 @@ class File(NamedTuple):
     data: bytes
     media_type: str
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
     @property
     def is_image(self) -> bool:
         return self.media_type.startswith("image/")
@@ -68,6 +71,9 @@ class Part(NamedTuple):
     siblings: list[Any]
     original: JsonObject
     writer: PartWriter
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
 
 
 @dataclass(slots=True, repr=False, eq=False)

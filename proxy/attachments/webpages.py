@@ -24,6 +24,9 @@ class Rendered(NamedTuple):
     starts: list[int]  # of each piece in `text`
     sources: list[tuple[int, int]]  # where each begins and ends in the source
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 def rendered(source: str) -> Rendered:
     texts, starts, sources = [], [], []

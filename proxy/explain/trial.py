@@ -47,6 +47,9 @@ class Delivery(NamedTuple):
     decisions: list[Decision]
     refusal: RefusalError | None = None
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 class Trial:
     """One text, masked as the only message of a chat request would be."""

@@ -42,6 +42,9 @@ class Source(NamedTuple):
     next_hint: Callable[[int], int | None]  # where the format's hint next matches, from an offset
     is_heading: Callable[[str], bool]  # whether anyone cares for a column of this name
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 class Format(NamedTuple):
     """A reader, and the RE2 patterns that tell where it is worth starting.

@@ -27,6 +27,9 @@ class _Row(NamedTuple):
     cells: list[Range]
     end: int
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 def _cells_in(text: str, start: int, end: int) -> list[Range]:
     if text.find("|", start, end) < 0:

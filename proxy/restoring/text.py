@@ -39,6 +39,9 @@ class Placed(NamedTuple):
     text: str
     replaced: int  # how many characters of the model's text it stands for
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 Piece = str | Placed
 
@@ -51,6 +54,9 @@ class _Replacement(NamedTuple):
     start: int
     end: int
     text: str
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
 
 
 class TextRestorer:

@@ -30,6 +30,9 @@ class Name(NamedTuple):
     words: tuple[str, ...]
     initials: tuple[str, ...]
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 def without_accents(text: str) -> str:
     if text.isascii():

@@ -13,6 +13,9 @@ class Event(NamedTuple):
     name: bytes = b""
     headers: bytes = b""  # of a binary frame, as they came
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 class Comment(NamedTuple):
     """A remark between events, which clients pass over."""

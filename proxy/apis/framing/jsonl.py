@@ -14,6 +14,9 @@ class Line(NamedTuple):
     number: int
     raw: bytes
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 class Lines:
     """Leaves out empty lines, but counts them, so that a number is the one an editor shows."""

@@ -22,6 +22,9 @@ class Part(NamedTuple):
     filename: str | None = None
     content_type: str = ""
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 def invalid_form(problem: str) -> RefusalError:
     return RefusalError("invalid_request", f"The upload {problem}.")

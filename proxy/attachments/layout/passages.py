@@ -41,6 +41,9 @@ class MaskedRuns(NamedTuple):
     texts: list[tuple[Box, str]]
     tokens: dict[str, str]
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 def passages(pages: Iterable[Sequence[Run]], *, exact: bool) -> Iterator[Passage]:
     """One for each page. A table or a sentence may go on from one page to the next."""

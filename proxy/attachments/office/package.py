@@ -53,6 +53,9 @@ class Link(NamedTuple):
     target: str
     is_external: bool
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 class Package:
     """An opened file, and the pictures that reading it has come upon."""

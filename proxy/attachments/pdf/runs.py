@@ -25,6 +25,9 @@ class _Characters(NamedTuple):
     extents: list[Bounds]
     unseen: list[bool]
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
     def add_space(self, before: Bounds, width: float) -> None:
         """Only if the gap is one: PDFium also puts spaces between the pieces of a word."""
         if self.text and before[0] - self.extents[-1][2] > width:

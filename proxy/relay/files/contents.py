@@ -93,6 +93,9 @@ class _ParsedLine(NamedTuple):
     api: Api | None = None  # tells the model about tokens
     scope: Scope | None = None  # if not the upload's own
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 class _JsonLines(Content):
     def __init__(self, masker: UploadMasker) -> None:

@@ -27,6 +27,9 @@ class _Copies(NamedTuple):
     given: JsonObject  # the members that the model filled in
     items: list[JsonObject]
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 def is_call(item: object) -> bool:
     if str(member(item, "type")) not in _CLIENT_RUN or member(item, "execution") == "server":

@@ -29,6 +29,9 @@ class Outgoing(NamedTuple):
     name: bytes
     inserted: bool = False  # the provider did not send it, so it needs a number of its own
 
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"  # it can hold a value
+
 
 def place_of(data: JsonObject) -> str:
     """Which item an event is about."""
