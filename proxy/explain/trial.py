@@ -75,7 +75,7 @@ class Trial:
         self.refusal = plan.refusal()
         self.masked = plan.apply()
         self.for_model = message["content"]
-        plan.explain(Chat(), self.masked)
+        plan.tell_model(Chat(), self.masked)
 
         self.scanned = scan.texts[0]
         self.hidden: list[FoundValue] = plan.places[0]  # at offsets in `scanned.text`

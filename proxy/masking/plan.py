@@ -76,7 +76,7 @@ def mask_alone(
     plan = plan_masking(scan, TokenMap(), Numbering(signer, scan.policy.token_style))
     masked = plan.apply()
     if api:
-        plan.explain(api, masked)
+        plan.tell_model(api, masked)
     return plan, masked
 
 
@@ -154,7 +154,7 @@ class MaskPlan:
             masked.shown.setdefault(entry.token, entry)
         return masked
 
-    def explain(self, api: Api, masked: MaskResult) -> None:
+    def tell_model(self, api: Api, masked: MaskResult) -> None:
         """After `apply`: let the request's schemas take tokens, and tell the model of them."""
         prompt, settings, style = self._scan.prompt, self._policy.tokens, self._policy.token_style
         # An agent's prefix must not change when its first value turns up.

@@ -2,6 +2,8 @@
 
 `forward` takes a prompt to its provider and brings the reply back. `mask` is its middle, which the
 native API, batch lines, uploads and observe mode run too.
+
+`context.compute(work)` calls `work`, off the event loop if the request is large.
 """
 
 from functools import partial
@@ -47,7 +49,7 @@ async def mask(
 ) -> MaskResult:
     """Put tokens in place of the prompt's values. With `api`, also tell the model about them."""
     attachments = await read_attachments(context, prompt)  # their texts join the prompt's
-    scope = attachments.widen(scope)
+    scope = attachments.with_uploaded_values(scope)
     scan = await context.scan(prompt)
     texts = prompt.texts()
 
@@ -63,11 +65,12 @@ async def mask(
                 break
         else:
             raise StorageError("Too many requests are adding values to this session at once.")
+        # A token that the request already holds can be restored too, if it is the scope's own.
         masked = await context.compute(lambda: plan.apply(scope.shown_by(texts, known)))
 
     context.conversations.keep(scan.conversation)
-    await keep_samples(context, scan, plan)
+    await keep_samples(context, scan, plan)  # only if the policy sets `review`
     await attachments.write(masked)
     if api:
-        await context.compute(partial(plan.explain, api, masked), effort=Effort.PARSE)
+        await context.compute(partial(plan.tell_model, api, masked), effort=Effort.PARSE)
     return masked

@@ -97,7 +97,7 @@ def mask(body, policy, cache, known=None, style=COUNTER):
     if any(scanned.is_providers_own for scanned in scan.texts):
         plan = plan_masking(scan, known, Numbering(SIGNER, style))
     masked = plan.apply()
-    plan.explain(api, masked)
+    plan.tell_model(api, masked)
     cache.keep(conversation)
     return plan, (json.dumps(body), masked.shown, masked.unnamed, masked.changed_history)
 

@@ -95,7 +95,7 @@ class Attachments:
             if attachment.upload and not attachment.note:
                 self._note_upload(attachment.medium, attachment.upload)
 
-    def widen(self, scope: Scope) -> Scope:
+    def with_uploaded_values(self, scope: Scope) -> Scope:
         """The scope, with the values of the uploaded files that the prompt names."""
         return ScopeWithFiles(scope, self._named_entries) if self._named_entries else scope
 
