@@ -5,8 +5,9 @@ import zlib
 import numpy as np
 import pytest
 import zxingcpp
-from PIL import Image, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from proxy.attachments.pixels import read_text
 from proxy.errors import RefusalError
 from tests.support.attachments import masked_file
 from tests.support.boundary import policy_of
@@ -69,6 +70,30 @@ def test_a_code_is_painted_over(kind):
 def test_text_too_blurred_to_read_is_painted_over():
     blurred = picture(f"Ask for {EMAIL} at the desk").filter(ImageFilter.GaussianBlur(2.6))
     assert "UNREADABLE" in seen(mask(saved(blurred))[0].data)
+
+
+def test_names_in_a_script_that_ocr_lacks_are_painted_over():
+    try:
+        font = ImageFont.truetype("DejaVuSans.ttf", 20)
+    except OSError:
+        pytest.skip("needs the font DejaVu Sans")
+    lines = [("Please call ", name) for name in ("سارة خليل", "נועה כהן")] + [("", "שרה")]
+    image = Image.new("RGB", (380, 130), "white")
+    draw = ImageDraw.Draw(image)
+    for number, (before, name) in enumerate(lines):
+        left, top = 10 + font.getlength(before), 10 + 40 * number
+        draw.text((10, top), before, "black", font)
+        draw.text((left, top), name, "red", font)
+        draw.text(
+            (left + font.getlength(name), top), " about the bill" * bool(before), "black", font
+        )
+
+    for patch in read_text(image)[1]:
+        draw.polygon(patch.box.corners(), fill="white")
+
+    red, green, _ = np.asarray(image).transpose(2, 0, 1)
+    assert not ((red > 200) & (green < 100)).any()
+    assert seen(image).count("Please") == 2
 
 
 def test_a_huge_or_cut_off_image_is_refused_with_its_cause():

@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 from proxy.attachments.content import Box, Run
 
 _INK: Final = 0.25  # of the line's contrast
-_DENSE_STROKES: Final = 0.25  # of the columns of pixels in a word
+_DENSE_STROKES: Final = 0.12  # of the columns of pixels in a word
+_SHORTEST_STROKE: Final = 0.25  # of the rows in the middle of a line
 # In heights of the line:
 _PADDING: Final = 0.06
 _HALF_A_CHARACTER: Final = 0.25
 _COLUMN_GAP: Final = 0.95
-_SKIPPED_WORD: Final = 1.8  # wider than an icon
+_SKIPPED_WORD: Final = 1.4  # between the characters on either side
+_WIDEST_ICON: Final = 0.75
 _SPACES = re.compile(" +")
 
 
@@ -60,19 +62,29 @@ def runs_of(line: Line) -> Iterator[Run]:
 
 def illegible_parts(line: Line) -> Iterator[Box]:
     """Its doubtful words, and writing for which the model gave no characters at all."""
-    box, is_ink = line.box, _ink(line)
-    for first, last in line.doubtful:
-        yield box.part(first, last).grown(_HALF_A_CHARACTER * box.height, 0)
-    _, upper, lower, _ = (band.max(axis=0) for band in np.array_split(is_ink, 4))
-    strokes = upper & lower  # which a dash or a row of dots does not have
-    columns_per_pixel = len(strokes) / box.width
-    written = (
-        at for at, character in zip(line.centres, line.text, strict=True) if character != " "
-    )
-    for start, end in pairwise((0, *written, box.width)):
-        between = strokes[round(start * columns_per_pixel) : round(end * columns_per_pixel)]
-        if end - start > _SKIPPED_WORD * box.height and between.mean() > _DENSE_STROKES:
-            yield box.part(start, end).grown(-_HALF_A_CHARACTER * box.height / 2, 0)
+    box = line.box
+    margin = _HALF_A_CHARACTER * box.height
+    is_ink = _ink(line)
+    is_inked = is_ink[len(is_ink) // 4 : -len(is_ink) // 4]  # clear of any underline or border
+    is_stroke = is_inked.sum(axis=0) > _SHORTEST_STROKE * len(is_inked)  # no dash or row of dots
+    places = (np.arange(len(is_stroke)) + 0.5) / len(is_stroke) * box.width
+    strokes, ink = places[is_stroke], places[is_inked.any(axis=0)]
+    read = [
+        at
+        for at, character in zip(line.centres, line.text, strict=True)
+        if character != " " and not any(first <= at <= last for first, last in line.doubtful)
+    ]
+    for start, end in pairwise((-margin, *read, box.width + margin)):
+        doubtful = [at for word in line.doubtful for at in word if start < at < end]
+        if not doubtful and end - start < _SKIPPED_WORD * box.height:
+            continue
+        between = start + 1.5 * margin, end - 1.5 * margin  # clear of the characters that were read
+        unread = _within(strokes, *between)
+        is_wide = len(unread) > 0 and np.ptp(unread) > _WIDEST_ICON * box.height
+        is_dense = len(unread) * box.width / len(places) > _DENSE_STROKES * (end - start)
+        if doubtful or (is_wide and is_dense):
+            extent = [*doubtful, *_within(ink, *between).tolist()]
+            yield box.part(min(extent), max(extent)).grown(margin, 0)
 
 
 def _ink(line: Line) -> NDArray[Any]:

@@ -37,7 +37,10 @@ _BLANK_WEIGHT, _SPACE_WEIGHT = 0.1, 0.4
 _CONFIDENT: Final = 0.8
 _CONFIDENT_WORD: Final = 0.75
 _SURE: Final = 0.93
-_WORD = re.compile(r"\S*\w{3}\S*")
+_CONFIDENT_LETTER: Final = 0.45
+_WORD = re.compile(r"\S+")
+_LONGEST_NAME: Final = 12  # characters of one word
+_WIDEST_ICON: Final = 1.2  # of its height
 
 
 class Recognised(NamedTuple):
@@ -56,7 +59,7 @@ def recognise(pixels: Pixels) -> Recognised:
         if line.confidence >= _CONFIDENT:
             found.runs.extend(runs_of(line))
             found.illegible.extend(illegible_parts(line))
-        elif max(box.width, box.height) > 2 * min(box.width, box.height):  # else an icon
+        elif box.width > _WIDEST_ICON * box.height or box.height > 2 * box.width:
             found.illegible.append(box)
     return found
 
@@ -179,12 +182,36 @@ def _read(pixels: Pixels, box: Box) -> Line:
     if not any(counted):
         counted = [character != " " for character in text]
     confidence = 0.0 if is_sparse else float(certainties[counted].mean())
-    doubtful = [
-        (centres[word.start()], centres[word.end() - 1])
-        for word in _WORD.finditer(text)
-        if certainties[word.start() : word.end()].mean() < _CONFIDENT_WORD
-    ]
+    doubtful = [(centres[first], centres[end - 1]) for first, end in _doubtful(text, certainties)]
     return Line(box, *proofread(text, centres), confidence, doubtful, strip)
+
+
+def _doubtful(text: str, certainties: NDArray[np.float32]) -> Iterator[tuple[int, int]]:
+    """Where its doubtful words are. Next to one, a single unsure character is enough."""
+    spans = [word.span() for word in _WORD.finditer(text)]
+    by_itself = [_is_doubtful(text[first:end], certainties[first:end]) for first, end in spans]
+    for index, (first, end) in enumerate(spans):
+        is_near_doubt = any(by_itself[max(index - 1, 0) : index + 2])
+        is_unsure = end - first <= _LONGEST_NAME and certainties[first:end].min() < _CONFIDENT_WORD
+        if by_itself[index] or (is_near_doubt and is_unsure):
+            yield first, end
+
+
+def _is_doubtful(word: str, certainties: NDArray[np.float32]) -> bool:
+    """A word in a script that the model lacks comes out as look-alikes, some of them unsure."""
+    if not any(map(str.isalnum, word)):
+        return False  # an icon or a bullet
+    if len(word) == 1:  # which may be an icon too
+        return bool(certainties[0] < _CONFIDENT_LETTER)
+    if certainties.mean() < _CONFIDENT_WORD:
+        return True
+    if len(word) > _LONGEST_NAME:
+        return False  # such as a key, in which `I` and `l` are alike
+    return any(
+        certainty < (_CONFIDENT_LETTER if letter.isascii() else _CONFIDENT_WORD)
+        for letter, certainty in zip(word, certainties, strict=True)
+        if letter.isalpha()
+    )
 
 
 def _decode(steps: NDArray[np.float32]) -> tuple[str, NDArray[Any], NDArray[np.float32]]:

@@ -1,11 +1,12 @@
 """Runs the work on a caller's files and keeps the results, as an agent resends its screenshots."""
 
 import asyncio
+import time
 from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Concatenate, Final, ParamSpec, TypeVar
+from typing import Any, Concatenate, Final, NamedTuple, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
 from proxy.attachments.limits import UnreadableError
@@ -19,29 +20,41 @@ U = TypeVar("U")
 _CAPACITY: Final = 256 * 1024 * 1024  # bytes
 _ENTRY_BYTES: Final = 1024  # what any entry costs
 _IDLE_SECONDS: Final = 15 * 60.0
+_SWEEP_SECONDS: Final = 60.0
+
+
+class _Kept(NamedTuple):
+    result: Any
+    size: int
+    used_at: float
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.size} bytes>"
 
 
 class FileServices:
-    """What a server process keeps for attachments. After a quiet spell, it keeps nothing.
+    """What a server process keeps for attachments.
 
-    The results hold values, so they are in memory only.
+    The results hold values and no erasure reaches them. So they are in memory only, and each is
+    dropped once it has gone unused for a while, however busy the process is.
     """
 
     def __init__(self, scheduler: Scheduler) -> None:
         self.scheduler = scheduler
         self.workers = Workers()
-        self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._results: OrderedDict[Hashable, _Kept] = OrderedDict()  # the least recently used first
         self._size = 0
         self._under_way: WeakValueDictionary[Hashable, asyncio.Lock] = WeakValueDictionary()
         self._timer: asyncio.TimerHandle | None = None
 
     async def once(self, key: Hashable, make: Callable[[], Awaitable[tuple[T, int]]]) -> T:
         """What `make` gave for this key, with its size. That a file is unreadable is kept too."""
-        self._postpone_release()
+        self._plan_sweep()
         async with self._under_way.setdefault(key, asyncio.Lock()):
             if key in self._results:
                 self._results.move_to_end(key)
-                result: T = self._results[key][0]
+                self._results[key] = self._results[key]._replace(used_at=time.monotonic())
+                result: T = self._results[key].result
             else:
                 try:
                     result, size = await make()
@@ -61,20 +74,26 @@ class FileServices:
         await self.workers.close()
 
     def _keep(self, key: Hashable, result: object, size: int) -> None:
-        self._results[key] = result, size + _ENTRY_BYTES
+        self._results[key] = _Kept(result, size + _ENTRY_BYTES, time.monotonic())
         self._size += size + _ENTRY_BYTES
         while self._size > _CAPACITY:
-            self._size -= self._results.popitem(last=False)[1][1]
+            self._drop_oldest()
 
-    def _postpone_release(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._release)
+    def _drop_oldest(self) -> None:
+        self._size -= self._results.popitem(last=False)[1].size
 
-    def _release(self) -> None:
-        self._results.clear()
-        self._size = 0
-        self.workers.release_idle()
+    def _plan_sweep(self) -> None:
+        if self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self._sweep)
+
+    def _sweep(self) -> None:
+        cutoff = time.monotonic() - _IDLE_SECONDS
+        while self._results and next(iter(self._results.values())).used_at < cutoff:
+            self._drop_oldest()
+        self.workers.release_idle(cutoff)  # each holds the last file that it read
+        self._timer = None
+        if self._results or self.workers.any_running:
+            self._plan_sweep()
 
 
 @dataclass

@@ -23,12 +23,14 @@ def blocked(medium: Media, group: AttachmentGroup, policy: Policy) -> RefusalErr
     )
 
 
-def unreadable(medium: Media, cause: str, policy: Policy) -> RefusalError:
-    return RefusalError(
-        "not_inspectable",
-        f"The request holds {medium} that cannot be masked: {cause}. To send a note in its place, "
-        f"set `attachments: {{unreadable: omit}}` in policy {policy.name}.",
-    )
+def unreadable(medium: Media, cause: str, policy: Policy, *, can_omit: bool) -> RefusalError:
+    message = f"The request holds {medium} that cannot be masked: {cause}."
+    if can_omit:
+        message += (
+            " To send a note in its place, set `attachments: {unreadable: omit}` in policy "
+            f"{policy.name}."
+        )
+    return RefusalError("not_inspectable", message)
 
 
 def why_no_bytes(medium: Media) -> str:

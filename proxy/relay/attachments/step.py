@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Final
 
-from proxy.apis.media import File, Media, Piece
+from proxy.apis.media import Carrier, File, Media, Piece
 from proxy.apis.prompt import Prompt, Slot
 from proxy.attachments.kinds import Kind, claimed_kind, identify
 from proxy.attachments.limits import MOST_CHARACTERS, UnreadableError, check_limit
@@ -114,8 +114,10 @@ class Attachments:
         try:
             await self._follow_rule(attachment)
         except UnreadableError as error:
-            if self._rules.unreadable == "block" or not _can_be_omitted(medium):
-                raise messages.unreadable(medium, str(error), self._policy) from None
+            can_omit = _can_be_omitted(medium)
+            if self._rules.unreadable == "block" or not can_omit:
+                cause = str(error)
+                raise messages.unreadable(medium, cause, self._policy, can_omit=can_omit) from None
             attachment.note = messages.omitted_as_unreadable(medium)
 
     async def _follow_rule(self, attachment: _Attachment) -> None:
@@ -186,7 +188,7 @@ class Attachments:
         try:
             first, *others = await attachment.reading.rebuild(self._jobs, attachment.slots)
         except UnreadableError as error:
-            raise messages.unreadable(medium, str(error), self._policy) from None
+            raise messages.unreadable(medium, str(error), self._policy, can_omit=False) from None
         if isinstance(first, str) and not isinstance(medium, LoneFile):
             first = messages.as_text_part(first, name)
         return [first, *others]
@@ -224,8 +226,11 @@ def _claimed_group(medium: Media) -> AttachmentGroup | None:
 def _can_be_omitted(medium: Media) -> bool:
     if isinstance(medium, LoneFile):
         return not medium.is_upload
-    is_bare_picture = medium.is_inline and medium.kind == "image"
-    return medium.is_replaceable or medium.is_stray or is_bare_picture
+    takes_any_type = (
+        medium.kind == "file" and medium.carrier is Carrier.BASE64 and medium.media_type
+    )
+    takes_a_picture = medium.is_inline and bool(medium.kind == "image" or takes_any_type)
+    return medium.is_replaceable or medium.is_stray or takes_a_picture
 
 
 def _load(medium: Media) -> Source:

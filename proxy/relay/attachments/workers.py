@@ -1,6 +1,7 @@
 """The processes in which files are parsed, so that a crash or a hang costs one request alone."""
 
 import asyncio
+import math
 import os
 import pickle
 import subprocess
@@ -38,6 +39,7 @@ class _Worker:
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process = process
         self.digest = b""  # of the file that it holds
+        self.used_at = 0.0
 
     @classmethod
     async def start(cls) -> "_Worker":
@@ -101,9 +103,14 @@ class Workers:
             raise result
         return result, len(answer)
 
-    def release_idle(self) -> None:
-        while self._idle:
-            self._stop(self._idle.pop())
+    @property
+    def any_running(self) -> bool:
+        return bool(self._busy or self._idle)
+
+    def release_idle(self, unused_since: float = math.inf) -> None:
+        for worker in [each for each in self._idle if each.used_at < unused_since]:
+            self._idle.remove(worker)
+            self._stop(worker)
 
     async def close(self) -> None:
         self.release_idle()
@@ -122,6 +129,7 @@ class Workers:
             if isinstance(error, (asyncio.IncompleteReadError, ConnectionError)):
                 raise WorkerFailedError(f"it is damaged, or {TOO_HEAVY}") from None
             raise
+        worker.used_at = time.monotonic()
         self._idle.append(worker)
         return answer
 
