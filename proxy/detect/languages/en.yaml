@@ -56,6 +56,11 @@ names:
     is on holiday, is on vacation, is on call, is out, is off, is away, is sick, is working,
     has not, hasn't, can't, didn't
   ordinary_endings: ology, ectomy, otomy, oscopy, ography, opathy, plasty, aemia, plasia
+  informal: my friend, my son, my daughter, my wife, my husband, my dad, my mum, my mom, my brother,
+    my sister, my partner, my boss, my colleague, my neighbour, my neighbor, hey it's, hi it's,
+    hey its, hi its, hi this is, hey this is
+  groups: class, team, office, department, household, building, tutor group, ward
+  after_subject: is my, is our, was my, was our
 
 labels:
   address: address, addr, address line, street, street line, lives at, live at, living at, lives on,

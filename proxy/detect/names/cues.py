@@ -7,6 +7,8 @@ from itertools import takewhile
 from typing import Final
 
 from proxy.detect import languages
+from proxy.detect.names.knowledge.evidence import is_acquainted
+from proxy.detect.names.knowledge.lists import known_names
 from proxy.detect.names.spelled import spelled_after_cue
 from proxy.detect.names.words import (
     HONORIFICS,
@@ -44,6 +46,8 @@ _AFTER_SALUTATION: Final = re.compile(rf"\.? ({WORD}(?: {WORD}){{0,4}})")
 _AFTER_SIGN_OFF: Final = re.compile(
     rf",? ?(?:\r?\n){{1,2}}({WORD}(?: {WORD}){{0,2}}) *\r?$", re.MULTILINE
 )
+_AFTER_RELATION: Final = re.compile(r",? ([a-z]{3,12})\b")
+_SUBJECT: Final = re.compile(rf"\b({WORD}) \w+ \w+\Z")
 _BEFORE_A_PERSON: Final = re.compile(
     rf"\b{languages.any_of(languages.words('names.before_a_person'))},? \Z", re.IGNORECASE
 )
@@ -133,6 +137,25 @@ def _everyday_name(text: str, at: int) -> Iterator[Span]:
         yield start - 1, at
 
 
+def _informal(text: str, at: int) -> Iterator[Span]:
+    """A given name in lower case, as chats have it: "my friend kev", "hey it's raj"."""
+    match = _AFTER_RELATION.match(text, at)
+    if not match or is_common_word(match[1]):
+        return
+    known = known_names()
+    if match[1] in known.given_names or match[1] in known.family_names:
+        yield match.span(1)
+
+
+def _said_to_be_known(text: str, at: int) -> Iterator[Span]:
+    """The model takes "Kafka" for no person in "Kafka is my neighbour"."""
+    subject = _SUBJECT.search(text, max(at - 2 * _LONGEST_LABEL, 0), at)
+    if not subject or not subject[1].istitle() or is_common_word(subject[1]):
+        return
+    if is_acquainted(text, subject.end(1)):
+        yield subject.span(1)
+
+
 _Reader = Callable[[str, int], Iterator[Span]]
 _CUES: Final[dict[_Reader, str]] = {
     _introduced: "names.introductions",
@@ -141,6 +164,8 @@ _CUES: Final[dict[_Reader, str]] = {
     _assigned: "names.labels",
     _filled_in: "names.form_labels",
     _everyday_name: "names.everyday",
+    _informal: "names.informal",
+    _said_to_be_known: "names.after_subject",
     spelled_after_cue: "names.spelling",
 }
 

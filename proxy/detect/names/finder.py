@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from proxy.detect.finding import Finding
 from proxy.detect.names.cues import cued_names
 from proxy.detect.names.file_names import names_in_file_names, names_in_parameters
+from proxy.detect.names.inverted import with_inverted_joined
 from proxy.detect.names.knowledge.classify import classify
 from proxy.detect.names.knowledge.landmarks import without_landmarks
 from proxy.detect.names.scripts.finder import find_in_passages
@@ -96,7 +97,7 @@ class NameFinder:
         pause_point()
         cued += spelled_with_dashes(text, cued + tagged)
         names = _merge(cued + tagged)
-        return classify(text, names, cued, details) if names else []
+        return with_inverted_joined(text, classify(text, names, cued, details)) if names else []
 
     @staticmethod
     def without_landmarks(text: str, findings: list[Finding]) -> list[Finding]:

@@ -5,8 +5,10 @@
 3. Privacy wins a tie: one sign that a name is personal makes it so throughout the text.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain, pairwise
 from typing import Final
 
 from proxy.detect.finding import Finding
@@ -25,6 +27,7 @@ _SURELY_PUBLIC: Final = 1.0
 _IN_PUBLIC_COMPANY: Final = 2.2
 _IN_PRIVATE_COMPANY: Final = -2.0
 _LONGEST_QUESTION: Final = 600
+_LIST_LINK: Final = re.compile(r", |,? (?:and|or|&) ")
 
 
 class _Classifier:
@@ -50,12 +53,13 @@ class _Classifier:
             or cue is not None
             or self._details.are_near(start, end)
             or evidence.has_cue_after(text, end)
+            or evidence.follows_personal_heading(text, start)
             or evidence.is_in_record(text, start, end)
         )
 
     def _is_nobody(self, mention: Mention) -> bool:
         text, start, end = self._text, mention.start, mention.end
-        if mention.is_cued:
+        if mention.is_cued or evidence.is_acquainted(text, end):
             return False
         if programs.is_program(mention.words) or programs.is_product(text[start:end]):
             return True
@@ -76,6 +80,18 @@ class _Classifier:
             return NEVER
         return prior + sum(map(self._worldliness, paced(mentions))) / len(mentions)
 
+    def _listed_with(self, personal: set[str], by_key: dict[str, list[Mention]]) -> set[str]:
+        """The names that stand in one list with a personal one: "A, B and C in my class"."""
+        if not personal:
+            return set()
+        mentions = sorted(chain.from_iterable(by_key.values()), key=lambda each: each.start)
+        lists = [{mentions[0].key}]
+        for left, right in paced(pairwise(mentions)):
+            if not _LIST_LINK.fullmatch(self._text, left.end, right.start):
+                lists.append(set())
+            lists[-1].add(right.key)
+        return {key for keys in lists if not keys.isdisjoint(personal) for key in keys}
+
     def _public_keys(self, by_key: dict[str, list[Mention]]) -> set[str]:
         priors = {key: prior_odds(self._text, mentions) for key, mentions in paced(by_key.items())}
         notable = [key for key in priors if priors[key] >= NOTABLE]
@@ -90,6 +106,7 @@ class _Classifier:
             return set()
         has_public_name = has_public_name or best > _SURELY_PUBLIC
         personal = {key for key in paced(by_key) if any(map(self._is_personal, by_key[key]))}
+        personal |= self._listed_with(personal, by_key)
         company = _IN_PRIVATE_COMPANY if personal else _IN_PUBLIC_COMPANY * has_public_name
         public = {key for key in odds if odds[key] + company > 0} - personal
         # "Curie" after "Marie Curie" is the same person, unless someone else here shares it.

@@ -18,6 +18,17 @@ _CUES_AFTER: Final = re.compile(
     rf"[ ,(]{{0,2}}{languages.any_of(languages.words('names.personal_after'))}(?![a-z])",
     re.IGNORECASE,
 )
+_RELATIONS: Final = {cue.removeprefix("my ") for cue in _CUES if cue.startswith("my ")} - {
+    "assistant"
+} | {"intern", "tenant", "patient", "employee"}
+# "… is my upstairs neighbour", "… in my Year 10 class"
+_ACQUAINTED: Final = re.compile(
+    rf",? (?:(?:is |was )?(?:my|our) (?:[\w-]+ ){{0,2}}{languages.any_of(_RELATIONS)}"
+    rf"|(?:in|on|from) (?:my|our) (?:[\w-]+ ){{0,2}}"
+    rf"{languages.any_of(languages.words('names.groups'))})\b"
+)
+_HEADING: Final = re.compile(r"(?:^|[.\n] ?)((?:[\w'’-]+ ){0,5}[\w'’-]+): \Z")
+_HEADING_REACH: Final = 60
 _AGE: Final = re.compile(r"(?:, | \()(?:aged? )?\d\d?(?:[,)]| ?(?:years?|y/?o|[MF])\b)")
 _TOPIC_CUES: Final = languages.words("names.topic_before")
 _LAST_WORDS: Final = re.compile(r"(?:([^\W_][\w'’-]*+) )?([^\W_][\w'’-]*+)(\W{1,6}+)\Z")
@@ -60,7 +71,21 @@ def is_topic(text: str, start: int) -> bool:
 
 
 def has_cue_after(text: str, end: int) -> bool:
-    return bool(_CUES_AFTER.match(text, end) or _AGE.match(text, end))
+    return bool(_CUES_AFTER.match(text, end) or _AGE.match(text, end)) or is_acquainted(text, end)
+
+
+def is_acquainted(text: str, end: int) -> bool:
+    """Whether the writer says, after the name that ends here, how they know its bearer."""
+    return _ACQUAINTED.match(text, end) is not None
+
+
+def follows_personal_heading(text: str, start: int) -> bool:
+    """As in "New starters on Monday: …", where the cue is not the last word."""
+    if not text.endswith(": ", 0, start):
+        return False
+    heading = _HEADING.search(text[max(start - _HEADING_REACH, 0) : start].lower())
+    words = heading[1].split() if heading else []
+    return any(word in _CUES or word.removesuffix("s") in _CUES for word in words)
 
 
 def is_in_record(text: str, start: int, end: int) -> bool:
