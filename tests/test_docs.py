@@ -1,4 +1,4 @@
-"""The manual's commands run, its YAML loads, and its links and test names are real."""
+"""The manual's commands run, its YAML loads, its links are real, and its lists are complete."""
 
 import re
 import shlex
@@ -9,11 +9,14 @@ from pathlib import Path
 
 import pytest
 import yaml
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from proxy.cli.main import app
 from proxy.config.loading import load_config
 from proxy.detect.names import load_name_finder
+from proxy.errors import STATUS_BY_CODE
+from proxy.policy.finder import shipped_names
 from proxy.policy.loading import load_policy
 from tests.support import chat
 from tests.support.provider import TOKEN
@@ -118,3 +121,28 @@ def test_every_promise_names_real_tests():
 
     assert len(named) == 10 and all(named)
     assert [name for names in named for name in names if f"def {name}(" not in source] == []
+
+
+def test_the_readme_lists_every_page():
+    table = (ROOT / "README.md").read_text().partition("## Manual")[2]
+
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in table] == []
+
+
+def test_the_reference_lists_every_command_and_error():
+    page = (ROOT / "docs" / "reference.md").read_text()
+    names = []
+    for name, command in get_command(app).commands.items():
+        names += [f"{name} {part}" for part in getattr(command, "commands", ())] or [name]
+    statuses = re.findall(r"^\| `(\w+)` \| (\d{3}) \|", page, re.MULTILINE)
+
+    assert [name for name in names if not re.search(rf"`{name}[` ]", page)] == []
+    assert sorted((code, int(status)) for code, status in statuses) == sorted(
+        STATUS_BY_CODE.items()
+    )
+
+
+def test_every_shipped_policy_is_described():
+    page = (ROOT / "docs" / "policy.md").read_text()
+
+    assert [name for name in shipped_names() if f"\n| `{name}` |" not in page] == []
