@@ -4,10 +4,10 @@ import html
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from urllib.parse import unquote
 
-from proxy.detect.scripts import scripts_of
+from proxy.detect.scripts import beyond_ascii, scripts_of
 
 # Stands for the backslash of a written-out \n, \r or \t, so that undoing one moves no offset.
 ESCAPE = "\f"
@@ -16,15 +16,18 @@ FOREIGN = "\x7f"
 
 _INVISIBLE = "\u00ad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
 _HIDDEN = re.compile(f"[\u0300-\u036f{_INVISIBLE}]")
-_ENCODED = (
-    r"%(?:25){0,2}[0-9A-Fa-f]{2}(?:%(?:25){0,2}[0-9A-Fa-f]{2}){0,11}"
-    r"|&(?:amp;)?(?:#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z]{2,14});"
-    r"|\\\\?(?:u[0-9A-Fa-f]{4}|x[2-7][0-9A-Fa-f]|/)"
-)
-_ENCODED_ASCII = re.compile(_ENCODED)
+# By their first character. None holds that of another, so their matches never overlap.
+_ENCODINGS = {
+    "%": re.compile(r"%(?:25){0,2}[0-9A-Fa-f]{2}(?:%(?:25){0,2}[0-9A-Fa-f]{2}){0,11}"),
+    "&": re.compile(r"&(?:amp;)?(?:#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z]{2,14});"),
+    "\\": re.compile(r"\\\\?(?:u[0-9A-Fa-f]{4}|x[2-7][0-9A-Fa-f]|/)"),
+}
+_ENCODED = "|".join(encoding.pattern for encoding in _ENCODINGS.values())
+_WRITTEN_CONTROL = re.compile(r"\\[nrt]")
+_CONTROLS = {"\\n": f"{ESCAPE}\n", "\\r": f"{ESCAPE}\r", "\\t": f"{ESCAPE}\t"}
 _ENCODED_OR_HIDDEN = re.compile(f"{_ENCODED}|[{_INVISIBLE}]+|[A-Za-z][\u0300-\u036f]{{1,4}}")
-_MOSTLY_NON_ASCII = re.compile(r"[^\x00-\x7f]{4}")
-_AROUND_NON_ASCII = re.compile(r"[^\x00-\x7f].{0,24}")
+# Replacing one character throughout a text is about this much quicker than translating the text.
+_MOST_REPLACEMENTS = 24
 
 _PUNCTUATION = {
     **dict.fromkeys("‐‑‒–−﹣", "-"),
@@ -57,9 +60,12 @@ class _Table(dict[int, str]):
     def apply(self, text: str) -> str:
         if text.isascii():
             return text
-        if _MOSTLY_NON_ASCII.search(text, 0, 200):
+        changing = [char for char in set(beyond_ascii(text)) if self[ord(char)] != char]
+        if len(changing) > _MOST_REPLACEMENTS:
             return text.translate(self)
-        return _AROUND_NON_ASCII.sub(lambda found: found[0].translate(self), text)
+        for char in changing:
+            text = text.replace(char, self[ord(char)])
+        return text
 
 
 def _plain_character(char: str) -> str:
@@ -114,6 +120,14 @@ def _decode(written: str) -> str:
     return decoded if decoded.isascii() else _HIDDEN.sub("", decoded)
 
 
+def _encoded_runs(text: str) -> Iterable[re.Match[str]]:
+    if _HIDDEN.search(beyond_ascii(text)):
+        return _ENCODED_OR_HIDDEN.finditer(text)
+    # A search that skips to one character is far quicker than one that looks for any of three.
+    present = [encoding for first, encoding in _ENCODINGS.items() if first in text]
+    return sorted((run for each in present for run in each.finditer(text)), key=re.Match.start)
+
+
 class NormalizedText:
     """Three views of one text that share their offsets.
 
@@ -129,13 +143,10 @@ class NormalizedText:
         self._ends: list[int] = []
         self._origins: list[tuple[int, int]] = []
         text = original
-        if not text.isascii() and _HIDDEN.search(text):
-            text = self._decoded(text, _ENCODED_OR_HIDDEN)
-        elif "%" in text or "&" in text or "\\" in text:
-            text = self._decoded(text, _ENCODED_ASCII)
+        if not text.isascii() or "%" in text or "&" in text or "\\" in text:
+            text = self._decoded(text)
         if "\\" in text:
-            for letter, control in (("\\n", "\n"), ("\\r", "\r"), ("\\t", "\t")):
-                text = text.replace(letter, ESCAPE + control)
+            text = _WRITTEN_CONTROL.sub(lambda written: _CONTROLS[written[0]], text)
         if text.isascii():
             self.text = self.ascii = text
         else:
@@ -144,20 +155,18 @@ class NormalizedText:
         self.lower = self.ascii.lower()
         self.scripts = scripts_of(self.text)
 
-    def _decoded(self, original: str, encodings: re.Pattern[str]) -> str:
-        removed = 0
-
-        def replace(found: re.Match[str]) -> str:
-            nonlocal removed
-            written = found[0]
+    def _decoded(self, original: str) -> str:
+        parts: list[str] = []
+        copied = removed = 0
+        for run in _encoded_runs(original):
+            written = run[0]
             decoded = _decode(written)
             if decoded != written:
-                start = found.start() - removed
-                self._record(start, decoded, found.start(), written)
+                self._record(run.start() - removed, decoded, run.start(), written)
+                parts += original[copied : run.start()], decoded
+                copied = run.end()
                 removed += len(written) - len(decoded)
-            return decoded
-
-        return encodings.sub(replace, original)
+        return "".join(parts) + original[copied:]
 
     def _record(self, start: int, decoded: str, origin: int, written: str) -> None:
         pieces = [(len(decoded), len(written))]

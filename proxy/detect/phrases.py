@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from ahocorasick_rs import AhoCorasick, Implementation
 
+from proxy.detect.scripts import beyond_ascii
 from proxy.pacing import paced, pause_point
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ def searchable(text: str) -> str:
 
 
 def _encodable(text: str) -> str:
-    return _SURROGATE.sub(" ", text)
+    return _SURROGATE.sub(" ", text) if _SURROGATE.search(beyond_ascii(text)) else text
 
 
 def _splits_word(text: str, at: int) -> bool:
@@ -48,7 +49,11 @@ class PhraseIndex(Generic[T]):
     """Phrases in any letter case, each with a label. Of equal phrases the first is kept."""
 
     def __init__(
-        self, phrases: Iterable[tuple[str, T]], base: "PhraseIndex[T] | None" = None
+        self,
+        phrases: Iterable[tuple[str, T]],
+        base: "PhraseIndex[T] | None" = None,
+        *,
+        is_built_in: bool = False,
     ) -> None:
         """With `base`, `find_anywhere` finds that one's phrases too, as if they had come first."""
         self.size: int = base.size if base else 0  # of the phrases given, equal ones too
@@ -63,7 +68,8 @@ class PhraseIndex(Generic[T]):
         self._shards: list[tuple[AhoCorasick, list[T]]] = list(base._shards) if base else []
         for at in range(0, len(keys), _SHARD):
             pause_point()
-            self._shards.append((_automaton(keys[at : at + _SHARD]), values[at : at + _SHARD]))
+            automaton = _automaton(keys[at : at + _SHARD], is_built_in)
+            self._shards.append((automaton, values[at : at + _SHARD]))
 
     def find_anywhere(self, text: str) -> list[tuple[int, int, T]]:
         """Every occurrence, inside longer words too, in the order of their ends."""
@@ -111,6 +117,7 @@ class PhraseIndex(Generic[T]):
         ]
 
 
-def _automaton(phrases: list[str]) -> AhoCorasick:
-    # Most indexes serve one request, and a DFA costs more to build than it then saves.
-    return AhoCorasick(phrases, store_patterns=False, implementation=Implementation.ContiguousNFA)
+def _automaton(phrases: list[str], is_built_in: bool) -> AhoCorasick:
+    # A DFA searches twice as fast, but for one request it costs more to build than it saves.
+    kind = Implementation.DFA if is_built_in else Implementation.ContiguousNFA
+    return AhoCorasick(phrases, store_patterns=False, implementation=kind)

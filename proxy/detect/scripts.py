@@ -27,14 +27,23 @@ SCRIPTS: Final = frozenset(_RANGES)
 NON_LATIN: Final = "".join(_RANGES.values())
 _ANY_LETTER: Final = re.compile(f"[{NON_LATIN}]")
 _BY_SCRIPT: Final = {script: re.compile(f"[{ranges}]") for script, ranges in _RANGES.items()}
+_ASCII_BYTES: Final = bytes(range(128))
+
+
+def beyond_ascii(text: str) -> str:
+    """The text's characters outside ASCII. This is several times quicker than any search."""
+    if text.isascii():
+        return ""
+    encoded = text.encode(errors="surrogatepass")
+    return encoded.translate(None, _ASCII_BYTES).decode(errors="surrogatepass")
 
 
 def scripts_of(text: str) -> frozenset[str]:
     """The scripts other than Latin that occur in `text`."""
-    first = None if text.isascii() else _ANY_LETTER.search(text)
-    if first is None:
+    unusual = beyond_ascii(text)
+    if not _ANY_LETTER.search(unusual):
         return frozenset()
-    characters = "".join(set(text[first.start() :]))
+    characters = "".join(set(unusual))
     return frozenset(script for script, letter in _BY_SCRIPT.items() if letter.search(characters))
 
 

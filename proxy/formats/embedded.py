@@ -25,7 +25,8 @@ _SPECIAL = re.compile(
 _UNFINISHED = re.compile(
     r"(?:\\+u[dD][89abAB][0-9a-fA-F]{2}(?:\\+(?:u[0-9a-fA-F]{0,3})?)?|\\+(?:u[0-9a-fA-F]{0,3})?)\Z"
 )
-_POSSIBLE_OPENING = re.compile(r'[{\[,:]\s*+(?=")')
+# Starting with the quote lets the search skip ahead quickly.
+_QUOTE_AFTER_GAP = re.compile(r'"(?<=[{\[,:\s]")')
 _FIRST_OPENING = re.compile(r'[{\[][\s\w:,.+\-}\]]*+"')
 _STRING = re.compile(r'((?:[^"\\\n]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+)"')
 _UP_TO_NON_JSON = re.compile(r".*[^\s\w:,.+\-{}\[\]]", re.DOTALL)
@@ -115,8 +116,7 @@ class EscapeDecoder:
             at = special.end()
             if len(self._levels) == 1 and not (special[0] == '"' and self._opens(0)):
                 # Prose or code: nothing matters before the next quote that could open a string.
-                opening = _POSSIBLE_OPENING.search(raw, special.start())
-                at = opening.end() if opening else len(raw)
+                at = _next_possible_opening(raw, special.start())
                 view.append(self._plain(raw[special.start() : at]))
             elif special[0] != '"':
                 unit = self._unpaired(special)
@@ -231,6 +231,15 @@ class EscapeDecoder:
 def may_hold_strings(text: str) -> bool:
     """False for most prose, where the decoder would find nothing."""
     return text.startswith('"') or ('"' in text and _FIRST_OPENING.search(text) is not None)
+
+
+def _next_possible_opening(raw: str, at: int) -> int:
+    """The next quote that follows a bracket, a comma or a colon, or else the end."""
+    for quote in _QUOTE_AFTER_GAP.finditer(raw, at):
+        if raw[at : quote.start()].rstrip().endswith(("{", "[", ",", ":")):
+            return quote.start()
+        at = quote.start()
+    return len(raw)
 
 
 def _trailing_ones(number: int) -> int:

@@ -124,12 +124,16 @@ def split(text: str) -> Pieces:
     groups = _GROUP_BY_FLAGS.take(flags)
     edges = np.concatenate(([0], (groups[1:] != groups[:-1]).nonzero()[0] + 1, [len(groups)]))
     run_lengths = edges[1:] - edges[:-1]
-    runs = groups.take(edges[:-1]).nonzero()[0]
+    runs = (groups.take(edges[:-1]) != 0).nonzero()[0]
     starts, lengths = edges.take(runs), run_lengths.take(runs)
     ends = starts + lengths
 
     positions = np.arange(len(groups)) - edges[:-1].repeat(run_lengths)
-    keys = np.add.reduceat(letters * _BY_POSITION.take(positions & 31), starts, dtype=np.uint32)
+    positions &= 31
+    # White space adds nothing, so each key is what the running sum gained since the piece before.
+    sums = (letters * _BY_POSITION.take(positions)).cumsum(dtype=np.uint32).take(ends - 1)
+    keys = sums.copy()
+    keys[1:] -= sums[:-1]
 
     spacing = (flags.take(starts - 1) == 0) * 2 + (flags.take(ends) == 0)
     flags[starts[flags.take(starts) == _UPPER]] = _FIRST_UPPER

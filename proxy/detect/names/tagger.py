@@ -62,6 +62,8 @@ class Tagger:
             for name in arrays
             if name not in ("key_steps", "vectors")
         }
+        # numpy compares with a row twice as fast as with a number.
+        self._zeros = np.zeros_like(self._weights["biases"][0])
 
     @classmethod
     def load(cls) -> "Tagger":
@@ -112,7 +114,7 @@ class Tagger:
         for index in range(1, AFFIXES):
             spelling += self._weights["affixes"][index].take(affixes[:, index], axis=0)
         states += spelling @ self._weights["spell"]
-        np.maximum(states, 0, out=states)
+        np.maximum(states, self._zeros, out=states)
         return states
 
     def _convolve(self, inputs: Floats, wanted: Indices) -> Floats:
@@ -127,7 +129,7 @@ class Tagger:
             windows = states.take(rows[:, None] + taps, axis=0)
             mixed = windows.reshape(len(rows), -1) @ kernel.reshape(-1, len(bias))
             mixed += bias
-            np.maximum(mixed, 0, out=mixed)
+            np.maximum(mixed, self._zeros, out=mixed)
             mixed += windows[:, 1]
             states[rows] = mixed
         return states.take(wanted, axis=0)

@@ -7,6 +7,7 @@ from typing import Final
 
 from proxy.detect import languages
 from proxy.detect.names.words import Span
+from proxy.detect.scripts import beyond_ascii
 from proxy.pacing import paced
 
 HAN: Final = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
@@ -68,10 +69,10 @@ def _turkish_lines(text: str) -> Iterator[Span]:
             yield line.span()
 
 
-def _could_hold_turkish(text: str) -> bool:
-    if _TURKISH_LETTER.search(text):
+def _could_hold_turkish(text: str, unusual: str) -> bool:
+    if _TURKISH_LETTER.search(unusual):
         return True
-    return bool(_SHARED_LETTER.search(text)) and not _TURKISH_WORDS.isdisjoint(text.split())
+    return bool(_SHARED_LETTER.search(unusual)) and not _TURKISH_WORDS.isdisjoint(text.split())
 
 
 def _is_japanese(passage: str) -> bool:
@@ -82,14 +83,15 @@ def _is_japanese(passage: str) -> bool:
 def passages_by_model(text: str) -> dict[str, list[Span]]:
     """Sorted stretches that do not overlap, for each model that the text needs."""
     passages: dict[str, list[Span]] = {}
-    if text.isascii():
+    unusual = beyond_ascii(text)
+    if not unusual:
         return passages
-    if OTHER_SCRIPT.search(text):
-        has_kana = _ANY_KANA.search(text) is not None
+    if OTHER_SCRIPT.search(unusual):
+        has_kana = _ANY_KANA.search(unusual) is not None
         for passage in paced(_passage_pattern().finditer(text)):
             model = str(passage.lastgroup)
             is_japanese = has_kana and model == "zh" and _is_japanese(passage[0])
             passages.setdefault("ja" if is_japanese else model, []).append(passage.span())
-    if _could_hold_turkish(text) and (lines := list(_turkish_lines(text))):
+    if _could_hold_turkish(text, unusual) and (lines := list(_turkish_lines(text))):
         passages["tr"] = lines
     return passages
