@@ -66,6 +66,9 @@ def test_the_commands_run(page, serve, monkeypatch):
     proxy.post("maria@example.com", key="billing-key")
     folder = proxy.config_path.parent
     shutil.copy(ROOT / "policies" / "billing.yaml", folder / "policies")
+    shutil.copytree(folder / "policies", folder / "base" / "policies")
+    (folder / "samples").mkdir()
+    (folder / "samples" / "ticket.txt").write_text("Write to maria@example.com")
     monkeypatch.chdir(folder)
     monkeypatch.setenv("COATCHECK_CONFIG", str(proxy.config_path))
 
