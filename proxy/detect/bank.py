@@ -116,6 +116,12 @@ def _read_sort_code(source: NormalizedText, start: int, end: int) -> Iterator[Fi
         yield WeakFinding(*found.span(2), "bank_account")
 
 
+def _read_sort_code_after(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """As in "83447209 (20-20-46)", where a log would have a date."""
+    if _BANKING.intersection(_WORD.findall(source.lower, max(0, start - 60), start)):
+        yield WeakFinding(end - len("20-20-46"), end, "bank_account")
+
+
 def _read_telling(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     """A form that only accounts have."""
     is_email = re.match(r"\.\w", source.lower[end : end + 2])
@@ -145,6 +151,7 @@ LABELS = (
 RULES = (
     Rule(r"[a-z][,.:]? [#(]?(?:\d(?:[ -]?\d){7,}|\d\d-\d\d-\d\d)\b", _read_amid_banking, DIGIT),
     Rule(r"\b\d\d-\d\d-\d\d[ ,/]{1,3}(?:no\.? )?\d{8}\b", _read_sort_code, LONG_NUMBER),
+    Rule(r"\b\d{8}[ ,/(]{1,3}\d\d-\d\d-\d\d\b", _read_sort_code_after, LONG_NUMBER),
     Rule(rf"\b[\w.-]+@(?:{_UPI_PROVIDERS})\b", _read_telling, AT_SIGN),
     Rule(r"\b(?i:upi|vpa)(?:\b|_)", _read_upi, AT_SIGN),
     Rule(

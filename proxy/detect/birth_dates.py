@@ -69,7 +69,7 @@ _BEFORE_VERB = re.compile(
 _FULL_DATE_BEFORE = re.compile(rf"\b{_FULL_DATE.pattern}\Z")
 _NATIVE_DATE_BEFORE = re.compile(rf"(?<!\d)(?:{NATIVE_DATE})\Z")
 _MONTH_BEFORE = re.compile(rf"\b{_MONTH}{_GAP}\Z")
-_AFTER_NAME = re.compile(r"(?:, | \()(?=\d\d?[./-]\d|\d{4}-)")
+_AFTER_NAME = re.compile(r"(?:, (?:[a-z]{1,12}, )?| \()(?=\d\d?[./-]\d|\d{4}-)")
 _BIRTH_YEAR = re.compile(r"\b19[2-9]\d\b")
 _OTHER_EVENT = re.compile(
     r"\b(?:died|party|since|until|created|updated|joined|moved|rate|and)\b[^\d]*\Z"

@@ -23,7 +23,9 @@ _SPOKEN_LINE = re.compile(SPEAKER)
 _ASKS_FOR_NUMBER = re.compile(r"\b(?:numbers?|digits|id|code|social|account|card)\b")
 _ASKS_FOR_CODE = re.compile(r"(?<!area )(?<!zip )(?<!sort )(?<!post )\bcode\b")
 # Unlike a question in a quiz: "What is the smallest number that …?"
-_ADDRESSES_CALLER = re.compile(r"\b(?:your?|please|me|is there)\b|^(?:\S+ ){0,3}\S+$")
+_ADDRESSES_CALLER = re.compile(
+    r"\b(?:your?|please|me|is there|sending|sent|texted)\b|^(?:\S+ ){0,3}\S+$"
+)
 _ASKS_FOR_QUANTITY = re.compile(r"\bhow (?:much|many|long|old)\b|\bnumber of\b|\bwhen\b")
 _MACHINE = re.compile(r"\W*(?:assistant|answer|ai|model|output)\b")
 _PIECE = re.compile(
@@ -44,7 +46,7 @@ class Dictation:
         self._labels = labels
 
     def rule(self) -> Rule:
-        return Rule(r"(?:\?|your [a-z ]+\.)\s*\n\s*[A-Za-z\[(*]", self._read, DIGIT)
+        return Rule(r"(?:\?|(?:your|a code)[a-z ]*\.)\s*\n\s*[A-Za-z\[(*]", self._read, DIGIT)
 
     def _read(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
         text = source.lower

@@ -24,6 +24,7 @@ CALLS = r"""
 Agent: Can you give me the 16 digits?⏎Caller: «5555 3412», then «4444 1115».
 Agent: Your card number?⏎Caller: Wait.⏎Agent: OK.⏎Caller: «card:5555 3412», «card:4444 1115».
 Agent: Your SSN number?⏎Caller: «ssn:529»...⏎Agent: Yes.⏎Caller: «ssn:83», then «ssn:7410».
+Agent: I'm sending a code now.⏎Customer: Got it, «secret:447 209».
 Operator: Meter number?⏎Caller: «K29L83741».
 Agent: Is there a code for the door?⏎Caller: «secret:2580».
 Agent: Can I get your order number?⏎Caller: 5519037.
@@ -46,12 +47,17 @@ i log in as «mdelacroix» with «secret:Paris1987!» if needed
 She pasted her credentials into the ticket («achoudhury»:«secret:Monsoon#88»).
 You can sign in to GitLab with OAuth2 or with SAML.
 Security question (first pet) answer: «secret:Biscuit».
+He entered his password («secret:Guinness1759») on a fake page.
+The password (base64) is stored, and the file handle is closed.
+his Jira handle is «olindg» and he is away
+Кодовое слово: «secret:берёза».
 the pin for my smartcard is «secret:551903», thanks
 MFA backup codes: «secret:4821 7730», «secret:9915 0284».
 Please reset the password for «c.mbeki» today. FSA ID «kodowd03».
 """
 OTHER_DETAILS = r"""
 Ticket RITM0066204 is open.
+From account «bank_account:83447209» («bank_account:20-20-46»).
 Laptop S/N «device:5CG1482KQ7», MAC «device:A4 91 B1 55 19 03».
 serial = 29837410, on serial port 115200
 The Nissan, GA «device:RKL5519», was towed.

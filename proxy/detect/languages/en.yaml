@@ -76,7 +76,8 @@ labels:
     texted, sms, reach, reached, reachable, contact, answering, messages to, message me, voicemail,
     callback, desk, my number, his number, her number, our number, your number, their number,
     new number, best number, good number, daytime number, evening number, direct line, contactable,
-    number on file, hp, handphone, at home on, at work on, zelle
+    number on file, hp, handphone, at home on, at work on, zelle, gpay, phonepe, paytm, gcash,
+    mpesa, m pesa
   card: card, credit card, debit card, cc, ccn, cc num, pan, visa, mastercard, amex, maestro,
     american express, diners, jcb, unionpay, visa number
   iban: iban
@@ -126,7 +127,7 @@ labels:
   expiry: exp, expiry, expiry date, exp date, valid thru, good thru, exp. date
   card_expiry: expires, expiring, expire, expired, expiration, expiration date, valid until,
     valid through, valid to, valid till, good through, good until, valid from, valid, runs out,
-    run out, good till, expires on
+    run out, good till, expires on, date on it, date on the card
   expiry_part: exp month, exp year, expiry month, expiry year, expiration month, expiration year
   card_code: csc, cid, cvn, sec code, on the back, back of the card, back of my card,
     back of your card, card code, card verification, digit code, the code, digit number,

@@ -8,7 +8,7 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import any_of, latin_words, words
 from proxy.detect.normalized import NormalizedText
-from proxy.detect.rule import DIGIT, LONG_NUMBER, Rule
+from proxy.detect.rule import DIGIT, LONG_NUMBER, Rule, ScriptRule
 from proxy.detect.scripts import is_latin
 from proxy.detect.secrets.judge import PASSWORD_WORDS, Kind, is_placeholder, is_secret
 from proxy.detect.usernames.judge import looks_like_login
@@ -42,6 +42,11 @@ _NO_ANSWER = frozenset(
     ["correct", "incorrect", "wrong", "required", "please", "set", "what", "too", "not", "invalid"]
 )
 _QUOTED_PHRASE = re.compile(r""" (?:is|was|used to be) ["']([a-z]+(?:[ -][a-z]+){1,7})["']""")
+_IN_BRACKETS = re.compile(r" \(([A-Za-z]{4,}[^\s()]{0,40}\d[^\s()]{0,4})\)(?! ?[:=])")
+_NATIVE_ANSWER = re.compile(
+    rf"(?i){any_of(word for word in words('labels.security_answer') if not is_latin(word))}"
+    r" ?[:—-] [«\"]?(\w{3,30})(?=[»\".,]|\s*$|\s*\n)"
+)
 _LOGIN_PAIR = re.compile(
     r"[\w ]{0,40}?:? \(?(?P<login>[\w.@\\-]{3,60})(?P<link> (?:/|with|and|using) |[:/])"
     r"""["'`]?(?P<password>[^\s"'`\x7f]{6,64}?)["'`]?[.,;)]{0,2}(?=[\s\x7f]|\Z)"""
@@ -69,6 +74,9 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
         is_told = _AFTER_LINK.search(purpose) or (purpose == " " and lead["label"] != "pass")
         if _TYPICAL.fullmatch(candidate[1]) or (is_told and not _ABOUT.search(purpose)):
             yield WeakFinding(*candidate.span(1), "secret")
+    bracketed = _IN_BRACKETS.match(source.ascii, label_end)
+    if bracketed and _looks_like_password(bracketed[1]):
+        yield WeakFinding(*bracketed.span(1), "secret")
     quoted = _QUOTED_PHRASE.match(source.ascii, label_end)
     if quoted and not is_placeholder(quoted[1]) and _NO_ANSWER.isdisjoint(quoted[1].split()):
         yield WeakFinding(*quoted.span(1), "secret")
@@ -117,6 +125,12 @@ def _security_answer(source: NormalizedText, at: int, beside: bool) -> Finding |
     return WeakFinding(*found.span(), "secret")
 
 
+def _find_native_answers(source: NormalizedText) -> Iterator[Finding]:
+    """A label in another script is otherwise followed only to Latin letters or digits."""
+    for found in _NATIVE_ANSWER.finditer(source.text):
+        yield WeakFinding(*found.span(1), "secret")
+
+
 def _answer_after_question(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     lead = _UP_TO_ANSWER.match(source.lower, at) if beside else None
     return _security_answer(source, lead.end(), True) if lead else None
@@ -128,6 +142,7 @@ LABELS = (
     Label(words("labels.security_answer"), _security_answer, needs_digit=False),
 )
 RULES = (
+    ScriptRule(frozenset(["cyrillic"]), _find_native_answers),
     Rule(r"\b(?:\d{6}-){7}\d{6}\b", _read_recovery_key, LONG_NUMBER),  # BitLocker's
     Rule(r"(?:set|changed) it to ", _read_after_change, DIGIT),
     Rule(rf"(?i)\b{_LABEL}(?:[\s,:?]|\.\s)", _read),

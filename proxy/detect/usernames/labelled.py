@@ -68,6 +68,7 @@ def _fits_label(lead: re.Match[str], value: re.Match[str]) -> bool:
         return False
     is_marked = _NOT_JUST_LETTERS.search(name) is not None
     is_explicit = _EXPLICIT_LABEL.match(lead["label"]) is not None
+    is_explicit = is_explicit or lead[0].lower().startswith("handle is ")
     if link == " ":
         return is_marked or (is_explicit and name.islower())
     # "User: Hola, necesito ayuda" is a turn of a conversation.
