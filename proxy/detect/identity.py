@@ -39,6 +39,7 @@ SCHEMES = (
     Scheme("ein, employer identification", r"\d{9}", "us.ein"),
     Scheme("national insurance, nino, ni", r"[a-z]{2}\d{6}[a-z]?", written=_NINO),
     Scheme("medicare", r"[2-6]\d{9,10}"),
+    Scheme("medicare, mbi", r"[1-9][a-z]\w\d[a-z]\w\d[a-z]{2}\d\d"),
     Scheme("nhs", r"\d{10}", "gb.nhs"),
     Scheme("utr, unique taxpayer reference", r"\d{10}", "gb.utr"),
     Scheme(

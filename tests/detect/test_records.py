@@ -51,6 +51,8 @@ He entered his password («secret:Guinness1759») on a fake page.
 The password (base64) is stored, and the file handle is closed.
 his Jira handle is «olindg» and he is away
 Кодовое слово: «secret:берёза».
+She tried «secret:Lagos2957!» twice, then I reset it to «secret:Harbour-Kite-62».
+I tried Python3.12 and typed UTF-8.
 the pin for my smartcard is «secret:551903», thanks
 MFA backup codes: «secret:4821 7730», «secret:9915 0284».
 Please reset the password for «c.mbeki» today. FSA ID «kodowd03».
@@ -58,6 +60,8 @@ Please reset the password for «c.mbeki» today. FSA ID «kodowd03».
 OTHER_DETAILS = r"""
 Ticket RITM0066204 is open.
 From account «bank_account:83447209» («bank_account:20-20-46»).
+Medicare number «national_id:2KD5 TE7 MK18».
+I'm at «address:295 East 57th, apartment 18C».
 Laptop S/N «device:5CG1482KQ7», MAC «device:A4 91 B1 55 19 03».
 serial = 29837410, on serial port 115200
 The Nissan, GA «device:RKL5519», was towed.

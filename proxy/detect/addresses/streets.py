@@ -270,7 +270,11 @@ RULES = (
         r"(?:\d\d?\.? |[dl]')?[A-Z][a-z]",
         _read_romance,
     ),
-    Rule(r"\b(?:to|at) \d{2,5} [NSEW]\.? [A-Z][a-z]+", _read_after_compass, DIGIT),
+    Rule(
+        r"\b(?:to|at) \d{2,5} (?:[NSEW]\.? [A-Z][a-z]+|(?:East|West|[EW]\.?) \d+[a-z]{2})\b",
+        _read_after_compass,
+        DIGIT,
+    ),
     Rule(_BOX, _read_box, DIGIT),
     Rule(
         rf"\b{US_STATE},? +\d{{5}}(?:-\d{{4}})?\b"

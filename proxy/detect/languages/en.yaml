@@ -149,7 +149,7 @@ labels:
   vehicle: car, vehicle, van, truck, suv, sedan, motorcycle, motorbike, driver, driving, drove,
     parked, parking, collision, accident, rear ended, towed, insured, ford, toyota, honda, nissan,
     bmw, audi, volkswagen, vw, mercedes, vauxhall, hyundai, kia, tesla, subaru, chevrolet, chevy,
-    mazda, jeep, volvo, peugeot, renault, skoda, lexus, fiat
+    mazda, jeep, volvo, peugeot, renault, skoda, lexus, fiat, excess, motor
   wallet: wallet, bitcoin, btc, ethereum, eth, usdt, usdc, tron, trc, solana, sol, litecoin, ltc,
     dogecoin, doge, xrp, ripple, monero, xmr, crypto, coinbase, binance, metamask
   seed_phrase: seed, recovery phrase, recovery words, backup phrase, secret phrase, mnemonic

@@ -100,7 +100,9 @@ def _read_after_login(source: NormalizedText, start: int, end: int) -> Iterator[
 def _read_after_change(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     """ "I've reset it to Harbour-Kite-62" has no label, so the value must be telling."""
     given = _CANDIDATE.match(source.ascii, end)
-    if given and (_TYPICAL.fullmatch(given[1]) or _GENERATED_PHRASE.fullmatch(given[1])):
+    if not given or not _looks_like_password(given[1]):
+        return
+    if _TYPICAL.fullmatch(given[1]) or _GENERATED_PHRASE.fullmatch(given[1]):
         yield WeakFinding(*given.span(1), "secret")
 
 
@@ -144,7 +146,7 @@ LABELS = (
 RULES = (
     ScriptRule(frozenset(["cyrillic"]), _find_native_answers),
     Rule(r"\b(?:\d{6}-){7}\d{6}\b", _read_recovery_key, LONG_NUMBER),  # BitLocker's
-    Rule(r"(?:set|changed) it to ", _read_after_change, DIGIT),
+    Rule(r"(?:(?:set|changed) it to|tried|typed|entered) ", _read_after_change, DIGIT),
     Rule(rf"(?i)\b{_LABEL}(?:[\s,:?]|\.\s)", _read),
     Rule(
         r"(?i)\b(?:login|credentials|creds|(?:log|sign)(?:s|g?ed|g?ing)? in)\b", _read_after_login
