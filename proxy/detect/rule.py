@@ -107,6 +107,15 @@ class _Sieve:
         return [self._numbers[index] for index in matched if index != self._always]
 
 
+class _LoneRule(NamedTuple):
+    """Stands for the sieve of a gate's only rule, whose own search tells as much as quickly."""
+
+    number: int
+
+    def triggered(self, data: bytes) -> list[int]:
+        return [self.number]
+
+
 class RuleSet:
     """Runs only the rules that have a hit."""
 
@@ -139,7 +148,7 @@ class RuleSet:
         return findings
 
     def _searches(self, data: bytes) -> list[tuple[int, list[Stretch]]]:
-        """The number of each rule that has a hit, with the stretches that it must search."""
+        """The number of each rule that may have a hit, with the stretches that it must search."""
         whole = [(0, len(data))]
         if len(data) <= _SHORT_TEXT:
             return [(number, whole) for number in self._for_short_text.triggered(data)]
@@ -166,7 +175,9 @@ def _around_digits(data: bytes) -> list[Stretch]:
     return stretches
 
 
-def _sieves(gate: Gate, triggers: Sequence[tuple[int, str]]) -> list[_Sieve]:
+def _sieves(gate: Gate, triggers: Sequence[tuple[int, str]]) -> Sequence[_Sieve | _LoneRule]:
+    if len(triggers) == 1:
+        return [_LoneRule(triggers[0][0])]
     size = gate.rules_per_sieve
     return [_Sieve(triggers[first : first + size]) for first in range(0, len(triggers), size)]
 

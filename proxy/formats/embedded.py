@@ -234,9 +234,10 @@ def may_hold_strings(text: str) -> bool:
 
 
 def _next_possible_opening(raw: str, at: int) -> int:
-    """The next quote that follows a bracket, a comma or a colon, or else the end."""
+    """The next quote that could open a string, or else the end. No bracket is open at `at`."""
     for quote in _QUOTE_AFTER_GAP.finditer(raw, at):
-        if raw[at : quote.start()].rstrip().endswith(("{", "[", ",", ":")):
+        gap = raw[at : quote.start()]
+        if ("{" in gap or "[" in gap) and gap.rstrip().endswith(("{", "[", ",", ":")):
             return quote.start()
         at = quote.start()
     return len(raw)
