@@ -7,12 +7,14 @@
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.secrets import secret_field
 from proxy.errors import RefusalError
-from proxy.formats.cells import Cell, Content, Path
+from proxy.formats.cells import Cell, Content, Path, Range
 from proxy.formats.codec import json_codec
 from proxy.formats.embedded import unescape
 from proxy.formats.excerpt import Excerpt
@@ -29,6 +31,8 @@ from proxy.policy.policy import Policy
 _ESCAPED_MEMBER = re.compile(r'"([\w .-]{1,64}+)"\s*+:\s*+"([^"\\\n]*+\\.(?:[^"\\\n]++|\\.)*+)"')
 _ARMOUR_LINE = re.compile(r"-----(?:BEGIN|END) [A-Z0-9 ]+-----")
 _LONGEST_LABEL = 64
+# A line number bears on no finding further away, and no finding on text further from it than this.
+_GUTTER_REACH = 2048
 
 
 def locate(
@@ -48,7 +52,9 @@ def locate(
             for piece in cut_at_gutters(span, excerpt)
         ]
         if unguttered.is_doubtful:
-            spans += _reaching_into_gutters(finder.detected(lines), spans, excerpt)
+            spans += _reaching_into_gutters(
+                finder.detected(lines, _in_doubt(excerpt)), spans, excerpt
+            )
     if label and secret_field(label, text):
         spans.append(Span(0, len(text), "secret"))
     if not spans:
@@ -78,7 +84,8 @@ class _Finder:
         self._deadline = deadline
 
     def spans(self, text: str) -> list[Span]:
-        spans, weak = self._by_detectors(text)
+        view = View(text)
+        spans, weak = _as_spans(self._findings(view.text), view, text)
         field_words = keywords_of(self._policy) if self._uses_fields else None
         if cells := read_cells(text, Interest(self._is_heading, field_words)):
             spans, weak = self._with_headings(text, cells, spans, weak)
@@ -87,9 +94,23 @@ class _Finder:
                 spans += field_spans(text, keyed, self._policy)
         return spans + _unclaimed(weak, spans) if weak else spans
 
-    def detected(self, text: str) -> list[Span]:
-        spans, weak = self._by_detectors(text)
+    def detected(self, text: str, stretches: list[Range]) -> list[Span]:
+        """What the detectors alone find in these stretches of the text."""
+        view = View(text)
+        offset_in_view = partial(bisect_left, range(len(view.text)), key=view.raw_offset)
+        findings = [
+            finding
+            for start, end in stretches
+            for finding in self._findings_in(view.text, offset_in_view(start), offset_in_view(end))
+        ]
+        spans, weak = _as_spans(findings, view, text)
         return spans + weak
+
+    def _findings_in(self, text: str, start: int, end: int) -> Iterator[Finding]:
+        offset = max(0, start - _GUTTER_REACH)
+        for found in self._findings(text[offset : end + _GUTTER_REACH]):
+            if start <= found.start + offset < end:
+                yield found._replace(start=found.start + offset, end=found.end + offset)
 
     def _is_heading(self, path: Path) -> bool:
         has_rule = self._uses_fields and self._policy.field_rule(path) is not None
@@ -102,17 +123,6 @@ class _Finder:
         labelled.read(cells)
         standing = [span for span in spans if span not in labelled.overruled]
         return standing + labelled.added, weak + labelled.weak
-
-    def _by_detectors(self, text: str) -> tuple[list[Span], list[Span]]:
-        """The spans of the findings, and apart from them those of the weak ones."""
-        view = View(text)
-        spans: list[Span] = []
-        weak: list[Span] = []
-        for finding in paced(self._findings(view.text)):
-            (weak if isinstance(finding, WeakFinding) else spans).extend(view.spans(*finding))
-        if view.text != text:
-            spans += _escaped_secrets(text)
-        return spans, weak
 
     def _findings(self, text: str) -> list[Finding]:
         if not self._label:
@@ -134,6 +144,17 @@ class _Finder:
         except Exception as error:
             message = f"A detector failed with {type(error).__name__}, so nothing was sent."
         raise RefusalError("detector_failed", message)
+
+
+def _as_spans(findings: list[Finding], view: View, text: str) -> tuple[list[Span], list[Span]]:
+    """The spans of the findings in a view of `text`, and apart from them those of the weak ones."""
+    spans: list[Span] = []
+    weak: list[Span] = []
+    for finding in paced(findings):
+        (weak if isinstance(finding, WeakFinding) else spans).extend(view.spans(*finding))
+    if view.text != text:
+        spans += _escaped_secrets(text)
+    return spans, weak
 
 
 def _unclaimed(weak: list[Span], others: list[Span]) -> list[Span]:
@@ -160,6 +181,18 @@ def cut_at_gutters(span: Span, excerpt: Excerpt) -> Iterator[Span]:
             written = excerpt.whole[start:end]
             if any(map(str.isalnum, written)) and not _ARMOUR_LINE.fullmatch(written):
                 yield span._replace(start=start, end=end)
+
+
+def _in_doubt(excerpt: Excerpt) -> list[Range]:
+    """The stretches of the whole text that may read differently with their gutters on."""
+    stretches: list[Range] = []
+    for start, end in paced(excerpt.omitted):
+        if any(map(str.isalpha, excerpt.whole[start:end])):
+            return [(0, len(excerpt.whole))]  # a name anywhere can give away a login in a path
+        is_near_last = stretches and start - stretches[-1][1] < 3 * _GUTTER_REACH
+        first = stretches.pop()[0] if is_near_last else max(0, start - _GUTTER_REACH)
+        stretches.append((first, end + _GUTTER_REACH))
+    return stretches
 
 
 def _reaching_into_gutters(
