@@ -9,6 +9,7 @@ from itertools import compress
 from typing import Final, NamedTuple
 
 from proxy.detect import languages
+from proxy.detect.addresses.words import STREET_ENDING
 from proxy.detect.finding import Finding
 from proxy.detect.labels import ValueReader, first_value
 from proxy.detect.normalized import NormalizedText, to_ascii
@@ -19,6 +20,8 @@ from proxy.pacing import paced
 
 _LONGEST_HEADING: Final = 80
 _MOST_WORDS: Final = 7
+_WORDS_OF_A_SENTENCE: Final = 5
+_SHORTEST_PART: Final = 3
 _LONGEST_READ: Final = 300  # of a cell; no labelled value but a secret is longer
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -28,6 +31,9 @@ _NAME = re.compile(
     r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u097f])(?:[^\d_@/\\:;(){}\[\]<>=+*?!|\n]){0,80}"
 )
 _STREET = re.compile(r"(?=.*(?:\d|, [A-Z]))(?=.*[^\W\d_]{3})[^\s@=:]* [^@=:]*", re.DOTALL)
+_STREET_ALONE = re.compile(
+    rf"[A-Z][\w.' -]{{2,40}}(?:{STREET_ENDING}| (?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive))\.?"
+)
 _SENTENCE = re.compile(r"\S+ [a-z]+ [a-z]+[ .]")
 _FEWEST_DIGITS: Final = 5
 _MARKS: Final = "\"'`*"  # of quoting and emphasis
@@ -48,9 +54,14 @@ _NAME_HEADINGS: Final = _spellings("names.labels", "columns.names") | {
 }
 _PEOPLE_HEADINGS: Final = _spellings("columns.people")
 _OTHER_HEADINGS: Final = _spellings("names.other_columns")
-_STREET_HEADINGS: Final = _spellings("labels.address")
+_STREET_HEADINGS: Final = _spellings("labels.address", "columns.streets")
 _PASSWORD_HEADINGS: Final = _spellings("columns.passwords")
 _QUALIFIERS: Final = _spellings("columns.qualifiers")
+_FIRST_WORDS: Final = _spellings("columns.first_words")
+_LAST_WORDS: Final = _spellings("columns.last_words")
+_ABBREVIATIONS: Final = dict(
+    pair.split(" for ") for pair in languages.words("columns.abbreviations")
+)
 
 
 class People(Enum):
@@ -105,6 +116,9 @@ class HeadingReader:
         if heading := self._exactly(key):
             return heading
         words = _WORD.findall(to_ascii(key))
+        in_full = _in_full(words)
+        if in_full != words and (heading := self._exactly(" ".join(in_full))):
+            return heading
         while len(words) > 1 and (words[-1].isdigit() or words[-1].lower() in _QUALIFIERS):
             words.pop()  # "Phone 1 - Value"
             heading = self._exactly(" ".join(words))
@@ -143,10 +157,28 @@ class HeadingReader:
         return [f if f and f.type not in self._types_off else None for f in findings]
 
 
+def _in_full(words: list[str]) -> list[str]:
+    """The words of a column that a database names `BRTH_DT` or `HOMEPHONE`."""
+    if len(words) == 1:
+        words = _taken_apart(words[0])
+    return [_ABBREVIATIONS.get(word.lower(), word) for word in words]
+
+
+def _taken_apart(word: str) -> list[str]:
+    lower = word.lower()
+    for cut in range(_SHORTEST_PART, len(word) - 1):
+        if lower[:cut] in _FIRST_WORDS or lower[cut:] in _LAST_WORDS:
+            return [lower[:cut], lower[cut:]]
+    return [word]
+
+
 def _secret_key(key: str, words: list[str]) -> str:
     if words and words[-1] in _PASSWORD_HEADINGS:
         return "password"
-    return key if len(words) < 5 and kind_of(to_ascii(key)) else ""
+    if len(words) >= _WORDS_OF_A_SENTENCE and " " not in key:
+        key = key.rpartition(".")[2]  # `javax.jdo.option.ConnectionPassword`
+        words = _WORD.findall(key)
+    return key if len(words) < _WORDS_OF_A_SENTENCE and kind_of(to_ascii(key)) else ""
 
 
 def _whole(value: str, type_name: str) -> Finding:
@@ -191,7 +223,7 @@ def _read(heading: Heading, value: str) -> Finding | None:
         and secret_field(heading.secret_key, value)
     ):
         return _whole(value, "secret")
-    if not heading.readers:
+    if not (heading.readers or heading.is_street):
         return None
     wrapped = _WRAPPING.fullmatch(value[:_LONGEST_READ])
     assert wrapped  # every part is optional
@@ -204,9 +236,14 @@ def _read(heading: Heading, value: str) -> Finding | None:
     date = as_date(wrapped["value"])
     if date and (found := _read_text(heading.readers, date)) and found.type == "dob":
         return found._replace(start=start, end=end)
-    if heading.is_street and len(value) < _LONGEST_READ and _STREET.fullmatch(value):
+    if heading.is_street and len(value) < _LONGEST_READ and _is_street(value):
         return _whole(value, "address")
     return None
+
+
+def _is_street(value: str) -> bool:
+    """A street with its number, or without one where the number has a column of its own."""
+    return bool(_STREET.fullmatch(value) or _STREET_ALONE.fullmatch(to_ascii(value)))
 
 
 def _read_text(readers: Sequence[ValueReader], value: str) -> Finding | None:

@@ -15,6 +15,13 @@ _YEAR = r"(?:19\d\d|200\d)"
 _BIRTH_DATE = rf"{_YEAR}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]{_YEAR}"
 # North American, or with the 0 that most other countries dial first. A Unix time starts with 1.
 _PHONE = r"[2-9]\d\d[2-9]\d\d\d\d\d\d|0[1-9]\d\d\d\d\d\d\d\d\d?"
+_SSN = r"[0-8]\d\d\d\d\d\d\d\d"
+# Letters, a digit and a sign that codes of products and orders do not have.
+_PASSWORD = (
+    r"(?=[\w!@#$%^&*]{8,40}+(?![\w!@#$%^&*]))(?=[^\s,;|]*?[a-z])(?=[^\s,;|]*?\d)"
+    r"[A-Za-z]\w*+[!@#$%^&*][\w!@#$%^&*]*+"
+)
+_EMAIL_END = r"@[\w.-]+\.[a-z]+"
 _BEFORE = r"""(?:[,;\t]|, ?['"]|;"|\| *)"""
 # A database's error or log lists a row's values as a sentence would, with a space after each comma.
 _REPORT = r"Failing row contains \(|==> Parameters: "
@@ -22,18 +29,23 @@ _AFTER = r"""['"]?(?:[,;\t)\]]| *\||\r?$)"""
 
 # Each group is named as its column would be.
 _CELL = re.compile(
-    rf"{_BEFORE}(?:(?P<dob>{_BIRTH_DATE})|(?P<phone>{_PHONE}))(?={_AFTER})", re.MULTILINE
+    # A number in the first column is the row's own id.
+    rf"(?:{_BEFORE}|^(?={_BIRTH_DATE}))(?:(?P<dob>{_BIRTH_DATE})|(?P<phone>{_PHONE})"
+    rf"|(?P<ssn>{_SSN})|(?P<password>{_PASSWORD}))(?={_AFTER})",
+    re.MULTILINE,
 )
 _REPORTED = re.compile(_REPORT)
 _REPORTED_CELL = re.compile(rf"[ (](?:(?P<dob>{_BIRTH_DATE})|(?P<phone>{_PHONE}))(?=[,()])")
 _DELIMITERS = ",;\t|"
 _DATA = re.compile(r"\d\d\d|@")
 _NAMES_COLUMNS = re.compile(r"\b(?:insert|values|copy|select(?! \*))\b", re.IGNORECASE)
+_INSERT_WITHOUT_COLUMNS = re.compile(r"insert into [^\s(]++ values\b", re.IGNORECASE)
 _FEWEST_DELIMITERS = 2
 
 
 def _read(source: Source) -> Iterator[Cell]:
     text, at = source.text, 0
+    has_schema = "CREATE TABLE" in text or "create table" in text
     while (hint := source.next_hint(at)) is not None:
         start, end = line_start(text, hint), line_end(text, hint)
         if _REPORTED.match(text, hint):
@@ -45,7 +57,7 @@ def _read(source: Source) -> Iterator[Cell]:
             at = end + 1
             continue
         end = _end_of_rows(text, end, delimiter)
-        if not _has_header(text, start, delimiter, earliest=at):
+        if not _has_header(text, start, delimiter, earliest=at, has_schema=has_schema):
             yield from _guesses(_CELL.finditer(text, start, end))
         at = end + 1
 
@@ -67,7 +79,7 @@ def _end_of_rows(text: str, end: int, delimiter: str) -> int:
     return end
 
 
-def _has_header(text: str, start: int, delimiter: str, earliest: int) -> bool:
+def _has_header(text: str, start: int, delimiter: str, earliest: int, *, has_schema: bool) -> bool:
     """Whether this line, or one above its rows, names the columns."""
     line = text[start : line_end(text, start)]
     while not _NAMES_COLUMNS.search(line):
@@ -81,7 +93,12 @@ def _has_header(text: str, start: int, delimiter: str, earliest: int) -> bool:
             return False
         end, start = start - 1, line_start(text, start - 1)
         line = text[start:end]
-    return True
+    return has_schema or not _INSERT_WITHOUT_COLUMNS.search(line)
 
 
-FORMAT = Format(_read, rf"{_BEFORE}(?:{_BIRTH_DATE}|{_PHONE}){_AFTER}|{_REPORT}")
+_HINTS = (
+    rf"{_BEFORE}(?:{_BIRTH_DATE}|{_PHONE}){_AFTER}",
+    rf"""{_EMAIL_END}['"]?(?:[,;\t]| ?\| ?)['"]?\w""",
+    _REPORT,
+)
+FORMAT = Format(_read, "|".join(_HINTS))

@@ -78,7 +78,10 @@ class LabelledCells:
     def _read_guess(self, cell: Cell) -> None:
         """A cell without a heading counts in a row that names someone."""
         heading = self._headings.heading(cell.path[-1])
-        if heading is None or self._detected.overlapping(cell.start, cell.end):
+        if heading is None:
+            return
+        # A password may hold a name, and is more than that name.
+        if not heading.secret_key and self._detected.overlapping(cell.start, cell.end):
             return
         before = self._text[max(cell.start - _WIDEST_ROW, 0) : cell.start]
         after = self._text[cell.end : cell.end + _WIDEST_ROW]

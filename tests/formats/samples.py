@@ -39,6 +39,8 @@ TABLES = {
     "sqlplus": "ID  DOB       SSN\n--- --------- ---------\n  1 «28-FEB-94» «418736205»\n\n  2 «01-JAN-80» «512883046»\n\n2 rows selected.",
     "single spaces": "age ssn phone\n34 «523881047» «5127743019»\n101 «611204478» «7374410286»",
     "abbreviations": 'birth_dt,pwd,addr\n«1982-07-19»,«qwerty»,"«Rose Cottage, Mill End»"',
+    "mainframe headings": "BRTH_DT,HOMEPHONE,PASSWORDHASH,SSN__c,WORKDAYS\n«1982-07-19»,«5127743019»,«5f4dcc3b5aa765d6»,«457219083»,5127743011",
+    "street without number": "id,street,floor\n1,«Hafenstrasse»,2\n2,«Mill Lane»,3\n3,Unknown,4",
     "series": "0    «457219083»\n1    «629401178»\nName: ssn, dtype: int64",
     "kubectl": "NAME    PHONE        PASSWORD     AGE\nweb-a   «5127743019»   «wintermute»   3d\nweb-b                «zk81-a»       4d",
     "form": "| Plan | Gold |\n|---|---|\n| Password | «wintermute» |\n| Town | Ulm |",
@@ -60,6 +62,11 @@ SQL = {
 }
 
 KEYED = {
+    "env with spaces": "APP_ENV=local\nDB_PASSWORD=«Blue Horse 42» # rotated\nWIFI_PASSWORD=«tr0ub4dor and more!»",
+    "env before a command": "HOST=db\nPGPASSWORD=«s3cret99» psql orders\nDB_PASSWORD=«s3cret98» deploy --all",
+    "ini with spaces": "[client]\npassword = «night shift 9»\nport = 3306",
+    "properties": "db.pool=4\ndb.password=«tigerLily»\nldap.bind_pw=«ldapReader1»",
+    "long property": "<property><name>javax.jdo.option.ConnectionPassword</name>\n<value>«hiveKeeper»</value></property>",
     "env pairs": "env:\n- value: «wintermute»\n  name: DB_PASSWORD\n- name: LOG_LEVEL\n  value: verbose",
     "json pairs": '[{"Name": "/prod/db/password", "Type": "SecureString",\n  "Value": "«wintermute»"}, {"Name": "tier", "Value": "gold"}]',
     "flow pairs": "- {name: OWNER_SSN, value: '«457219083»'}",
@@ -105,6 +112,10 @@ WITHOUT_HEADER = {
     "tail": "$ tail -2 c.csv\nA12,«1967-04-21»,«6155550143»,«a@oakfield.example»,2023-05-01\nA13,1990-12-02,6155550987,,2024-01-19",
     "middle of a dump": "(41,'«1991-02-03»','«a@oakfield.example»','«5125550134»'),\n(42,'«1985-07-08»','«b@oakfield.example»',NULL),",
     "header of another date": "mail,team,hired\n«a@oakfield.example»,red,2004-03-30\n\n«b@oakfield.example»,tin,1999-01-04",
+    "id and password": "7,«a@oakfield.example»,«457219083»,«Mossy!2019»,SKU-2291\n457219084,«b@oakfield.example»,,«zk81#plum»,iPhone15",
+    "date first": "«1982-04-04»,«a@oakfield.example»,gold\n«1983-05-04»,«b@oakfield.example»,tin",
+    "insert without columns": "INSERT INTO c VALUES (1,'«a@oakfield.example»','«Summer2020!»','«1982-04-04»',1714000000);",
+    "framework hashes": "1 «pbkdf2_sha256$260000$Xk2aB9$Zm9vYmFyYmF6cXV4MTIz»\n2 «scrypt:32768:8:1$aB3xYz12$9f2c41d07be8a635»",
     "failing row": "DETAIL:  Failing row contains (12, «1979-03-03», «a@oakfield.example», null, 2025-02-02).",
     "pgpass": "db.internal:5432:orders:report:«Clay-pot-31»\n*:*:*:postgres:«devOnly99»",
     "htpasswd": "admin:«$apr1$x8Kd2Lq0$Zr5Tn1Vb7Mc3Xw9Ye4Uo6/»\nviewer:«{SHA}W6ph5Mm5Pz8GgiULbPgzG37mj9g=»",
@@ -134,6 +145,8 @@ RULED = {
 }
 
 CODE = [
+    "port = 1\npassword = given or stored\ntoken = await pending",
+    "7,Floor lamp,457219083,Lamp#2019x\n8,Office chair,629401178,Chair#2020",
     'password = password.encode("latin1")',
     'fields = ("username", "password", "email")\nordering = ("created", "updated", "id")',
     'password = form.get("password")\nold = user.getPassword("current")\nadd("--password", "-p")',

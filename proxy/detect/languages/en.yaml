@@ -4,6 +4,7 @@ names:
   introductions: my name is, my name's
   salutations: dear, mr, mrs, ms, dr
   sign_offs: regards, sincerely, thanks, cheers, best
+  code_notes: todo, fixme, hack, xxx, note
   labels: forename, fname, lname, cardholder
   kinds: first, last, given, family, middle, full, sur, maiden, legal, customer, patient, contact,
     employee, holder, guest, passenger
@@ -306,6 +307,12 @@ columns:
     contact, owner, author, assignee, manager, recipient, sender, student, member, guest, passenger,
     candidate, applicant, beneficiary, payee, tenant, doctor, spouse, attendee
   passwords: passwords, pwd, pw
+  streets: street name
+  first_words: home, work, cust, customer, user, billing, shipping, mailing, contact
+  last_words: dt, nbr, num, hash
+  abbreviations: frst for first, lst for last, nm for name, brth for birth, dt for date,
+    cust for customer, emp for employee, phn for phone, strt for street, pst for post, cd for code,
+    identifier for id, taxvat for tax id, pswd for password
   qualifiers: value, values, number, no, home, work, office, primary, secondary, main, personal,
     raw, formatted, normalized, plain, text, full, line, e, s, n, string value, date, number long,
-    dt, num, nbr, old, new, x, y, on
+    dt, num, nbr, old, new, x, y, on, c

@@ -8,7 +8,7 @@ from typing import Final
 
 from proxy.detect import languages
 from proxy.detect.names.knowledge.evidence import is_acquainted
-from proxy.detect.names.knowledge.lists import known_names
+from proxy.detect.names.knowledge.lists import is_given_name, known_names
 from proxy.detect.names.spelled import spelled_after_cue
 from proxy.detect.names.words import (
     HONORIFICS,
@@ -48,6 +48,7 @@ _AFTER_SIGN_OFF: Final = re.compile(
 )
 _AFTER_RELATION: Final = re.compile(r",? ([a-z]{3,12})\b")
 _SUBJECT: Final = re.compile(rf"\b({WORD}) \w+ \w+\Z")
+_OWNER_OF_NOTE: Final = re.compile(rf" ?\(@?({WORD})\)")
 _BEFORE_A_PERSON: Final = re.compile(
     rf"\b{languages.any_of(languages.words('names.before_a_person'))},? \Z", re.IGNORECASE
 )
@@ -125,6 +126,14 @@ def _signed(text: str, at: int) -> Iterator[Span]:
         yield match.span(1)
 
 
+def _noted(text: str, at: int) -> Iterator[Span]:
+    """Who is to act on a note in code. Its brackets may hold a topic instead, such as "perf"."""
+    match = _OWNER_OF_NOTE.match(text, at)
+    is_note = text[at - 1].isupper()  # `note(anna)` is a call
+    if match and is_note and is_given_name(match[1]) and not is_common_word(match[1]):
+        yield match.span(1)
+
+
 def _everyday_name(text: str, at: int) -> Iterator[Span]:
     """A name that is an everyday word too needs a verb beside it: "ping Hope", "Will said"."""
     start = at
@@ -163,6 +172,7 @@ _CUES: Final[dict[_Reader, str]] = {
     _signed: "names.sign_offs",
     _assigned: "names.labels",
     _filled_in: "names.form_labels",
+    _noted: "names.code_notes",
     _everyday_name: "names.everyday",
     _informal: "names.informal",
     _said_to_be_known: "names.after_subject",

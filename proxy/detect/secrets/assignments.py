@@ -224,11 +224,12 @@ def _is_numbered_word(value: str, link: re.Match[str]) -> bool:
 def _is_plain_setting(text: str, span: Span, name: str, link: re.Match[str], before: str) -> bool:
     """Whether a plain word is all that its line assigns, and does not read as a variable."""
     value = text[span[0] : span[1]]
-    if (
-        not _LINE_END.match(text, span[1])
-        or len(value) < 4
-        or _DESCRIPTION.fullmatch(value.lower())
-    ):
+    if not _LINE_END.match(text, span[1]) or len(value) < 4:
+        return False
+    is_property = link[0] == "=" and "." in name and before[-1:] in ("", "\n")
+    if is_property and re.fullmatch(r"[a-z]+[A-Z][A-Za-z]+", value):
+        return not names_a_secret(value)
+    if _DESCRIPTION.fullmatch(value.lower()):
         return False
     if link["sign"] == "=" and link[0] != "=" and before.endswith((" ", "\t")):
         return False  # indented, as a statement is

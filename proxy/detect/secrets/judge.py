@@ -18,8 +18,8 @@ class Kind(Enum):
 PASSWORD_WORDS = "|".join(word.replace(" ", "[ _-]?") for word in latin_words("labels.password"))
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SUFFIX = (
-    "(?: (?:value|val|str|string|text|plain|plaintext|raw|b|base|hex|data|hash|confirm|confirmation"
-    "|again|old|new|prod|production|dev|staging|test|live|v|primary|secondary|admin|root|db"
+    "(?: (?:value|val|str|string|text|plain|plaintext|raw|b|base|hex|data|hash|digest|confirm"
+    "|confirmation|again|old|new|prod|production|dev|staging|test|live|v|primary|secondary|admin|root|db"
     "|replica|backup|local|stage|qa|uat|sandbox|ro|rw|readonly|current|previous))*"
 )
 _NOT_SECRET = re.compile(
@@ -35,7 +35,7 @@ _KINDS = (
         rf"{PASSWORD_WORDS}|pass (?:word|phrase|code)|secret|api ?key|\bpsk|requirepass|masterauth"
         r"|(?:secret|secret access|pre ?shared) ?key|(?:store|key|ssh|bind)(?:pass|pw)"
         r"|(?:db|database|mysql|pg|postgres|redis|mongo|smtp|mail|email|ftp|ssh|admin|root|user"
-        r"|proxy|auth|login|wifi|ldap|sudo|become|rabbitmq|default) ?(?:pass|pwd?)",
+        r"|proxy|auth|login|wifi|ldap|bind|sudo|become|rabbitmq|default) ?(?:pass|pwd?)",
     ),
     (
         Kind.TOKEN,

@@ -17,6 +17,20 @@ _BARE = re.compile(r"""(?:[^\s"'`\x7f]++|["'](?=\w))*+""")
 _NEXT_FIELD = re.compile(r"[&;,|](?=[A-Za-z_][\w .\[\]-]{0,30}[=:])|</|&&")
 _MORE_WORDS = re.compile(r"(?: [a-z]+){2,7}(?=[\r\n\f]|\Z)")
 _REST_OF_SCALAR = re.compile(r"(?: [^\s#(:=|]{0,30}[\d!@$][^\s:=]{0,30}){1,3}(?=[\r\n\f]|\Z)")
+_REST_OF_SETTING = re.compile(
+    r'(?: \w[\w!@#$%^&*+?-]{0,30}+){1,7}+(?= +[#;]|"[,}]| *(?:[\r\n\f]|\Z))'
+)
+_SETTING = r"(?:(?:export )?[\w.-]++ ?=|\[[\w .-]++\])"
+_SETTING_ABOVE = re.compile(rf"^{_SETTING}.*\n(?:(?:#.*|\s?)\n){{0,3}}.*\Z", re.MULTILINE)
+_SETTING_BELOW = re.compile(rf".*\n(?:(?:#.*|\s?)\n){{0,3}}{_SETTING}")
+_NEIGHBOURHOOD = 300
+# After `PGPASSWORD=…`, a shell runs the rest of the line.
+_COMMAND = re.compile(
+    r" (?:psql|pg_\w+|mysql\w*|mongo\w*|redis-cli|npm|npx|yarn|pnpm|node|python\d?|pytest|uv|poetry"
+    r"|make|go|cargo|java|mvn|gradle|bundle|rails|rake|php|dotnet|docker\S*|kubectl|helm|terraform"
+    r"|bash|sh|sudo|exec|env|curl|git|gh|aws)(?!\S)"
+)
+_STATEMENT = re.compile(r"\b(?:or|and|if|not|in|is|as|await|new|yield|lambda|unless)\b")
 _LINE_START = re.compile(r"(?:^|\n)[ \t]*(?:export |- )?\Z")
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 
@@ -51,12 +65,25 @@ def bare_value(source: NormalizedText, link: re.Match[str], before: str, reach: 
     is_setting = whole_line and link[0] == "=" and text[start:end].isalpha()
     if is_setting and (words := _MORE_WORDS.match(text, end)):
         return start, words.end()
+    if whole_line and link["sign"] == "=" and (rest := _rest_of_setting(text, link, end)):
+        return start, rest.end()
     is_yaml = whole_line and link["sign"] == ":" and re.search(r"[\d@!$]", text[start:end])
     if is_yaml and (words := _REST_OF_SCALAR.match(text, end)) and text[end - 1] not in ",;":
         return start, words.end()
     if "(" not in before and is_scrambled(text[start:end]):
         return start, end
     return start, start + len(_trimmed(text[start:end], whole_line))
+
+
+def _rest_of_setting(text: str, link: re.Match[str], end: int) -> re.Match[str] | None:
+    """The further words of a value in an env or ini file, which needs no quotes around them."""
+    rest = _REST_OF_SETTING.match(text, end)
+    if not rest or text[end - 1] in ",;)=" or _COMMAND.match(text, end):
+        return None
+    if link[0] != "=" and _STATEMENT.search(text, link.end(), rest.end()):
+        return None
+    above = _SETTING_ABOVE.search(text, max(0, end - _NEIGHBOURHOOD), end)
+    return rest if above or _SETTING_BELOW.match(text, end, end + _NEIGHBOURHOOD) else None
 
 
 def _run_end(source: NormalizedText, start: int, limit: int, whole_line: bool) -> int:
