@@ -61,7 +61,9 @@ _SHORT_DATE = re.compile(
     rf"|[0-3]?\d/[0-3]?\d)(?!\w|,? 1\d{{3}}|/)"
 )
 _LEAD_IN = re.compile(r"(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?(?:the |in |im |den )?")
-_CONSTRUCTED = re.compile(r"(?:new )?[a-z.]{0,20}(?:date|time|\.of)\((\d{4}, ?\d\d?, ?\d\d?)\b")
+_CONSTRUCTED = re.compile(
+    r"(?:new )?[a-z.]{0,20}(?:date|time|\.of|\.new)\((\d{4}, ?\d\d?, ?\d\d?)\b"
+)
 # German and Dutch put the verb last: "am 2. März 1984 in Ulm geboren".
 _BEFORE_VERB = re.compile(
     rf"\b(?:am|op) ({_FULL_DATE.pattern})(?: (?:in|te) [a-z -]{{2,30}})? geboren"

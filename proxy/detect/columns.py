@@ -117,7 +117,7 @@ class HeadingReader:
             return heading
         words = _WORD.findall(to_ascii(key))
         in_full = _in_full(words)
-        if in_full != words and (heading := self._exactly(" ".join(in_full))):
+        if in_full != words and (heading := self._exactly("_".join(in_full))):
             return heading
         while len(words) > 1 and (words[-1].isdigit() or words[-1].lower() in _QUALIFIERS):
             words.pop()  # "Phone 1 - Value"

@@ -9,13 +9,15 @@ from proxy.formats.records import PART_OF_NAME_HINT, VALUE_KEY_HINT, Record, cel
 
 _KEY_OR_BRACKET = re.compile(
     r"<[A-Za-z][\w:.-]*+ [^<>]*+>"  # a tag, which the XML reader takes
-    r"|(?P<bracket>[{}])|(?<![\w.-])(?P<key>[A-Za-z_][\w.-]*+)(?P<sign>=(?!=)| => |: | = )"
+    r"|(?P<bracket>[{}])|(?<![\w.-])(?P<key>[A-Za-z_][\w.-]*+)"
+    r"(?P<sign>=(?!=)| => |: |:(?=[A-Z])| = )"
 )
 _WORD = re.compile(r"""[^\s,;&(){}\[\]<>"'\\]++""")
 # In a printed object, a value may have spaces and runs up to the next member.
 _MEMBER = re.compile(r"""[^\s,;(){}\[\]"'\\=][^,;(){}\[\]"\\=]{0,200}(?<! )(?= ?[,)}\]])""")
 _CODE_GOES_ON = re.compile(r"[,;)}\]]| ?[+%.] |\.format")
 _VARIABLE = re.compile(r"[a-z_$*][\w$.]*|[A-Z][A-Z_]+|-?\d{1,2}")
+_TIGHT_SIGNS = ("=", ":")  # the second as Go prints a struct: `{ID:1 LastName:Wood}`
 _MOST_OUTER_KEYS = 8
 
 
@@ -58,11 +60,11 @@ def _value(text: str, pair: re.Match[str], end: int) -> Literal | None:
         )
         return string if is_closed and not closes_a_string else None
     before = text[max(pair.start() - 2, 0) : pair.start()].rstrip(" ")
-    if before.endswith((",", "(", "{", "[")):
+    if before.endswith((",", "(", "{", "[")) and pair["sign"] != ":":
         bare = _MEMBER.match(text, pair.end(), end)
         is_data = bare and not (_VARIABLE.fullmatch(bare[0]) and not _is_named(pair, bare[0]))
     else:
-        bare = _WORD.match(text, pair.end(), end) if pair["sign"] == "=" else None
+        bare = _WORD.match(text, pair.end(), end) if pair["sign"] in _TIGHT_SIGNS else None
         is_data = bare and text[bare.end() : bare.end() + 1] not in (",", "(", ")", "[")
     return Literal(*bare.span()) if bare and is_data and not is_code(bare[0]) else None
 
@@ -78,7 +80,7 @@ FORMAT = Format(
     field_hint=r"""\w(?:=[^\s=]|(?: =>?|:) ['"])|[{,] ?\w+: \w""",
     hint=(
         rf"\b(?i:name|key){_SIGN}[\w./-]+[\"']?,? +{VALUE_KEY_HINT}{_SIGN}"
-        rf"|{PART_OF_NAME_HINT}{_SIGN}[A-Z?]"
+        rf"|{PART_OF_NAME_HINT}(?:{_SIGN}|:)[A-Z?]"
         r"""|name: \{ ?(?:first|given): ["']"""
     ),
 )

@@ -62,7 +62,8 @@ def test_source_code_and_docs_stay_as_they_are(code):
 @pytest.mark.parametrize(
     "case",
     [
-        "# TODO(«pedro»): drop it\n# FIXME(«anika»): slow\n# TODO(perf): cache\n# TODO(auth): check",
+        "user={ID:12 LastName:«Wood» Role:Viewer}",
+        "# TODO(«pedro»): drop\n# FIXME(«anika»): slow\n# TODO(perf): cache\n# TODO(auth): check",
         "id,first_name,last_name,city\r\n1,«Hope»,«Stone»,Paris\r\n2,«Odo»,«Brenn»,Rome\r\n",
         "name,city,country\n«Odo Brenn»,Florence,Italy\n«Ann Lee»,Austin,Jordan",
         "id,name,plan\n1,«Odo Brenn»,Gold\n2,«Will Stone»,Gold\n3,«Maria Gonzalez»,Basic\n",

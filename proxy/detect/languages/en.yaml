@@ -96,7 +96,7 @@ labels:
     national identification, identity card, identity number, id card, government id, personal id,
     state id, nric, voter id, green card, residence permit, social security, ssn, tax id,
     tax identification, taxpayer id, taxpayer identification, tax number, tin, hospital no,
-    passports, licence num, license num, oln, operator license, voter card
+    tax identifier, passports, licence num, license num, oln, operator license, voter card
   password: password, passwd, passphrase, passcode
   fillers: number, numbers, num, nums, nbr, no, nos, nr, n, id, code, card, value, is, was, are, to,
     at, on, as, me, us, him, her, them, my, new, now, home, work, office, primary, main, direct,
@@ -312,7 +312,7 @@ columns:
   last_words: dt, nbr, num, hash
   abbreviations: frst for first, lst for last, nm for name, brth for birth, dt for date,
     cust for customer, emp for employee, phn for phone, strt for street, pst for post, cd for code,
-    identifier for id, taxvat for tax id, pswd for password
+    taxvat for tax number, pswd for password
   qualifiers: value, values, number, no, home, work, office, primary, secondary, main, personal,
     raw, formatted, normalized, plain, text, full, line, e, s, n, string value, date, number long,
     dt, num, nbr, old, new, x, y, on, c

@@ -35,6 +35,7 @@ _EMBEDDED = (
     ("", r"\w+\.atlasv1\.[\w=-]{40,}"),  # Terraform
     ("", _PASSWORD_HASH),
     ("", r"\b(?:pbkdf2[_:]sha\d++|scrypt)[:$][\d:]++\$[\w./+=$]{16,}"),  # Django, Werkzeug
+    ("", r"\$[PHS]\$[\w./]{31,}"),  # WordPress, phpBB, Drupal
     (r"hooks\.slack\.com/(?:services|workflows|triggers)/", r"T\w+/\w+/[\w/]{16,}"),
     (r"discord(?:app)?\.com/api/webhooks/", r"\d+/[\w-]{30,}"),
     (r"webhook\.office\.com/webhookb2/", r"[\w@/-]{60,}"),
@@ -46,7 +47,7 @@ _EMBEDDED_TRIGGER = (
     r"\d:AA[\w-]{8}|/bot\d+:|\.[\w-]{6}\.[\w-]{27}|[0-9a-f]-us\d|\dQ~|\.atlasv1\.|LS0tLS1CRUdJTiB"
     r"|\$(?:2[abxy]|argon2[id]*|[156y]|apr1|scrypt|pbkdf2[\w-]*)\$|hooks\.slack\.com/"
     r"|discord(?:app)?\.com/api/webhooks/|webhook\.office\.com/|Private-Lines: "
-    r"|pbkdf2[_:]sha\d+[:$]|scrypt[:$]\d"
+    r"|pbkdf2[_:]sha\d+[:$]|scrypt[:$]\d|\$[PHS]\$"
 )
 
 _ARMOUR = r"-{4,5} ?{} [A-Z0-9 ]*(?:PRIVATE|SECRET|STATIC) KEY(?: BLOCK| V1)? ?-{4,5}"
