@@ -26,7 +26,9 @@ _ENCODED = "|".join(encoding.pattern for encoding in _ENCODINGS.values())
 _WRITTEN_CONTROL = re.compile(r"\\[nrt]")
 _CONTROLS = {"\\n": f"{ESCAPE}\n", "\\r": f"{ESCAPE}\r", "\\t": f"{ESCAPE}\t"}
 _ENCODED_OR_HIDDEN = re.compile(f"{_ENCODED}|[{_INVISIBLE}]+|[A-Za-z][\u0300-\u036f]{{1,4}}")
-# Replacing one character throughout a text is about this much quicker than translating the text.
+_MOSTLY_NON_ASCII = re.compile(r"[^\x00-\x7f]{4}")
+_AROUND_NON_ASCII = re.compile(r"[^\x00-\x7f].{0,24}")
+# Up to this many different characters, replacing each is quicker than searching for them all.
 _MOST_REPLACEMENTS = 24
 
 _PUNCTUATION = {
@@ -60,10 +62,12 @@ class _Table(dict[int, str]):
     def apply(self, text: str) -> str:
         if text.isascii():
             return text
-        changing = [char for char in set(beyond_ascii(text)) if self[ord(char)] != char]
-        if len(changing) > _MOST_REPLACEMENTS:
+        if _MOSTLY_NON_ASCII.search(text, 0, 200):
             return text.translate(self)
-        for char in changing:
+        unusual = set(beyond_ascii(text))
+        if len(unusual) > _MOST_REPLACEMENTS:
+            return _AROUND_NON_ASCII.sub(lambda found: found[0].translate(self), text)
+        for char in unusual:
             text = text.replace(char, self[ord(char)])
         return text
 

@@ -189,7 +189,7 @@ def _readers_by_cue() -> dict[str, list[_Reader]]:
     return readers
 
 
-_CUE_INDEX: Final = PhraseIndex(_readers_by_cue().items())
+_CUE_INDEX: Final = PhraseIndex(_readers_by_cue().items(), is_built_in=True)
 
 
 def cued_names(text: str) -> Iterator[Span]:
