@@ -230,7 +230,8 @@ class EscapeDecoder:
 
 def may_hold_strings(text: str) -> bool:
     """False for most prose, where the decoder would find nothing."""
-    return text.startswith('"') or ('"' in text and _FIRST_OPENING.search(text) is not None)
+    has_both_marks = '"' in text and ("{" in text or "[" in text)
+    return text.startswith('"') or (has_both_marks and _FIRST_OPENING.search(text) is not None)
 
 
 def _next_possible_opening(raw: str, at: int) -> int:

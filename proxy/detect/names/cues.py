@@ -97,6 +97,8 @@ def _under_name_keys(text: str) -> Iterator[Span]:
     """The values of keys that end in "name", such as `firstName`."""
     folded = fold(text)
     for label in paced(_NAME.finditer(folded)):
+        if not _ASSIGNED.match(text, label.end()):
+            continue  # as for most in code, and far quicker to tell
         key = folded[max(label.end() - _LONGEST_LABEL, 0) : label.end()]
         if NAME_LABEL.search(key) and not _NAME_OF_THING.search(key):
             yield from _assigned(text, label.end())
