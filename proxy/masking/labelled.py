@@ -129,7 +129,9 @@ class LabelledCells:
         overlapping = self._detected.overlapping(span.start, span.end)
         self.overruled.update(each for each in overlapping if self._overshoots(each, cell))
         rivals = [each for each in overlapping if each not in self.overruled]
-        if any(_outranks(rival, span) for rival in rivals) or self._is_named_already(span, rivals):
+        # Under a heading, a famous name is somebody's own, and must not be left to the model.
+        hiding = [rival for rival in rivals if rival.type != "public_figure"]
+        if any(_outranks(rival, span) for rival in hiding) or self._is_named_already(span, hiding):
             return
         if isinstance(finding, WeakFinding):
             self.weak.append(span)
@@ -173,8 +175,8 @@ def _outranks(rival: Span, span: Span) -> bool:
     """Whether the detectors' finding stands, and the heading adds nothing."""
     if not (rival.start <= span.start and span.end <= rival.end):
         return False
-    if rival.type == span.type or rival.type == "public_figure":
-        return rival[:2] != span[:2] or rival.type != span.type or not span.codec.layers
+    if rival.type == span.type:
+        return rival[:2] != span[:2] or not span.codec.layers
     return rival.type in _SELF_EVIDENT and span.type != "secret"
 
 
