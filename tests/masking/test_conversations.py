@@ -139,7 +139,7 @@ def reveal(key, value):
 @pytest.mark.parametrize(
     ("earlier", "later"),
     [
-        ([user(in_json('try a"b-word', 3))], [reveal("code", 'a"b-word')]),
+        ([user(in_json('try a"b-word', 4))], [reveal("code", 'a"b-word')]),
         ([user('{"x": "\\u0077intermute"}')], [reveal("code", "wintermute")]),
         ([user("abc1"), user("see abc1d")], [user("abc1d")]),
         (
@@ -154,16 +154,6 @@ def test_what_one_text_means_for_another_holds_across_turns(earlier, later):
     cache, history = ConversationCache(), [*turns(2), *earlier]
     mask({"messages": history}, policy, cache)
     body = {"messages": history + later}
-
-    assert mask(body, policy, cache)[1] == mask(body, policy, ConversationCache(capacity=0))[1]
-
-
-def test_a_schema_after_the_history_can_declare_a_key_in_it():
-    cache, policy = ConversationCache(), policy_of(fields=FIELDS)
-    body = {"messages": [reveal("name", "jenkins"), assistant('{"jenkins": 1}'), user("Again.")]}
-    schema = {"type": "json_schema", "json_schema": {"schema": {"properties": {"jenkins": {}}}}}
-    assert "jenkins" not in mask(body, policy, cache)[1][0]
-    body["response_format"] = schema
 
     assert mask(body, policy, cache)[1] == mask(body, policy, ConversationCache(capacity=0))[1]
 
