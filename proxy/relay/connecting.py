@@ -1,10 +1,13 @@
-"""Builds the HTTP client for a provider: httpx, on aiohttp's connections."""
+"""Builds the way to a provider: an httpx transport, on aiohttp's connections.
+
+No `httpx.AsyncClient` stands above it. That would add only cookies, redirects and the environment's
+proxy settings, which a proxy must not act on, and a twentieth of a short request's CPU time.
+"""
 
 import asyncio
 import socket
 import ssl
 from functools import cache, partial
-from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Final
 
 import aiohttp
@@ -23,8 +26,7 @@ _KEEPALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 60, "TCP_KEEPCNT": 5}
 _LARGEST_OPTION = 2**31 - 1
 
 
-def new_client(upstream: Upstream, limits: Limits) -> httpx.AsyncClient:
-    """It keeps no cookies, follows no redirect, and ignores the environment's proxy variables."""
+def new_transport(upstream: Upstream, limits: Limits) -> httpx.AsyncBaseTransport:
     trust = trust_of(upstream)
     connector = aiohttp.TCPConnector(
         limit=0,
@@ -41,12 +43,7 @@ def new_client(upstream: Upstream, limits: Limits) -> httpx.AsyncClient:
         middlewares=(_fail_on_bad_framing,),
     )
     proxy = httpx.Proxy(upstream.proxy.get_secret_value()) if upstream.proxy else None
-    return httpx.AsyncClient(
-        transport=AiohttpTransport(verify=trust, trust_env=False, proxy=proxy, client=session),
-        timeout=httpx.Timeout(None, connect=limits.connect_timeout, read=limits.idle_timeout),
-        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
-        trust_env=False,
-    )
+    return AiohttpTransport(verify=trust, trust_env=False, proxy=proxy, client=session)
 
 
 def trust_of(upstream: Upstream) -> ssl.SSLContext:

@@ -5,6 +5,7 @@ import errno
 import re
 from collections.abc import AsyncGenerator, AsyncIterable, Hashable, Iterable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from importlib.metadata import version
 from typing import cast
 
@@ -15,7 +16,7 @@ from aiohttp.http import HttpProcessingError
 from proxy.config.loading import Limits, Upstream
 from proxy.errors import RefusalError
 from proxy.relay import headers
-from proxy.relay.connecting import new_client
+from proxy.relay.connecting import new_transport
 
 Payload = bytes | AsyncIterable[bytes] | None
 
@@ -27,6 +28,7 @@ _CLOSE_SECONDS = 1.0
 # The transport turns only some of aiohttp's errors into httpx's.
 _FAILURES = (httpx.HTTPError, aiohttp.ClientError, HttpProcessingError, TimeoutError)
 _NO_REQUEST = httpx.Request("GET", "/")
+_parsed_url = lru_cache(maxsize=64)(httpx.URL)
 
 
 class ProviderReply:
@@ -102,20 +104,21 @@ class ProviderReply:
         with suppress(*_FAILURES):
             await self._response.aclose()
         await self._chunks.aclose()
-        self._response.stream = httpx.ByteStream(b"")  # or the two would keep each other alive
 
 
 class Upstreams:
-    """A worker's HTTP clients."""
+    """A worker's connections to its providers."""
 
     def __init__(self, upstreams: Iterable[Upstream], limits: Limits) -> None:
         self._limits = limits
         by_way = {_way_to(upstream): upstream for upstream in upstreams}
-        self._clients = {way: new_client(upstream, limits) for way, upstream in by_way.items()}
+        self._transports = {way: new_transport(each, limits) for way, each in by_way.items()}
+        timeout = httpx.Timeout(None, connect=limits.connect_timeout, read=limits.idle_timeout)
+        self._extensions = {"timeout": timeout.as_dict()}
 
     async def close(self) -> None:
-        for client in self._clients.values():
-            await client.aclose()
+        for transport in self._transports.values():
+            await transport.aclose()
 
     async def send(
         self, upstream: Upstream, method: str, url: str, sent: Mapping[str, str], body: Payload
@@ -123,8 +126,11 @@ class Upstreams:
         """The caller closes the reply."""
         try:
             all_headers = httpx.Headers({**_OWN_HEADERS, **sent}, encoding="utf-8")
-            request = httpx.Request(method, url, headers=all_headers, content=body)
-            response = await self._clients[_way_to(upstream)].send(request, stream=True)
+            target = httpx.URL(url) if "?" in url else _parsed_url(url)  # a query may hold a key
+            request = httpx.Request(
+                method, target, headers=all_headers, content=body, extensions=self._extensions
+            )
+            response = await self._transports[_way_to(upstream)].handle_async_request(request)
         except httpx.InvalidURL:
             problem = "The request's path or query is too long, or is not valid in a URL."
             raise RefusalError("invalid_request", problem) from None
@@ -141,7 +147,7 @@ class Upstreams:
 
 
 def _way_to(upstream: Upstream) -> Hashable:
-    """Upstreams share a client if they trust the same certificates and use the same proxy."""
+    """Upstreams share a transport if they trust the same certificates and use the same proxy."""
     return upstream.ca_file, upstream.proxy
 
 

@@ -20,8 +20,8 @@ def assert_settles(proxy):
     runtime, loop = proxy.runtime, proxy.worker.servers[0].get_loop()
     eventually(lambda: not runtime.open and not proxy.worker.server_state.connections)
     eventually(lambda: len(_own_tasks(loop)) == _STANDING_TASKS)
-    for client in runtime.upstreams._clients.values():
-        assert not client._transport.client.connector._acquired
+    for transport in runtime.upstreams._transports.values():
+        assert not transport.client.connector._acquired
     assert runtime.bodies.total == 0
     metrics = runtime.metrics.render().decode()
     assert total(metrics, "coatcheck_open_requests") == 0

@@ -41,9 +41,8 @@ def test_no_cookie_is_kept_or_passed_on(answering):
 
     assert [reply.headers.get("set-cookie") for reply in replies] == [None, None]
     assert [b"cookie" in request.lower() for request in received] == [False, False]
-    assert [list(client.cookies.jar) for client in proxy.runtime.upstreams._clients.values()] == [
-        []
-    ]
+    [transport] = proxy.runtime.upstreams._transports.values()
+    assert list(transport.client.cookie_jar) == []
 
 
 def test_proxy_variables_in_the_environment_are_ignored(serve, provider):
