@@ -12,6 +12,7 @@ import json
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
+from json.encoder import encode_basestring, encode_basestring_ascii
 
 _DEEPEST = 5  # JSON in a string in JSON ...; a literal backslash is then spelt with 32
 _HEX = "[0-9a-fA-F]"
@@ -274,7 +275,8 @@ def _decoded(unit: re.Match[str]) -> str | None:
 def escape(text: str, depth: int = 1) -> str:
     """`text` as it must be spelt inside `depth` JSON strings."""
     for _ in range(depth):
-        text = json.dumps(text, ensure_ascii=_SURROGATE.search(text) is not None)[1:-1]
+        encode = encode_basestring_ascii if _SURROGATE.search(text) else encode_basestring
+        text = encode(text)[1:-1]
     return text
 
 

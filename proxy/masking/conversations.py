@@ -39,6 +39,7 @@ class Conversation:
     """What one turn leaves for the next. A request replaces its members, and changes none."""
 
     key: _Key
+    texts: list[str] = field(default_factory=list)  # of its slots, in order
     findings: dict[TextKey, Findings] = field(default_factory=dict)
     # A turn is planned twice if it holds the provider's own words: without them, then with them.
     spreads: "dict[bool, Spread]" = field(default_factory=dict)
@@ -56,7 +57,7 @@ class Conversation:
 
     def cost(self) -> int:
         """Its size in bytes, roughly."""
-        characters = sum(len(text) for text, _, _, _ in self.findings)
+        characters = sum(map(len, self.texts))
         own = len(self.findings) * _TEXT_COST + characters * _CHARACTER_COST
         spreads = sum(spread.cost() for spread in self.spreads.values())
         return own + self.values * _VALUE_COST + spreads
@@ -88,7 +89,10 @@ class ConversationCache:
         key = context, hash(opening)
         with self._lock:
             kept = self._kept.get(key)
-        return replace(kept.conversation) if kept else Conversation(key)
+        if kept is None:
+            return Conversation(key)
+        _share_equal_texts(prompt, kept.conversation.texts)
+        return replace(kept.conversation)
 
     def keep(self, conversation: Conversation | None) -> None:
         if conversation is None:
@@ -111,6 +115,13 @@ class ConversationCache:
     def _drop(self, key: _Key) -> None:
         if kept := self._kept.pop(key, None):
             self._room += kept.cost
+
+
+def _share_equal_texts(prompt: Prompt, earlier: list[str]) -> None:
+    """A string remembers its hash, and comparing two costs a tenth of hashing one."""
+    for slot, text in zip(prompt.slots, earlier, strict=False):
+        if slot.text == text:
+            slot.text = text
 
 
 def _opening_of(prompt: Prompt) -> tuple[str, ...] | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Final, NamedTuple, TypeVar
+from typing import Any, Final, NamedTuple, TypeVar
 
 from proxy.detect.names import is_common_word, name_parts
 from proxy.detect.phrases import PhraseIndex
@@ -30,6 +30,7 @@ _GROUPED_NUMBER = re.compile(r"\+?[\d ()./-]{8,40}")
 _FEWEST_DIGITS = 9
 _NOT_DIGITS = re.compile(r"\D+")
 _PERSON = frozenset(("person",))
+_NO_PHRASES: PhraseIndex[Any] = PhraseIndex(())
 
 
 class Known(NamedTuple):
@@ -108,7 +109,10 @@ class KnownIndex:
 
 def _indexed(spellings: dict[str, T], base: PhraseIndex[T] | None) -> PhraseIndex[T]:
     """`base` has the first of them already."""
-    return PhraseIndex(islice(spellings.items(), base.size if base else 0, None), base)
+    base = base or _NO_PHRASES
+    if len(spellings) == base.size:
+        return base
+    return PhraseIndex(islice(spellings.items(), base.size, None), base)
 
 
 def _quoted_parts(known: Known) -> list[str]:

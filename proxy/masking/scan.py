@@ -69,6 +69,7 @@ class PromptScan:
             self.texts.append(ScannedText(slot, *findings))
             self.count += len(findings.sources) + len(findings.allowed) + len(findings.tokens)
         if conversation:
+            conversation.texts = [slot.text for slot in prompt.slots]
             conversation.findings, conversation.values = by_text, self.count
         self.signed_tokens = [token for text in prompt.signed for token in held_tokens(text)]
 

@@ -25,6 +25,16 @@ class ClientGoneError(Exception):
     """The client hung up, so there is nobody to answer."""
 
 
+class _EventResponse(EventSourceResponse):
+    """Sets no time limit on each chunk, which would add a tenth to its cost.
+
+    The server itself drops a client that stops reading.
+    """
+
+    async def _send_with_timeout(self, send: Send, message: Message) -> None:
+        await send(message)
+
+
 class ClientConnection:
     """Reads the request and writes the response."""
 
@@ -164,7 +174,7 @@ class ClientConnection:
     ) -> None:
         """Stream events of any framing as they are. If `chunks` raises, the stream stays open."""
         # No pings: some SDKs raise on a comment, and one could land inside a half-sent event.
-        response = EventSourceResponse(chunks, status, ping=0)
+        response = _EventResponse(chunks, status, ping=0)
         response.raw_headers = [*headers, *_NO_BUFFERING]
         self._stop_watching()  # the response watches for a hang-up itself
         await response(self._scope, self._receive, self._send_message)

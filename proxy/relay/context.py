@@ -12,7 +12,7 @@ from proxy.config.caller import Caller
 from proxy.errors import RefusalError
 from proxy.masking.plan import MaskResult
 from proxy.masking.scan import PromptScan, scan_prompt
-from proxy.masking.short_texts import holds_value
+from proxy.masking.short_texts import KnownValues, holds_value
 from proxy.pacing import working_clock
 from proxy.policy.policy import Policy
 from proxy.relay import headers, targets
@@ -30,6 +30,7 @@ from proxy.scopes.base import Scope
 T = TypeVar("T")
 
 _JSON = {"content-type": "application/json"}
+_NOTHING_KNOWN = KnownValues(MaskResult())
 _FINGERPRINT_COST = 8  # a value's keyed hash costs as much as scanning this many bytes
 
 
@@ -58,7 +59,7 @@ class RequestContext:
         self.span_cache = services.spans
         self.conversations = services.conversations
         self.size = 0  # of the request, decompressed; less if its conversation is remembered
-        self._masked = MaskResult()  # once it is recorded
+        self._known = _NOTHING_KNOWN  # until the request is recorded
         self._would_refuse: RefusalError | None = None  # in observe mode, until it is recorded
         self._aws: AwsSigning | None = None
         if self.provider.signs_requests:
@@ -143,7 +144,8 @@ class RequestContext:
 
     async def record(self, masked: MaskResult | None = None) -> None:
         """Write the request's audit record, which must precede its leaving."""
-        masked = self._masked = masked or MaskResult()
+        masked = masked or MaskResult()
+        self._known = KnownValues(masked)
         refusal, self._would_refuse = self._would_refuse, None
         build = partial(self.recorder.request_record, masked)
         record = await self.compute(build, len(masked.shown) * _FINGERPRINT_COST)
@@ -159,9 +161,8 @@ class RequestContext:
 
     async def holds_value(self, text: str) -> bool:
         """For a short text outside the body, such as a header."""
-        known = len(self._masked.shown) + len(self._masked.session)
-        size = len(text) + known * _FINGERPRINT_COST
-        return await self.compute(partial(holds_value, text, self.policy, self._masked), size)
+        size = len(text) + self._known.count * _FINGERPRINT_COST
+        return await self.compute(partial(holds_value, text, self.policy, self._known), size)
 
     async def _fit_to_leave(self, header: str) -> str:
         """The header's own text, or its keyed hash if it holds a value."""

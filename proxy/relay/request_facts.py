@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Final
 
 from proxy.apis.jsonio import JsonObject
 from proxy.masking.plan import MaskResult
-from proxy.masking.short_texts import holds_finding, holds_known_value
+from proxy.masking.short_texts import KnownValues, holds_finding
 from proxy.policy.policy import Policy
 
 UNDECLARED: Final = "?"
@@ -48,7 +47,7 @@ def model_holds_value(model: str, policy: Policy, masked: MaskResult) -> bool:
         return True
     if _is_product_name(model):
         return False
-    if holds_known_value(model, replace(masked, session={})):  # a session can be very large
+    if KnownValues(masked, with_session=False).are_in(model):  # a session can be very large
         return True
     with suppress(_HoldsFindingError):
         _check_no_finding(model, policy)

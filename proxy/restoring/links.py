@@ -9,6 +9,7 @@ as reading it whole.
 """
 
 import re
+from operator import itemgetter
 from typing import Final
 
 from proxy.pacing import paced
@@ -121,7 +122,7 @@ class LinkTracker:
     def _keep_context(self, text: str) -> None:
         """Padding must not push the start of an opening out of sight."""
         before_floor, recent = text[: self._floor][-1:], text[self._floor :]
-        recent = _RUN_OF_SPACE.sub(r"\1", recent)
+        recent = _RUN_OF_SPACE.sub(itemgetter(1), recent)
         kept = before_floor + recent
         is_cut = len(kept) > _CONTEXT
         self._seen = kept[-_CONTEXT:]

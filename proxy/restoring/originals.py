@@ -13,6 +13,7 @@ since a model drops those when it copies.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Final, NamedTuple
 
 from proxy.formats.codec import Escaping
@@ -71,15 +72,27 @@ class Originals:
 
     @Lazy
     def has_added_quotes(self) -> bool:
-        return any(found.span.bare for edited in self._texts for found in edited.places)
+        return any(found.span.bare for found in self._respelt)
 
     def of(self, value: str) -> dict[Lead, list[Original]]:
         """Each lead's spellings, in the last text that has it. Empty for most values."""
         if value not in self._by_value:
-            places = self._places.get(value, [])
-            is_plain = escape(value) == value and not any(self._is_respelt(*at) for at in places)
-            self._by_value[value] = {} if is_plain else self._by_lead(places)
+            is_plain = escape(value) == value and value not in self._respelt_values
+            self._by_value[value] = {} if is_plain else self._by_lead(self._places.get(value, []))
         return self._by_value[value]
+
+    @Lazy
+    def _respelt(self) -> list[FoundValue]:
+        """The places where a value's token does not just stand for the value's own characters."""
+        return [
+            found
+            for found in paced(chain.from_iterable(edited.places for edited in self._texts))
+            if found.span.codec.bare or found.span.end - found.span.start != len(found.value)
+        ]
+
+    @Lazy
+    def _respelt_values(self) -> set[str]:
+        return {found.value for found in self._respelt}
 
     @Lazy
     def _places(self) -> dict[str, list[tuple[int, int]]]:
@@ -89,10 +102,6 @@ class Originals:
             for edit_index, found in enumerate(paced(edited.places)):
                 places[found.value].append((text_index, edit_index))
         return places
-
-    def _is_respelt(self, text_index: int, edit_index: int) -> bool:
-        span, value, _ = self._texts[text_index].places[edit_index]
-        return span.bare or span.end - span.start != len(value)
 
     def _by_lead(self, places: list[tuple[int, int]]) -> dict[Lead, list[Original]]:
         by_text: dict[int, dict[Lead, list[Original]]] = defaultdict(lambda: defaultdict(list))
