@@ -1,8 +1,9 @@
 """JSON that comes back out as it went in: big integers, long decimals and lone surrogates too."""
 
+import gc
 import json
 import re
-from typing import Any, Final
+from typing import Any, Final, cast
 
 import orjson
 
@@ -31,13 +32,14 @@ def _integer(text: str) -> int | Number:
 
 # orjson is quicker for a stream's chunks, where a look shows that it would round nothing.
 _SMALL = 1024
-_INEXACT_NUMBER = re.compile(rb"[0-9](?:[.eE]|[0-9]{18})|-0")
+_INEXACT_NUMBER = re.compile(rb"[:,\[]\s*+(?:-0|-?[0-9](?:[0-9]*+[.eE]|[0-9]{18}))")
 _DECODER = json.JSONDecoder(parse_int=_integer, parse_float=Number, parse_constant=Number)
 
 
 def loads(data: bytes | str) -> Any:
     """Raises ValueError, whose text may quote the input, or RecursionError."""
-    if isinstance(data, bytes) and len(data) < _SMALL and not _INEXACT_NUMBER.search(data):
+    is_small_object = isinstance(data, bytes) and len(data) < _SMALL and data.startswith(b"{")
+    if is_small_object and not _INEXACT_NUMBER.search(cast(bytes, data)):
         try:
             return orjson.loads(data)
         except orjson.JSONDecodeError:
@@ -109,12 +111,8 @@ def _invalid(message: str) -> RefusalError:
 def _deeper_than(body: JsonObject, limit: int) -> bool:
     level: list[Any] = [body]
     for _ in range(limit):
-        level = [
-            child
-            for node in level
-            for child in (node.values() if isinstance(node, dict) else node)
-            if type(child) in _CONTAINERS
-        ]
+        children = gc.get_referents(*level)  # every item and value, without a loop in Python
+        level = [child for child in children if type(child) in _CONTAINERS]
         if not level:
             return False
     return True

@@ -4,12 +4,15 @@ import gzip
 import io
 import zlib
 
+import numpy as np
 import zstandard
 
 from proxy.errors import RefusalError
 from proxy.runtime.shared_limit import SharedLimit
 
 _VALUE_WEIGHT = 20  # a parsed value takes some 80 bytes, and a byte of text about 4 in all
+_BEFORE_A_VALUE = b",[{"
+_WORTH_AN_ARRAY = 16 * 1024  # numpy counts ten times as fast, once it has started
 _SMALL = 64 * 1024  # `open_requests` bounds these, and large bodies must not crowd them out
 
 
@@ -44,7 +47,11 @@ class OpenBodies:
 
 def weight_of(data: bytes) -> int:
     """Its size, or more if it may parse into so many tiny values that they outweigh their text."""
-    values = len(data) - len(data.translate(None, b",[{"))
+    if len(data) < _WORTH_AN_ARRAY:
+        values = sum(map(data.count, _BEFORE_A_VALUE))
+    else:
+        codes = np.frombuffer(data, np.uint8)
+        values = sum(int(np.count_nonzero(codes == mark)) for mark in _BEFORE_A_VALUE)
     return max(len(data), _VALUE_WEIGHT * values)
 
 
