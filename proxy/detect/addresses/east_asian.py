@@ -4,13 +4,16 @@ Each is found by its house number. The names before that number are then read ba
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from proxy.detect.context import follows_address_label
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, words
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.scripts import HAN, HANGUL, HIRAGANA, KATAKANA
+
+# Given the text and a house number in it.
+_Reader = Callable[[str, re.Match[str]], Finding | None]
 
 _REACH = 48
 _NUMERAL = "[0-9一二三四五六七八九十百〇]"
@@ -103,21 +106,32 @@ def _end_of(pattern: re.Pattern[str], text: str, at: int) -> int:
     return found.end() if found else at
 
 
-def _find_chinese(source: NormalizedText) -> Iterator[Finding]:
-    text, at = source.text, 0
-    while number := _CHINESE_NUMBER.search(text, at):
-        start, at = number.span()
-        names = _CHINESE_BEFORE.search(text, max(0, start - _REACH), start)
-        if not names:
-            continue
-        first = _after_last_stop(text, names.start(), start)
-        place, end = text[first:start], _end_of(_CHINESE_AFTER, text, at)
-        has_figures = re.search(r"\d|[号號组]", text[start:end])
-        is_placed = _CHINESE_STREET.search(place) or _CHINESE_DISTRICT.search(place)
-        is_labelled = follows_address_label(text, first) and (end > at or text[at - 1] in "号號室")
-        if has_figures and len(place) > 1 and (is_placed or is_labelled):
-            at = end
-            yield _address(first, end)
+def _by_house_number(numbers: re.Pattern[str], read: _Reader, text: str) -> Iterator[Finding]:
+    """What `read` makes of each number. The search goes on after an address's flat and floor."""
+    at = 0
+    while number := numbers.search(text, at):
+        at = number.end()
+        if found := read(text, number):
+            at = found.end
+            yield found
+
+
+def _ending_at(names: re.Pattern[str], text: str, end: int) -> re.Match[str] | None:
+    return names.search(text, max(0, end - _REACH), end)
+
+
+def _chinese(text: str, number: re.Match[str]) -> Finding | None:
+    start, at = number.span()
+    names = _ending_at(_CHINESE_BEFORE, text, start)
+    if not names:
+        return None
+    first = _after_last_stop(text, names.start(), start)
+    place, end = text[first:start], _end_of(_CHINESE_AFTER, text, at)
+    has_figures = re.search(r"\d|[号號组]", text[start:end])
+    is_placed = _CHINESE_STREET.search(place) or _CHINESE_DISTRICT.search(place)
+    is_labelled = follows_address_label(text, first) and (end > at or text[at - 1] in "号號室")
+    is_address = has_figures and len(place) > 1 and (is_placed or is_labelled)
+    return _address(first, end) if is_address else None
 
 
 def _after_last_stop(text: str, start: int, end: int) -> int:
@@ -126,41 +140,35 @@ def _after_last_stop(text: str, start: int, end: int) -> int:
     return max(start, stops[-1].end()) if stops else start
 
 
-def _find_japanese(source: NormalizedText) -> Iterator[Finding]:
-    text, at = source.text, 0
-    while number := _JAPANESE_NUMBER.search(text, at):
-        start, at = number.span()
-        names = _JAPANESE_BEFORE.search(text, max(0, start - _REACH), start)
-        if not names:
-            town = _JAPANESE_TOWN_ONLY.search(text, max(0, start - 12), start)
-            is_telling = town and ("丁目" in number[0] or follows_address_label(text, town.start()))
-            names = town if is_telling else None
-        if names:
-            label = _JAPANESE_LABEL.search(text, max(0, names.start() - 3), start)
-            at = _end_of(_JAPANESE_BUILDING, text, at)
-            yield _address(max(names.start(), label.end() if label else 0), at)
+def _japanese(text: str, number: re.Match[str]) -> Finding | None:
+    start, at = number.span()
+    names = _ending_at(_JAPANESE_BEFORE, text, start)
+    if not names:
+        names = _JAPANESE_TOWN_ONLY.search(text, max(0, start - 12), start)
+        if not names or not ("丁目" in number[0] or follows_address_label(text, names.start())):
+            return None
+    label = _JAPANESE_LABEL.search(text, max(0, names.start() - 3), start)
+    first = max(names.start(), label.end() if label else 0)
+    return _address(first, _end_of(_JAPANESE_BUILDING, text, at))
 
 
-def _find_korean(source: NormalizedText) -> Iterator[Finding]:
-    text, at = source.text, 0
-    while number := _KOREAN_NUMBER.search(text, at):
-        start, at = number.span()
-        names = _KOREAN_BEFORE.search(text, max(0, start - _REACH), start)
-        if not names:
-            continue
-        end = _end_of(_KOREAN_AFTER, text, at)
-        has_door = end > at or number[0].endswith(("호", "번지")) or "길" in number[0][1:]
-        is_placed = _KOREAN_DISTRICT.search(names["districts"])
-        if has_door or is_placed or follows_address_label(text, names.start()):
-            at = end
-            yield _address(names.start(), end)
+def _korean(text: str, number: re.Match[str]) -> Finding | None:
+    start, at = number.span()
+    names = _ending_at(_KOREAN_BEFORE, text, start)
+    if not names:
+        return None
+    end = _end_of(_KOREAN_AFTER, text, at)
+    has_door = end > at or number[0].endswith(("호", "번지")) or "길" in number[0][1:]
+    is_placed = _KOREAN_DISTRICT.search(names["districts"])
+    is_address = has_door or is_placed or follows_address_label(text, names.start())
+    return _address(names.start(), end) if is_address else None
 
 
 def _find_after_label(source: NormalizedText) -> Iterator[Finding]:
     """What no pattern above fits, where a label and a town say that it is an address."""
     text = source.text
     for town in _TOWN_AND_NUMBER.finditer(text):
-        label = _LABEL_BEFORE_TOWN.search(text, max(0, town.start() - _REACH), town.start())
+        label = _ending_at(_LABEL_BEFORE_TOWN, text, town.start())
         if label:
             yield _address(label.end("label"), town.end())
 
@@ -168,8 +176,8 @@ def _find_after_label(source: NormalizedText) -> Iterator[Finding]:
 def find(source: NormalizedText) -> Iterator[Finding]:
     if "han" in source.scripts:
         if _JAPANESE_MARK.search(source.text):
-            yield from _find_japanese(source)
-        yield from _find_chinese(source)
+            yield from _by_house_number(_JAPANESE_NUMBER, _japanese, source.text)
+        yield from _by_house_number(_CHINESE_NUMBER, _chinese, source.text)
         yield from _find_after_label(source)
     if "hangul" in source.scripts:
-        yield from _find_korean(source)
+        yield from _by_house_number(_KOREAN_NUMBER, _korean, source.text)
