@@ -10,6 +10,7 @@ from proxy.detect.context import (
     names_other_number,
     stands_alone,
 )
+from proxy.detect.dialogue import answers_about_a_thing
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import words
@@ -35,7 +36,7 @@ _SERVICE_ACCOUNT = re.compile(
     r"|account[_-]?id\W{0,6}|--account\W)\Z"
 )
 _SORT_CODE = re.compile(r"\d\d([ -])\d\d\1\d\d\b(?![ -]\d\d\b)")
-_SORT_CODE_AND_NUMBER = re.compile(r"(\d\d-\d\d-\d\d)(?:,? | / |, no\.? )(\d{8})\b")
+_SORT_CODE_AND_NUMBER = re.compile(r"(\d\d-?\d\d-?\d\d)(?:,? | / |, no\.? | and )(\d{8})\b")
 
 _BANKING = frozenset(words("labels.banking"))
 _WORD = re.compile("[a-z]{3,}")
@@ -94,14 +95,16 @@ def _read_amid_banking(source: NormalizedText, start: int, end: int) -> Iterator
     at = next(at for at in range(start, end) if text[at].isdigit())
     if not _follows_no_other_noun(text, at) or _COUNT_OR_DATE.match(text, at):
         return
-    topics = _BANKING.intersection(
-        _WORD.findall(text, max(0, at - _BANKING_REACH), at + _BANKING_REACH)
-    )
-    if len(topics) < 2:
+    if not _is_amid_banking(text, at) or answers_about_a_thing(text, at):
         return
     is_sort_code = _NO_DATE_BUT_SORT_CODE.fullmatch(text, at, end)
     if found := _account(6, source, at, beside=bool(is_sort_code)):
         yield found
+
+
+def _is_amid_banking(text: str, at: int) -> bool:
+    around = _WORD.findall(text, max(0, at - _BANKING_REACH), at + _BANKING_REACH)
+    return len(_BANKING.intersection(around)) > 1
 
 
 def _follows_no_other_noun(text: str, at: int) -> bool:
@@ -111,7 +114,9 @@ def _follows_no_other_noun(text: str, at: int) -> bool:
 
 def _read_sort_code(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     found = _SORT_CODE_AND_NUMBER.match(source.ascii, start)
-    if found and stands_alone(source.lower, start, found.end()):
+    if not found or not stands_alone(source.lower, start, found.end()):
+        return
+    if "-" in found[1] or _is_amid_banking(source.lower, start):
         yield WeakFinding(*found.span(1), "bank_account")
         yield WeakFinding(*found.span(2), "bank_account")
 
@@ -150,7 +155,7 @@ LABELS = (
 )
 RULES = (
     Rule(r"[a-z][,.:]? [#(]?(?:\d(?:[ -]?\d){7,}|\d\d-\d\d-\d\d)\b", _read_amid_banking, DIGIT),
-    Rule(r"\b\d\d-\d\d-\d\d[ ,/]{1,3}(?:no\.? )?\d{8}\b", _read_sort_code, LONG_NUMBER),
+    Rule(r"\b\d\d-?\d\d-?\d\d[ ,/]{1,3}(?:no\.? |and )?\d{8}\b", _read_sort_code, LONG_NUMBER),
     Rule(r"\b\d{8}[ ,/(]{1,3}\d\d-\d\d-\d\d\b", _read_sort_code_after, LONG_NUMBER),
     Rule(rf"\b[\w.-]+@(?:{_UPI_PROVIDERS})\b", _read_telling, AT_SIGN),
     Rule(r"\b(?i:upi|vpa)(?:\b|_)", _read_upi, AT_SIGN),
@@ -162,8 +167,8 @@ RULES = (
         LONG_NUMBER,
     ),
     Rule(
-        r"\b(?:SWIFT|Swift|BIC|swift_?code|bic)(?:/(?:BIC|SWIFT))?(?: [Cc]ode)?(?: is)?"
-        r"[\"':= ]+[A-Z]{6}[A-Z0-9]{2}(?:[A-Z0-9]{3})?\b",
+        r"\b(?:SWIFT|Swift|BIC|swift_?code|bic)(?:/(?:BIC|SWIFT))?(?: [Cc]ode)?(?: is| as|,)?"
+        r"[\"':=.*|\t ]+[A-Z]{6}[A-Z0-9]{2}(?:[A-Z0-9]{3})?\b",
         _read_bank_code,
     ),
 )

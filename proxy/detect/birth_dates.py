@@ -17,13 +17,13 @@ SPOKEN_DAY = (
     r"(?:(?:twenty|thirty)[ -]?)?(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven"
     r"|twelf|[a-z]{3,5}teen|twentie|thirtie)th)"
 )
+_SPOKEN_FIGURE = rf"(?:oh |zero |twenty[ -]|thirty[ -])?{NUMBER_WORD}"
 _DAY = rf"(?:[0-3]?\d(?:st|nd|rd|th|er|o|\.)?|(?:the )?{SPOKEN_DAY})"
 _SPOKEN_YEAR = (
     rf"(?:nineteen|twenty|two thousand(?: and)?)(?:[ -]{NUMBER_WORD}\b){{1,2}}|two thousand"
     r"|oh [a-z]{3,5}"
     rf"|(?:for|fif|six|seven|eigh|nine)ty(?:[ -]{NUMBER_WORD}\b)?"
 )
-_SPOKEN_FIGURE = rf"(?:oh |zero |twenty[ -]|thirty[ -])?{NUMBER_WORD}"
 _YEAR = rf"(?:(?:19|20)\d\d|'?\d\d(?![:\d])|{_SPOKEN_YEAR})"
 _GAP = r"(?:,? (?:of |del? |the )?|[,./-]|)"
 _NUMERAL = "[0-9〇零一二三四五六七八九十]"
@@ -35,7 +35,7 @@ NATIVE_DATE = (
     rf"(?:{_NUMERAL}{{1,2}}|[正腊臘冬]) ?[月월]"
     rf"(?: ?{_NUMERAL}{{1,3}} ?[日일号號]|[初廿十]{_NUMERAL})?"
     rf"|(?:(?:{_ERA}) ?|\b[TSHR])\d{{1,3}}[./-]\d\d?[./-]\d\d?|\d\d? ?[月월] ?\d\d? ?[日일号號]"
-    rf"|\d\d?(?:-?го)? (?:من )?{_NATIVE_MONTH},?(?: (?:عام |سنة )?(?:1[349]|20)\d\d)?"
+    rf"|\d\d?(?:-?го)? (?:من )?{_NATIVE_MONTH},?(?: (?:عام |سنة )?(?:1[349]|20)\d\d| \d\d(?= г))?"
     r"|[4-9]\d[./-][01]\d[./-][0-3]\d|1[34]\d\d[/-]\d\d?[/-]\d\d?|\d\d?[/-]\d\d?[/-]1[34]\d\d"
 )
 _NATIVE_DATE = re.compile(rf"(?:{NATIVE_DATE})(?!\d)")
@@ -52,6 +52,7 @@ _FULL_DATE = re.compile(
     rf"|{_DAY}{_GAP}{_MONTH}{_GAP}{_YEAR}|{_MONTH}{_GAP}{_DAY}(?:,? |[,./-]){_YEAR}"
     rf"|(?=nineteen|two)(?:{_SPOKEN_YEAR}),? {_MONTH}{_GAP}{_DAY}"
     rf"|(?:{_SPOKEN_FIGURE}(?:,| slash)? ){{2}}(?:{_SPOKEN_YEAR})"
+    rf"|{_SPOKEN_FIGURE} {_MONTH},? (?:{_SPOKEN_YEAR})"
     rf"|{SPOKEN_DAY} of the {SPOKEN_DAY},? {_YEAR}"
     rf"|(?:19|20)\d\d{_GAP}{_MONTH}{_GAP}{_DAY})(?!\d)"
 )
@@ -71,10 +72,10 @@ _BEFORE_VERB = re.compile(
 _FULL_DATE_BEFORE = re.compile(rf"\b{_FULL_DATE.pattern}\Z")
 _NATIVE_DATE_BEFORE = re.compile(rf"(?<!\d)(?:{NATIVE_DATE})\Z")
 _MONTH_BEFORE = re.compile(rf"\b{_MONTH}{_GAP}\Z")
-_AFTER_NAME = re.compile(r"(?:, (?:[a-z]{1,12}, )?| \()(?=\d\d?[./-]\d|\d{4}-)")
+_AFTER_NAME = re.compile(r"(?:, (?:[a-z]{1,12}, )?| ?\()(?=\d\d?[./-]\d|\d{4}[./-])")
 _BIRTH_YEAR = re.compile(r"\b19[2-9]\d\b")
 _OTHER_EVENT = re.compile(
-    r"\b(?:died|party|since|until|created|updated|joined|moved|rate|and)\b[^\d]*\Z"
+    r"\b(?:died|party|since|until|created|updated|joined|moved|rate|and)\b(?:(?!birth|born|dob)\D)*\Z"
 )
 
 

@@ -12,7 +12,7 @@ _JOINED_BEFORE = re.compile(r"(?:\w|\d[.:/]|\w[-_]|[$#])\Z")
 _JOINED_AFTER = re.compile(r"[-.:_]\d|-[a-z]*\d|\.(?:[a-z]{2,4})\b(?!\s)|\.(?:log|txt|png|jpg)")
 _HEX_GROUP = re.compile(r"(?<!\S)(?=\d)(?!\d{4})[0-9a-f]{4}(?!\S)")
 _OTHER_LABEL = re.compile(
-    r"(?:(?<![a-z])(?:id|ref|po|pid|sku|part|case|job|run|port|line|row"
+    r"(?:(?<![a-z])(?:id|ref|po|pid|sku|part|case|job|run|port|line(?!:)|row"
     r"|code|key|sum|max|min|of|than"
     r"|tid|uid|merge|commit|seq|cycles|thread|return|ean|upc|doi)|order|invoice|ticket|tracking|serial|account|acct|reference|transaction"
     r"|isbn|issn|build|version|seed|size|bytes|offset|count|total|amount|stamp|time|inode|hash|crc"
@@ -58,6 +58,12 @@ def is_near(pattern: re.Pattern[str], source: NormalizedText, at: int, reach: in
 
 
 _OTHER_NUMBER = word_pattern(words("labels.other"))
+_OF_A_THING = word_pattern(
+    word
+    for listed in ("other", "other_schemes", "of_things", "quantities")
+    for word in words(f"labels.{listed}")
+    if word not in words("labels.member_id") + words("labels.customer_id") + ("so", "acct")
+)
 _UNIT = re.compile(
     rf" ?(?:{any_of(words('labels.units'))}(?![а-я])|[€₽₺]"
     r"|(?:USD|EUR|GBP|TL|dollars|pounds|euros)\b)"
@@ -70,6 +76,11 @@ _ADDRESS_LABEL = re.compile(
 def names_other_number(text: str) -> bool:
     """Whether the text speaks of an order, an invoice or the like, in any language."""
     return _OTHER_NUMBER.search(fold(text)) is not None
+
+
+def speaks_of_a_thing(label: str) -> bool:
+    """Whether these lower-case words ask for an amount, or for the number of an order or such."""
+    return _OF_A_THING.search(label) is not None
 
 
 def is_amount(text: str, end: int) -> bool:

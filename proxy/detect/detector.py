@@ -28,6 +28,7 @@ from proxy.detect.dictation import Dictation
 from proxy.detect.finding import CLINICAL_TYPES, Finding
 from proxy.detect.labels import Labels, ValueReader
 from proxy.detect.native_labels import NativeLabels
+from proxy.detect.native_spoken import NativeSpokenNumbers
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.overlap import give_way, is_weak, settle
 from proxy.detect.rule import Rule, RuleSet, ScriptRule
@@ -66,6 +67,7 @@ def _built_in_rules(regions: tuple[str, ...], is_clinical: bool) -> RuleSet:
             *addresses.RULES,
             *birth_dates.RULES,
             SpokenNumbers(_LABELS).rule(),
+            NativeSpokenNumbers(_NATIVE_LABELS).rule(),
             *bank.RULES,
             *card_details.RULES,
             *devices.RULES,

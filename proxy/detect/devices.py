@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from proxy.detect.addresses.words import US_STATE
-from proxy.detect.context import is_near, stands_alone, word_pattern
+from proxy.detect.context import is_amount, is_near, stands_alone, word_pattern
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.languages import words
@@ -19,11 +19,26 @@ _MAC = (
 # Unset, broadcast and multicast addresses belong to no machine.
 _NOBODY = re.compile(r"(?:00\W?){5}|(?:ff\W?){5}|01.?(?:00.?5e|80.?c2|00.?0c)|33.?33|(?:xx\W?){5}")
 _HARDWARE_ID = re.compile(
-    rf"(?:{_MAC}|{_PAIR}(?: {_PAIR}){{5}}|(?=\d*[a-f])[0-9a-f]{{12}}"
-    rf"|\d(?:[ /-]?\d){{13,19}})(?![\w:]|-\w)"
+    rf"(?:{_MAC}|{_PAIR}(?: {_PAIR}){{5}}|\d(?:[ /-]?\d){{13,19}}"
+    rf"|{_PAIR}(?:-?{_PAIR}){{5}})(?![\w:]|-\w)"
 )
-_SERIAL = re.compile(r"(?=(?:[A-Z-]*\d){2})[A-Z\d][A-Z\d-]{5,32}[A-Z\d](?![\w(]|[.:-]\w)")
-_SERIAL_IN_CODE = re.compile(r"""[_"'=][^\n]{0,8}\Z|(?i:cert)""")
+_SERIAL = re.compile(r"(?=(?:[A-Z-]*\d){2})[A-Z\d][A-Z\d-]{4,32}[A-Z\d](?![\w(]|[.:-]\w)")
+_TYPED_SERIAL = re.compile(
+    r"(?=\w*[g-z])(?=\w*\d[a-z]+\d)(?=(?:[a-z]*\d){3})[a-z\d]{7,16}\b(?![(.]\w)"
+)
+_ASSET_TAG = re.compile(
+    r"(?=(?:[A-Z /-]*\d){3})(?:[A-Z]{2,4} )?[A-Z\d]{1,12}+(?:[/-][A-Z\d]{1,12}+){0,4}"
+    r"(?![\w(%]|[.,:-]\d)"
+)
+_MACHINE_NAME = re.compile(
+    r"(?=[A-Z-]*\d|[A-Z]+-)[A-Z][A-Z\d]*+(?:-[A-Z\d]++){0,4}(?![\w(]|[.-]\w)"
+)
+_USUAL_TAG = re.compile(r"[A-Z]+-(?:[A-Z\d]+-)*[A-Z]*\d{3,}|[A-Z]{1,4} ?\d{5,}|0\d{4,}")
+_EQUIPMENT = word_pattern(words("labels.equipment"))
+_NO_TAG = re.compile(
+    r"(?:USD|EUR|GBP|INR|ISO|IAS|ASC|FY|INC|REQ|RITM|KB)|(?:19|20)\d\d(?:[/-]\d\d)*$|\d+000$"
+)
+_SERIAL_IN_CODE = re.compile(r"""(?:[_"=]|'(?!s ))[^\n]{0,8}\Z|(?i:cert)""")
 
 _VIN = r"[A-HJ-NPR-Z0-9]{13}\d{4}"
 _LABELLED_VIN = re.compile(r"(?=[a-z]*\d)(?=\d*[a-z])[a-z0-9]{16,18}\b|[a-z]{2,4}\d{1,3}-\d{6,7}\b")
@@ -66,15 +81,41 @@ def _hardware_id(source: NormalizedText, at: int, beside: bool) -> Finding | Non
     found = _HARDWARE_ID.match(source.lower, at)
     if not found or _NOBODY.match(found[0]) or found[0].count(":") > 5:
         return None
+    if not beside and len(found[0]) < 14 and not re.search("[a-f]", found[0]):
+        return None  # twelve digits are a MAC address only right after the label
     return WeakFinding(*found.span(), "device")
 
 
 def _serial(source: NormalizedText, at: int, beside: bool) -> Finding | None:
-    found = _SERIAL.match(source.ascii, at) if beside else None
+    if not beside:
+        return None
+    found = _SERIAL.match(source.ascii, at) or _TYPED_SERIAL.match(source.ascii, at)
     if not found or _SERIAL_IN_CODE.search(source.ascii, max(0, at - 32), at):
         return None
     is_count_or_date = found[0].isdigit() and (len(found[0]) < 8 or TIMESTAMP.match(found[0]))
     return None if is_count_or_date else WeakFinding(*found.span(), "device")
+
+
+def _asset_tag(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _ASSET_TAG.match(source.ascii, at) if beside else None
+    if not found or len(found[0]) < 4 or _NO_TAG.match(found[0]):
+        return None
+    return None if is_amount(source.text, found.end()) else WeakFinding(*found.span(), "device")
+
+
+def _likely_asset_tag(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    """After "laptop" or "tag", an id may also be a model's or a release's."""
+    found = _asset_tag(source, at, beside)
+    if not found or not _USUAL_TAG.fullmatch(source.ascii, at, found.end):
+        return None
+    return found if is_near(_EQUIPMENT, source, at, 160) else None
+
+
+def _machine_name(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _MACHINE_NAME.match(source.ascii, at) if beside else None
+    if not found or len(found[0]) < 6 or _SERIAL_IN_CODE.search(source.ascii, max(0, at - 32), at):
+        return None
+    return WeakFinding(*found.span(), "device")
 
 
 def _has_check_digit(vin: str) -> bool:
@@ -137,6 +178,9 @@ def _read_bare_plate(source: NormalizedText, start: int, end: int) -> Iterator[F
 LABELS = (
     Label(words("labels.hardware"), _hardware_id),
     Label(words("labels.serial"), _serial),
+    Label(words("labels.asset"), _asset_tag, reads_database_keys=False),
+    Label(words("labels.asset_hint"), _likely_asset_tag, reads_database_keys=False),
+    Label(words("labels.machine_name"), _machine_name),
     Label(words("labels.vin"), _vin),
     Label(words("labels.plate"), _plate),
     Label(words("labels.plate_hint"), _likely_plate),
@@ -144,9 +188,11 @@ LABELS = (
 RULES = (
     Rule(rf"\b(?:{_MAC})\b", _read_mac, Gate(r"(?:[:-]\w\w){3}|\.\w{4}\.\w{4}\b")),
     Rule(rf"\b{_VIN}\b", _read_vin, LONG_WORD),
-    # Britain, California, France and Italy, and other US states by their name.
+    # Britain, California, France, Italy, Ireland and India, and other US states by their name.
     Rule(
         r"\b(?:[A-Z]{2}\d\d ?[A-Z]{3}|\d[A-Z]{3}\d{3}|[A-Z]{2}-\d{3}-[A-Z]{2}"
+        r"|[012]\d[12]?(?:-[A-Z]{1,2}-| (?:[CDG]|[CDKLMORSW][EHKLNOSXY]) )\d{3,6}"
+        r"|[A-Z]{2}[ -]?\d\d[ -]?[A-Z]{1,2}[ -]?\d{4}"
         rf"|[A-Z]\d{{3}} [A-Z]{{3}}|{US_STATE} [A-Z]{{3}}-?\d{{4}})\b",
         _read_bare_plate,
         DIGIT,

@@ -11,16 +11,17 @@ Caller: 5555 3412, then 4444 1115.
 import re
 from collections.abc import Iterator
 
-from proxy.detect.dialogue import SPEAKER
+from proxy.detect.context import speaks_of_a_thing
+from proxy.detect.dialogue import LINE_BREAK, SPEAKER
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Labels, first_value
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import DIGIT, Rule
-from proxy.detect.usernames.in_records import is_figure, speaks_of_a_thing
+from proxy.detect.usernames.in_records import is_figure
 
-_TURN = re.compile(rf"\s*\n\s*(?P<speaker>{SPEAKER})(?P<words>[^\n]{{1,200}})")
+_TURN = re.compile(rf"{LINE_BREAK}(?P<speaker>{SPEAKER})(?P<words>[^\n]{{1,200}})")
 _SPOKEN_LINE = re.compile(SPEAKER)
-_ASKS_FOR_NUMBER = re.compile(r"\b(?:numbers?|digits|id|code|social|account|card)\b")
+_ASKS_FOR_NUMBER = re.compile(r"\b(?:numbers?|digits|id|code|social|account|card|bank details)\b")
 _ASKS_FOR_CODE = re.compile(r"(?<!area )(?<!zip )(?<!sort )(?<!post )\bcode\b")
 # Unlike a question in a quiz: "What is the smallest number that …?"
 _ADDRESSES_CALLER = re.compile(
@@ -46,7 +47,7 @@ class Dictation:
         self._labels = labels
 
     def rule(self) -> Rule:
-        return Rule(r"(?:\?|(?:your|a code)[a-z ]*\.)\s*\n\s*[A-Za-z\[(*]", self._read, DIGIT)
+        return Rule(r"(?:\?|(?:your|a code)[a-z ]*\.)\s*\n\s*[A-Za-z\[(*<]", self._read, DIGIT)
 
     def _read(self, source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
         text = source.lower
@@ -55,9 +56,9 @@ class Dictation:
         line_end = text.index("\n", start)
         asker = _SPOKEN_LINE.match(text, line_start, line_end)
         request = text[asker.end() : line_end].strip() if asker else ""
-        if not _is_request(request):
+        if not asker or not _is_request(request):
             return
-        pieces = list(_pieces(source, line_end))
+        pieces = list(_pieces(source, line_end, _who(asker[0])))
         joined = "".join(text[first:last] for first, last in pieces).replace(" ", "")
         fewest_digits = _FEWEST_IN_CODE if _ASKS_FOR_CODE.search(request) else _FEWEST_DIGITS
         if sum(map(str.isdigit, joined)) >= fewest_digits:
@@ -79,13 +80,18 @@ def _is_request(words: str) -> bool:
     return not _ASKS_FOR_QUANTITY.search(last_sentence) and not speaks_of_a_thing(last_sentence)
 
 
-def _pieces(source: NormalizedText, at: int) -> Iterator[tuple[int, int]]:
-    """The figures in the turns from `at` on, up to the next question."""
+def _who(speaker: str) -> str:
+    return re.sub(r"\d+:[\d:]+|\W", "", speaker)
+
+
+def _pieces(source: NormalizedText, at: int, asker: str) -> Iterator[tuple[int, int]]:
+    """The figures in the turns from `at` on, up to the asker's next question."""
     for _ in range(_MOST_TURNS):
         turn = _TURN.match(source.lower, at)
         if not turn or _MACHINE.match(turn["speaker"]) or speaks_of_a_thing(turn["words"]):
             return
-        if "?" in turn["words"] or re.search(r"\byour\b", turn["words"]):
+        asks = "?" in turn["words"] or re.search(r"\byour\b", turn["words"])
+        if asks and _who(turn["speaker"]) == asker:
             return
         for piece in _PIECE.finditer(source.ascii, *turn.span("words")):
             is_set_off = len(piece[0]) > 1 and _ENDS_PIECE.match(source.lower, piece.end())

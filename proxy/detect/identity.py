@@ -112,12 +112,13 @@ _DATE_OR_VERSION = re.compile(
     r"(?:\d\d?|\d{4})([./-])\d\d?\1\d{1,4}$|(?:19|20)\d\d[ /-]+(?:19|20)?\d\d$"
 )
 _NOT_AN_ID = re.compile(
-    r"\d+\.\d+$|[1-9]\d{0,2}(?:[ .]?000)+$|0x|[0-9a-f]{8}-[0-9a-f]{4}-|(?:\d+\.){3}|(?:RFC|ISO|CVE)"
+    r"\d+\.\d+$|[1-9]\d{0,2}(?:[ .]?000)+$|0x|[0-9a-f]{8}-[0-9a-f]{4}-|(?:\d+\.){3}|"
+    r"RFC|ISO|CVE|(?:CPT|HCPCS|ICD|NDC|USD|EUR|GBP|INR|AUD|CAD) "
     r"|[A-Za-z]{2,}[ -]?(?:19|20)\d\d$|[a-z]{5}"
 )
 _ID_PREFIX = re.compile(r"(?:[A-Z]{1,5}[/-]){1,3}|nhc-")
 _FOUR_DIGITS = re.compile(r"\d{4}(?![\w-]|[.,/ ]\d)")
-_LAST_FOUR = re.compile(r"last (?:four|4)\b|(?:ssn|social|security number) end(?:s|ing)")
+_LAST_FOUR = re.compile(r"(?:last (?:four|4)|\bl4)\b|(?:ssn|social|security number) end(?:s|ing)")
 _NOT_OF_PEOPLE = frozenset(words("labels.other_schemes"))
 _WRITTEN = [(re.compile(scheme.written), scheme) for scheme in SCHEMES if scheme.written]
 _IMPOSSIBLE_SSN = re.compile(r"000|666|\d{3}.00|.*0000$")

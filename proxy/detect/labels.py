@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import NamedTuple
 
-from proxy.detect.context import follows_other_label
+from proxy.detect.context import follows_other_label, speaks_of_a_thing
 from proxy.detect.dialogue import answer_to
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, ascii_words
@@ -39,6 +39,12 @@ GAP = re.compile(
 # The rest of the sentence, up to the next word with a digit in it.
 _NEARBY = re.compile(
     r"(?:[^\d\n.;{}=]|\.{3,40}+|\.(?! )){0,60}?(?<![\w+(])(?=[+(]{0,2}[a-z]{0,6}\d)"
+)
+# "The policy number on my last letter is …"
+_DESCRIPTION = re.compile(
+    rf"(?: number| no\.?| id)?(?:,| {any_of(ascii_words('labels.description_openers'))})"
+    r"(?P<words>(?: [a-z'-]{1,16}+| \d\d?+){0,7}?)"
+    r",?(?: (?:is|was|reads|says|said|will be|opens with):?|:) +[#\"']?"
 )
 _CONJUNCTION = any_of(ascii_words("labels.conjunctions"))
 _NEXT_IN_LIST = re.compile(
@@ -149,7 +155,7 @@ class Labels:
         is_after_number = not found and _DIGIT.search(text, max(0, start - 24), start)
         if is_after_number and text[start - 1 : start] in (" ", "("):
             found = _value_before(readers, source, start)
-        found = found or _answer(readers, source, end)
+        found = found or _described(readers, source, end) or _answer(readers, source, end)
         if found and found.end > end:
             yield from with_rest_of_list(readers, source, found)
         elif found:
@@ -201,6 +207,15 @@ def with_rest_of_list(
             return
         if found and not size and isinstance(found, WeakFinding):
             return  # the next word of the sentence
+
+
+def _described(readers: Sequence[ValueReader], source: NormalizedText, end: int) -> Finding | None:
+    """The value after a few words that say which one is meant."""
+    description = _DESCRIPTION.match(source.lower, end)
+    if not description or speaks_of_a_thing(description["words"]):
+        return None
+    found = first_value(readers, source, description.end(), True)
+    return WeakFinding(*found) if found else None
 
 
 def _answer(readers: Sequence[ValueReader], source: NormalizedText, end: int) -> Finding | None:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from proxy.detect.context import is_amount, names_other_number
-from proxy.detect.finding import Finding
+from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import GAP, Label, ValueReader, first_value, with_rest_of_list
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.phrases import fold
@@ -19,8 +19,13 @@ from proxy.detect.scripts import CYRILLIC, SCRIPTS, UNSPACED, is_latin
 
 _BEFORE_VALUE = re.compile(
     r"(?P<words>(?:[^0-9A-Za-z@+\n。!?؟।;]){0,40}?)(?:(?<=:)\s{1,8}(?:[-*・] ?)?)?"
-    r"(?=\(?[+@]?[0-9A-Za-z])(?!\([A-Za-z])"
+    r"(?=\(?[+@]?[0-9A-Za-z]|[〇零一二三四五六七八九]{2,4}年)(?!\([A-Za-z])"
 )
+# In a transcript, the rest of a request and the name of the speaker who answers it.
+_SPEAKER = r"(?:\[[\d:]{4,8}\] ?)?[^\s:\d][^\n:\d]{0,15}\d?: ?"
+_SPOKEN_LINE = re.compile(_SPEAKER)
+_NEXT_TURN = re.compile(rf"[^\n:\d]{{0,48}}\n\s{{0,4}}{_SPEAKER}")
+_LONGEST_REQUEST = 120
 _CLAUSE_ENDS = re.compile(r"[,、،]|\w{5}\. ")
 _UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _SPACED_WORD = re.compile(rf"[^\s:#№=\"'*|()\-—{UNSPACED}]{{2,}}")
@@ -63,8 +68,8 @@ class NativeLabels:
         # From the last label to the first, so that the one closest to a value gives its type.
         claimed: set[int] = set()
         found: list[Finding] = []
-        for _, end, readers in reversed(self._hits(source.text)):
-            value = _value_after(readers, source, end)
+        for start, end, readers in reversed(self._hits(source.text)):
+            value = _value_after(readers, source, end) or _answer(readers, source, start, end)
             if value and value.start not in claimed:
                 values = list(with_rest_of_list(readers, source, value, claimed))
                 claimed.update(each.start for each in values)
@@ -96,6 +101,21 @@ def _value_after(
         if latin and latin.end() > gap.end():
             found = first_value(readers, source, latin.end(), beside)
     return None if found and is_amount(source.text, found.end) else found
+
+
+def _answer(
+    readers: Sequence[ValueReader], source: NormalizedText, start: int, end: int
+) -> Finding | None:
+    """The value with which the next speaker answers a request that holds the label."""
+    text = source.text
+    turn = _NEXT_TURN.match(text, end)
+    if not turn or names_other_number(turn[0]):
+        return None
+    reach = max(0, start - _LONGEST_REQUEST)
+    if not _SPOKEN_LINE.match(text, max(reach, text.rfind("\n", reach, start) + 1), start):
+        return None
+    found = _value_after(readers, source, turn.end())
+    return WeakFinding(*found) if found else None
 
 
 def _is_beside(between: str) -> bool:

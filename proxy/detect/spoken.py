@@ -27,19 +27,20 @@ _VALUES = (
 _REPEATS = {"double": 2, "triple": 3, "treble": 3}
 NUMBER_WORD = any_of([*_VALUES, *_REPEATS])
 
-_PAUSE = r"(?:(?:,|\.\.\.|\x7f)? |-| - )(?:(?:uh|um|er|dash|hyphen|slash|then|and then),? )?"
+_PAUSE = r"(?:(?:,|\.\.\.|\x7f)? |-| - )(?:(?:uh|um|er|dash|hyphen|slash|stroke|then|and then),? )?"
 _SPELLING_WORD = any_of(ascii_words("numbers.spelling"))
-_LETTER = rf"(?:{_SPELLING_WORD}|(?-i:[A-Z])(?: (?:as in|for) [a-z]+)?)"
-_PART = rf"(?:{NUMBER_WORD}|{_LETTER}|\d{{1,4}}(?![.,:/]\d))\b"
+_LETTER = rf"(?:{_SPELLING_WORD}|(?-i:[A-Z]|(?<!')[b-hj-z])(?: (?:as in|for) [a-z]+)?)"
+_PART = rf"(?:{NUMBER_WORD}|{_LETTER}|\d{{1,6}}(?![.,:/]\d))\b"
 _NEXT_GROUP = rf"{NUMBER_WORD} {NUMBER_WORD}\b"  # after a full stop, unlike "One moment"
 _RUN = re.compile(rf"(?i)(?:plus )?{_PART}(?:{_PAUSE}{_PART}|\. {_NEXT_GROUP}){{2,40}}")
 _LETTERS_BEFORE = re.compile(rf"(?i)(?:\bplus |(?:\b(?!I |A ){_PART}{_PAUSE}){{1,6}})\Z")
 _TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})|(\d+|{_LETTER}))\b")
 # Someone is speaking, as opposed to a sequence or a constant in a textbook.
 _PERSONAL = re.compile(
-    r"(?im)\b(?:my|me|you|your|it's|that's|mi|mon|meine?)\b|^[\w \[\]():]{1,24}: |\A\Z"
+    r"(?im)\b(?:my|me|you|your|it's|that's|mi|mon|meine?)\b|^[\w \[\]():]{1,24}(?::| -) |\A\Z"
 )
-_TOWN_BEFORE = re.compile(r"[,n] [A-Z][a-z]+(?: [A-Z][a-z]+)?,? \Z")
+_TOWN_BEFORE = re.compile(r"[,n] [A-Z][a-z]+(?: [A-Z][a-z]+)?[,.]? \Z")
+_CODE_WAS_SENT = re.compile(r"(?i)\b(?:sen[dt]|text)[a-z]* (?:[a-z-]+ ){1,4}code\b")
 _COUNTING = "0123456789101112 109876543210"
 _LONGEST_NUMBER = 240  # in characters
 _LABEL_REACH = 300
@@ -59,6 +60,10 @@ def _written(spoken: str) -> str:
     return written
 
 
+def is_counting(digits: str) -> bool:
+    return len(digits) > 4 and digits in _COUNTING
+
+
 def _type_by_shape(before: str, spoken: str, written: str) -> str | None:
     """Without a label, only a long string of single digits is taken for somebody's number."""
     single_digits = sum(
@@ -66,7 +71,10 @@ def _type_by_shape(before: str, spoken: str, written: str) -> str | None:
     )
     if single_digits == len(written) == 5 and _TOWN_BEFORE.search(before[-30:]):
         return "address"  # a ZIP code
-    if single_digits < 6 or len(set(written)) < 3:
+    if single_digits == len(written) in (4, 5) and _CODE_WAS_SENT.search(before[-200:]):
+        return "secret"
+    has_figures_or_letters = len(written) > 6 and re.search(r"\d|\b[A-Z]\b", spoken)
+    if single_digits < (3 if has_figures_or_letters else 6) or len(set(written)) < 3:
         return None
     if len(written) == 6:
         return "secret" if "code" in before else None
@@ -84,9 +92,10 @@ class SpokenNumbers:
         self._labels = labels
 
     def rule(self) -> Rule:
-        third = rf"(?:{NUMBER_WORD}|{_SPELLING_WORD}|(?-i:[A-Z]))"
+        third = rf"(?:{NUMBER_WORD}|{_SPELLING_WORD}|(?-i:[A-Zb-hj-z]))"
         in_words = rf"{NUMBER_WORD}{_PAUSE}{NUMBER_WORD}{_PAUSE}{third}"
         dictated = r"\d \d \d \d|\d+\.\.\. \d+|(?-i:[A-Z]) (?:as in|for) [a-z]+, \w+"
+        dictated += r"|[b-hj-z] \d \d \d|(?-i:[A-Z] [A-Z] [A-Z]) \d|\d+ (?:double|triple) \d+"
         return Rule(
             rf"(?i)\b(?:{in_words}|{dictated})(?:{_PAUSE}(?:{NUMBER_WORD}|\d+))*\b", self._read
         )
@@ -102,8 +111,7 @@ class SpokenNumbers:
         spoken = re.sub(r",? [IA]\Z", "", run[0])  # the next sentence begins
         written = _written(spoken)
         before = source.text[max(0, run.start() - _LABEL_REACH) : run.start()]
-        is_counting = len(written) > 4 and written in _COUNTING
-        if is_counting or written.isalpha() or is_amount(source.text, run.end()):
+        if is_counting(written) or written.isalpha() or is_amount(source.text, run.end()):
             return
         type_name = self._type_by_label(before, written)
         if not type_name and _PERSONAL.search(before[-120:]) and not before.endswith("point "):

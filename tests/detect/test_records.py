@@ -19,6 +19,19 @@ Dana Holt opened INC0551903, gets AADSTS700016 and has KB5034441 installed.
 Dana Holt has a salary of 1254317 and sold 2381947 units for USD 4418273.
 Dana Holt left on 20240311 at 1718031245 and came back on 2024-03-12.
 Dana Holt wrote: limit = compute(rows, base 7710298);
+Dana Holt (HCPC «6120318») starts today, and her uni ID is «s6120318».
+Dana Holt, «phone:+44 7700 900318», is down as «61203184».
+Patient⇥Dana Holt⏎Enrolment⇥«QJB6120318»⏎Order⇥61203185
+Dana Holt filed claim «20318447», CPT 99213, under GOST 28147-89.
+The policy number on my renewal letter is «HX-612031».
+Dana Holt, «phone:+44 7700 900318», gave us «DH61203», and her son's «612031844».
+Regards,⏎Dana Holt, claims⏎Mortgage Desk⏎«phone:01 612 0318»
+Dana Holt, «phone:+44 7700 900318»⏎Invoice⏎61203184
+Dana Holt, «phone:+44 7700 900318», wants news of 61203184, since the courier has not come.
+The policy on the excess amount is 612031.
+Your old login, «dholtz7», is closed.
+Each row has a login, euid, and group.
+Please unlock the account for «marek.w.91» and «kowalski84».
 """
 CALLS = r"""
 Agent: Can you give me the 16 digits?⏎Caller: «5555 3412», then «4444 1115».
@@ -38,6 +51,33 @@ Agent: What was the name of your first pet?⏎Caller: «secret:Pickles».
 Agent: What's the password on the label?⏎Caller: It says «secret:quietfox551».
 Agent: Your account is open. The bill is one hundred twelve dollars.
 his birthday's «dob:ten, four, fifty-two».
+date of birth «dob:six May nineteen sixty-one» full stop
+<turn who="agent">Your zip code?</turn>⏎<turn who="caller">«address:60318»</turn>
+0:04,Agent,"Zip code?"⏎0:06,Caller,"«address:60318»"
+Agent: VIN?⏎Caller: «device:2 H G F C 2 F 5 9 J H 612031».
+You can get me on «phone:six one two, 555, 0131».
+Agent: Dana Holt, the bank has your payment. What's the error?⏎Caller: 80120318.
+自然常数是二点七一八二八一八二八四。
+Q. Date of birth?⏎A. «dob:5/6/61».
+<v Agent>And the postcode?⏎<v Caller>«address:t12 k2a8».
+Agent (Mo): Zip code?⏎Caller (dialled): «address:60318»
+rep: billing zip⏎customer: «address:60318»
+Speaker 1 (01:10)⏎postcode⏎⏎Speaker 2 (01:12)⏎«address:ls4 2qp»
+Speaker 1 (01:10)⏎your address⏎⏎Speaker 2 (01:12)⏎«address:nineteen quarry lane»
+00:01.000 --> 00:02.000⏎And her date of birth?⏎⏎00:02.500 --> 00:04.000⏎«dob:May 6th, 1961».
+[{"role":"agent","text":"Date of birth?"},{"role":"caller","text":"«dob:6 May 1961»"}]
+[{"text":"Your date of birth?"},{"text":"Why?","sent":"2024-05-06"}]
+Why do shops want a zip code?⏎It is 60318 or so.
+Agent: Access number?⏎Caller: The long one?⏎Agent: Yes.⏎Caller: «61203184».
+Agent: I'll text you a code.⏎Caller: It says «secret:six one two nine».
+the plate on my car is «device:6 k q r 2 0 3»
+my mobile is «phone:98450 double 2 318»
+客服：请问您的出生日期？⏎客户：«dob:六一年五月六号»。
+상담원: 인증번호 불러주세요.⏎고객: «secret:612031»입니다.
+客服：验证码和订单号是多少？⏎客户：612031。
+我的手机是«phone:幺三八零六幺二零三幺八»，请数一二三四五六七。
+मेरा मोबाइल «phone:नौ आठ चार पाँच शून्य दो दो तीन एक आठ» है
+تاريخ الميلاد «dob:٦ مايو ١٩٦١» والجوال «phone:٠٥٥٦١٢٠٣١٨»
 """
 CREDENTIALS = r"""
 his password is definitely «secret:hunter22».
@@ -56,6 +96,17 @@ I tried Python3.12 and typed UTF-8.
 the pin for my smartcard is «secret:551903», thanks
 MFA backup codes: «secret:4821 7730», «secret:9915 0284».
 Please reset the password for «c.mbeki» today. FSA ID «kodowd03».
+Your account is unlocked and the temp is «secret:Vq4!tR81zz».
+Your login is ready and the first one is «secret:Kettle-Meadow-61».
+The band is Ke$ha4Ever.
+The wifi key is «secret:green-heron-kettle» for guests.
+I set your password to «secret:Orange Friday 12», no spaces.
+I reset her account to «secret:Welcome2031», as asked.
+He forgot the passcode, so I reset it to «secret:612031».
+The limit was low, so I set it to 612031.
+Your activation code, valid for 2 days, is «secret:QK61-20RT».
+The lockbox by the porch opens with «secret:6120».
+The verbal passcode, which is "«secret:halibut»", was not given.
 """
 OTHER_DETAILS = r"""
 Ticket RITM0066204 is open.
@@ -74,6 +125,27 @@ Read Unit 4, Linear Algebra.
 Mail: «address:HC 2 Box 7710, Utuado PR 00641».
 It was sent to «address:1903 W Belmont #3F, Chicago».
 Her address is «address:The Old Rectory, Church Street, Bampton».
+«address:The Granary⏎Tanners Yard⏎Hexham⏎NE46 3PU»
+He farms at «address:Lisheen, Gort, Co. Galway, H91 K2A8».
+Fit valve A12 K2A8 next.
+My father, late of «address:Lisheen, Gort, Co. Galway», died in May.
+ADR;TYPE=work:;;«address:Lindvej 6;Odense;;5000;Denmark»
+Go to «address:612½ N. Alder St» or «address:61 Tremont, 9th floor, Boston».
+Pay the refund to my bank, «bank_account:612031» and «bank_account:84471902».
+SWIFT ........ «bank_account:BOFIIE2D»
+Line: «phone:(612) 555-0131»
+We have your names and birth dates of «dob:5/6/1961» and «dob:7/8/1963».
+We are staying with her at «address:6 Coppice Dene, Prescot» for now.
+I'm free at 3 Eastern, and we live close to 3 Michelin restaurants.
+«address:No. 61, 2nd Floor, 4th Cross, Jayanagar, Bengaluru»
+He played No. 5, 2nd movement.
+Our BIC, «bank_account:BOFIIE2D», is unchanged.
+PW는 «secret:Rain0506!!» 입니다
+배우자 김민수(«dob:1961.05.06») 님
+電話は«phone:ゼロハチゼロ、ロクイチニーゼロ、サンイチハチゴー»です
+住«address:沙田禾輋邨美景樓6樓612室»。
+«address:12 شارع النيل، الدقي، الجيزة»، 4500 جنيه
+Бухгалтерия, доб. «phone:6120»
 """
 
 

@@ -10,7 +10,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from proxy.detect.addresses.words import NOT_A_NAME, PARTICLE
-from proxy.detect.context import follows_address_label
+from proxy.detect.context import follows_address_label, is_amount
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, latin_words, words
 from proxy.detect.normalized import NormalizedText, to_ascii
@@ -83,7 +83,7 @@ def _kind(text: str, word: re.Match[str]) -> Kind:
     written = word[0]
     if any(map(str.isdigit, written)):
         is_figure = len(written) > _LONGEST_NUMBER or _FIGURE_GOES_ON.match(text, word.end())
-        return Kind.OTHER if is_figure else Kind.NUMBER
+        return Kind.OTHER if is_figure or is_amount(text, word.end()) else Kind.NUMBER
     if kind := _KINDS.get(_key(written)):
         return kind
     is_label = text.startswith((":", "@"), word.end()) or _OTHER_LABEL.search(written)
@@ -248,5 +248,10 @@ RULES = (
         _read_latin,
         DIGIT,
     ),
-    Rule(rf"\b(?i:{_DWELLING}(?: no)?)[.:]? ?#?[A-Z]?-?\d[\dA-Z/-]*, [A-Z]", _read_dwelling, DIGIT),
+    Rule(
+        rf"\b(?i:{_DWELLING}(?: no)?)[.:]? ?#?[A-Z]?-?\d[\dA-Z/-]*, [A-Z]"
+        r"|\bNo\.? ?\d[\dA-Z/-]*, \d",
+        _read_dwelling,
+        DIGIT,
+    ),
 )

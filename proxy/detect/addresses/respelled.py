@@ -63,7 +63,7 @@ RULES = (
     Rule(
         rf"\b{_SPOKEN_HOUSE}"
         rf"(?:(?:[A-Z][a-z]+ ){{1,3}}(?i:{STREET}|{STREET_IF_CAPITALISED})"
-        r"|(?:[a-z]+ ){1,2}(?:street|road|avenue|boulevard))\b",
+        r"|(?:[a-z]+ ){1,2}(?:street|road|avenue|boulevard|terrace|crescent))\b",
         _read_spoken_house,
     ),
 )

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from proxy.detect import languages
 from proxy.detect.addresses import parts
-from proxy.detect.addresses.tail import POSTCODE, UNIT_AND_NUMBER, read_tail
+from proxy.detect.addresses.tail import EIRCODE, POSTCODE, UNIT_AND_NUMBER, read_tail
 from proxy.detect.addresses.words import (
+    HOUSE_NAME_ENDING,
     MONTH,
     NOT_A_NAME,
     OPENING_IN_LOWER_CASE,
@@ -23,8 +24,10 @@ from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import DIGIT, Gate, Rule
+from proxy.detect.spoken import NUMBER_WORD
 
-_HOUSE = r"\d{1,5}(?:[A-Za-z]| ?(?:bis|ter))?(?:[-/](?:\d{1,4}[A-Za-z]?|[IVH]{1,3}\b)){0,2}"
+_HOUSE = r"\d{1,5}(?:[A-Za-z]|[ -]?(?:bis|ter))?(?:[-/](?:\d{1,4}[A-Za-z]?|[IVH]{1,3}\b)){0,2}"
+_HALF = r"(?: 1/2|\x7f)?"  # "448½"
 _HOUSE_LAST = (
     rf"(?:(?i:no?|nr|num)\.? ?)?{_HOUSE}(?: [a-hA-H](?: \d{{1,3}}(?=,))?(?=[,\n]| \d|$))?"
     r"\b(?![.,:]\d\d?\b|%)"
@@ -37,7 +40,7 @@ _NAME_AND_SUFFIX = rf",? (?:{_WORD} ){{0,4}}(?i:{_SUFFIX})\b"
 _COMPASS = r"(?: (?:[NS][EW]|[NSEW]|North|South|East|West)\b(?!'))?"
 
 _ENGLISH = re.compile(
-    rf"(?<![\w.$/])(?<!\d:|U\+)(?:{_HOUSE}|One),? (?P<name>(?:{_WORD} ){{1,4}}?)"
+    rf"(?<![\w.$/])(?<!\d:|U\+)(?:{_HOUSE}{_HALF}|One),? (?P<name>(?:{_WORD} ){{1,4}}?)"
     rf"(?P<suffix>(?i:{_SUFFIX}))"
     rf"\b(?: (?i:{STREET})\b)?(?![-'_(]\w){_COMPASS}"
     rf"|\b{_HOUSE} (?:[NSEW]\.? )?"
@@ -60,8 +63,12 @@ _ANY_STREET = (
 )
 _ANY_STREET_BEFORE = re.compile(rf"(?<![\w.$/:-]){_ANY_STREET}\.?(?=[ ,]*[\f\r\n,]|\s*\Z)")
 _ANY_STREET_AFTER_LABEL = re.compile(_ANY_STREET)
-# "The Old Rectory, Church Street"
-_NAMED_HOUSE = re.compile(rf"{_NAME}(?<!\.), (?:{_NAME_WORD} ){{1,3}}(?=[A-Z])(?i:{_SUFFIX})\b")
+# "The Old Rectory, Church Street", "Knockroe, Ballyvary, Co. Mayo", "twelve mill lane"
+_WITHOUT_FIGURES = re.compile(
+    rf"{_NAME}(?<!\.), (?:(?:{_NAME_WORD} ){{1,3}}(?=[A-Z])(?i:{_SUFFIX})\b"
+    rf"|(?:{_NAME}, ){{1,2}}(?:Co\.?|County) [A-Z][a-z]+)"
+    rf"|{NUMBER_WORD}(?:[ -]{NUMBER_WORD}){{0,5}} (?P<spoken>(?:[a-z']+ ){{1,3}}){_SUFFIX}\b"
+)
 _LOWER_CASE_STREET = re.compile(
     rf"{_HOUSE},?(?: [a-z'.-]+){{1,4}}|(?:[a-z'.-]+ ){{1,4}}{_HOUSE_LAST}"
 )
@@ -78,23 +85,33 @@ _LEAD = re.compile(
     rf"(?:(?i:\b{UNIT_AND_NUMBER})(?:,\s{{0,2}}|\s{{1,2}})(?:{_NAME}(?:,\s{{0,2}}|\n))?"
     r"|(?<![\w.:/,-])(?<!\d )\d{1,5}[ /])\Z"
 )
-_TOWN_BEFORE = re.compile(rf"\b{_NAME_WORD}(?: {_NAME_WORD}){{0,2}},? \Z")
-# "Rose Cottage, Mill Lane, Little Snoring, Norfolk": many British houses have no number.
-_UNNUMBERED_BEFORE = re.compile(
-    rf"\b(?:(?:{_NAME_WORD} ){{1,3}}(?:House|Cottage|Farm|Lodge|Barn|Hall|Manor)[,\s]{{1,4}})?"
-    rf"(?:{_NAME_WORD} ){{1,3}}(?=[A-Z])(?i:{_SUFFIX})"
-    rf"(?:[,\s]{{1,4}}{_NAME_WORD}){{1,6}}[,\s]{{1,4}}\Z"
+_WITH_COMPASS = re.compile(r"\d{2,5} (?:[NSEW]\.? [A-Z][a-z]+|(?:East|West|[EW]\.?) \d+[a-z]{2})\b")
+_HOME_BEFORE = re.compile(
+    rf"\b{languages.any_of(languages.words('addresses.home_words'))}"
+    r"(?: with [^.\n\d]{1,40}| now| out| here| still)? at \Z"
 )
-_POSTCODE = re.compile(rf"(?i)(?:\d{{3}}-\d{{4}}|{POSTCODE})\b(?![-.]\d)")
+_TOWN_BEFORE = re.compile(rf"\b{_NAME_WORD}(?: {_NAME_WORD}){{0,2}},? \Z")
+_ENDS_IN_TOWN = re.compile(r"[,\n] ?(?:Co\.? |County )?[A-Z][a-z]+(?: \d\d?)?[,\s]{1,4}\Z")
+# "Rose Cottage, Mill Lane, Little Snoring, Norfolk": many British and Irish houses have no number.
+_UNNUMBERED_BEFORE = re.compile(
+    rf"\b(?:(?:{_NAME_WORD} ){{1,3}}(?=[A-Z])(?i:{_SUFFIX}|{HOUSE_NAME_ENDING})"
+    rf"|The(?: {_NAME_WORD}){{1,2}}(?=[,\f\r\n])|(?:(?<=\bof )|(?<=\bat )){_NAME_WORD}(?=,))"
+    rf"(?:[,\s]{{1,4}}{_NAME_WORD}){{1,9}}[,\s]{{1,4}}\Z"
+)
+_POSTCODE = re.compile(rf"(?i)(?:\d{{3}}-\d{{4}}|{EIRCODE}|{POSTCODE})\b(?![-.]\d)")
 # A label that is followed by a postal address for certain, and not by that of a machine.
 _FIELD_BEFORE = re.compile(
     r"(?<!ip )(?<!mac )(?<!web )(?<!mail )(?<!base )(?<!memory )(?<!wallet )\b[a-z]+"
     r"(?:[*\"']*: *[*\"']* *\n?| is:? )\Z|\x7f:? ?\Z"
 )
+# What follows a vCard's `ADR`: its parameters, the box, flat, street, town, region and postcode.
+_CONTACT_CARD_FIELDS = re.compile(
+    r"(?:;[^:\n]{1,60}:)?;{1,2}(\w[^;\n]{0,80}(?:;[^;\n]{0,40}){2,3};[\w -]{0,10}\w)"
+)
 _NAMES_IF_CAPITALISED = ("The", "Am", "An", "Mile")
 _NOT_A_STREET = re.compile(
     rf"(?i)\b(?:{MONTH}|apt|suite|may|copyright|version|page|chapter|section|step|table|figure|item|room|rfc"
-    r"|python|windows|test|issue|port|inc|ltd|gmbh|foundation|corporation|[gt]b|google|hard|flash|usb)\b"
+    r"|speaker|python|windows|test|issue|port|inc|ltd|gmbh|foundation|corporation|[gt]b|google|hard|flash|usb)\b"
 )
 
 
@@ -173,11 +190,17 @@ def _read_box(source: NormalizedText, start: int, end: int) -> Iterator[Finding]
     yield _address(source, start, read_tail(source, end).end)
 
 
-def _read_after_compass(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-    """Americans often leave out the street word: "sent to 1903 W Belmont #3F, Chicago"."""
-    tail = read_tail(source, end)
-    if tail.has_town or tail.has_unit:
-        yield WeakFinding(start + len("to "), tail.end, "address")
+def _read_without_street_word(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """As in "sent to 1903 W Belmont #3F, Chicago" and "we are staying at 6 Orchard Dene"."""
+    at = start + len("to ")
+    if street := _WITH_COMPASS.match(source.ascii, at):
+        tail = read_tail(source, street.end())
+        if tail.has_town or tail.has_unit:
+            yield WeakFinding(at, tail.end, "address")
+            return
+    is_home = _HOME_BEFORE.search(source.lower, max(0, start - 60), at)
+    if is_home and (found := _street_after_label(source, at, True)):
+        yield WeakFinding(*found)
 
 
 def _read_before_tail(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
@@ -214,11 +237,20 @@ def _read_postcode(source: NormalizedText, start: int, end: int) -> Iterator[Fin
         yield Finding(town.start(), end, "address")
 
 
+def _read_any_postcode(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """A part number can have an Eircode's form, so that one must follow a town."""
+    if not re.fullmatch(EIRCODE, source.ascii[start:end]):
+        yield from _read_postcode(source, start, end)
+    elif _ENDS_IN_TOWN.search(source.ascii, max(0, start - 32), start):
+        yield from (WeakFinding(*found) for found in _read_postcode(source, start, end))
+
+
 def _street_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     if not beside or source.ascii[at - 1] == "_":
         return None
     street = _ANY_STREET_AFTER_LABEL.match(source.ascii, at, at + 120)
-    if not street and (named := _NAMED_HOUSE.match(source.ascii, at, at + 120)):
+    named = None if street else _WITHOUT_FIGURES.match(source.ascii, at, at + 120)
+    if named and _is_name(named["spoken"] or ""):
         return WeakFinding(at, read_tail(source, named.end()).end, "address")
     if street and (_NOT_A_STREET.search(street[0]) or not _is_name(street[0])):
         return None
@@ -251,12 +283,18 @@ def _postcode_after_label(source: NormalizedText, at: int, beside: bool) -> Find
     return Finding(*found.span(), "address") if found else None
 
 
+def _in_contact_card(source: NormalizedText, at: int, beside: bool) -> Finding | None:
+    found = _CONTACT_CARD_FIELDS.match(source.ascii, at) if beside else None
+    return WeakFinding(*found.span(1), "address") if found else None
+
+
 LABELS = (
+    Label(["adr"], _in_contact_card, needs_digit=False),
     Label(languages.words("labels.address"), _after_label, needs_digit=False),
     Label(languages.words("labels.postcode"), _postcode_after_label),
 )
 RULES = (
-    Rule(rf"\b{_HOUSE}{_NAME_AND_SUFFIX}", _read_english, DIGIT),
+    Rule(rf"\b{_HOUSE}{_HALF}{_NAME_AND_SUFFIX}", _read_english, DIGIT),
     Rule(rf"\bOne{_NAME_AND_SUFFIX}", _read_english, Gate(r"\bOne,? ")),
     Rule(
         rf"(?i:{STREET_ENDING})(?:\. ?| )(?:Nr\.? ?)?\d"
@@ -271,21 +309,22 @@ RULES = (
         _read_romance,
     ),
     Rule(
-        r"\b(?:to|at) \d{2,5} (?:[NSEW]\.? [A-Z][a-z]+|(?:East|West|[EW]\.?) \d+[a-z]{2})\b",
-        _read_after_compass,
+        r"\b(?:to|at) \d{1,5}[a-z]? (?:[A-Z][a-z]|[NSEW]\.? [A-Z\d])",
+        _read_without_street_word,
         DIGIT,
     ),
     Rule(_BOX, _read_box, DIGIT),
     Rule(
         rf"\b{US_STATE},? +\d{{5}}(?:-\d{{4}})?\b"
-        r"|\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b",
-        _read_postcode,
+        r"|\b(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b"
+        rf"|\b{EIRCODE}\b",
+        _read_any_postcode,
         DIGIT,
     ),
     Rule(
         rf"[\w.](?:,\s*|[ \f\r]*\n\W*)(?:[A-Z]{{1,2}}-)?(?:\d{{4,5}}"
         rf"|\d{{3}} \d\d|\d\d-\d{{3}}|\d{{4}}-\d{{3}}"
-        rf"|\d{{4}} ?[A-Z]{{2}}) [A-Z][A-Za-z]|[,\s](?i:{UNIT})\.? #?\d",
+        rf"|\d{{4}} ?[A-Z]{{2}}) [A-Z][A-Za-z]|[,\s](?i:{UNIT})\.? #?\d|, \d+[a-z]{{2}} [Ff]loor",
         _read_before_tail,
         DIGIT,
     ),

@@ -7,9 +7,9 @@ from proxy.detect.addresses.words import COUNTRY, NOT_A_NAME, PARTICLE, UNIT, US
 from proxy.detect.normalized import NormalizedText
 
 _LETTERED_POSTCODE = r"[a-z]{1,2}\d[a-z\d]? ?\d[abd-hjlnp-uw-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d"
-_EIRCODE = r"(?-i:[AC-FHKNPRTV-Y]\d[\dW] ?[AC-FHKNPRTV-Y][\dAC-FHKNPRTV-Y]{3})"
+EIRCODE = r"[AC-FHKNPRTV-Y]\d[\dW] ?[AC-FHKNPRTV-Y][\dAC-FHKNPRTV-Y]{3}"
 POSTCODE = (
-    rf"(?:{_LETTERED_POSTCODE}|(?:dublin \d\d?w?,? )?{_EIRCODE}|"
+    rf"(?:{_LETTERED_POSTCODE}|(?:dublin \d\d?w?,? )?(?-i:{EIRCODE})|"
     rf"\d{{5}}-\d{{3,4}}|\d{{4}}-\d{{3}}"
     rf"|\d\d-\d{{3}}|\d{{3}} \d\d(?= [a-z])"
     r"|\d{4} ?(?-i:[A-Z]{2})(?= [a-z]|[,.\r\n]|$)|(?:[a-z]{1,2}-|cep:? )?\d{4,6}(?:-\d{3})?)"

@@ -40,6 +40,8 @@ labels:
   vehicle: auto, fahrzeug, pkw, unfall
   conjunctions: oder, und
   other: bestellung, bestellnummer, rechnung, rechnungsnummer, auftrag, sendung, betrag
+  serial: seriennummer
+  asset: inventarnummer
 
 dates:
   months: januar, februar, märz, maerz, mrz, april, mai, juni, juli, august, september, oktober,

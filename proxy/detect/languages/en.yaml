@@ -9,7 +9,7 @@ names:
   kinds: first, last, given, family, middle, full, sur, maiden, legal, customer, patient, contact,
     employee, holder, guest, passenger
   honorifics: mr, mrs, ms, miss, mx, dr, prof, professor, doctor, sir, dame, madam, rev
-  roles: sales, staff, service, friend, friends, guest, client, manager, reader, all
+  roles: sales, staff, service, friend, friends, guest, client, manager, reader, all, sirs
   other_columns: city, town, state, county, country, region, location, plan, tier, status, type,
     category, product, color, colour, department, role
   personal_before: name is, name's, i am, i'm, i’m, dear, regards, sincerely, customer, patient,
@@ -59,17 +59,22 @@ names:
   ordinary_endings: ology, ectomy, otomy, oscopy, ography, opathy, plasty, aemia, plasia
   informal: my friend, my son, my daughter, my wife, my husband, my dad, my mum, my mom, my brother,
     my sister, my partner, my boss, my colleague, my neighbour, my neighbor, hey it's, hi it's,
-    hey its, hi its, hi this is, hey this is
+    hey its, hi its, hi this is, hey this is, hello this is, yeah it's, yes it's, yeah this is,
+    yes this is, speaking with, speaking to, spoke to, spoke with, talking to, name was, name's,
+    message is for, under the name, mister, missus, his name is, her name is
   groups: class, team, office, department, household, building, tutor group, ward
   after_subject: is my, is our, was my, was our
+  contact_cards: begin:vcard
 
 labels:
   address: address, addr, address line, street, street line, lives at, live at, living at, lives on,
     live on, resides at, residing at, located at, ship to, shipped to, deliver to, delivered to,
     addresses, send it to, mail it to, moved to, moving to, residence, staying at, physical address,
-    shipping to, we shipping, risk location, property at, house number and street
+    shipping to, we shipping, risk location, property at, house number and street, late of,
+    lives out at, addressed to
   postcode: zip, zip code, post code, postal code, eircode, pincode
-  birth_date: date of birth, dob, d o b, birth date, birth day, birth, bday, born
+  birth_date: date of birth, dob, d o b, birth date, birth day, birth, bday, born, you were born in,
+    memorable date
   phone: phone, telephone, tel, tele, cellphone, mobile, fax, telefax, gsm, landline, whatsapp,
     msisdn, hotline, helpline, pager, caller id, contact number, contact no, wa me, telf, telfs,
     telef, viber, wechat
@@ -87,7 +92,10 @@ labels:
     authenticator code, mfa code, sms code, reset code, recovery code, backup code, tpin, mpin, puk,
     passcode, pass code, security number, 2fa code, login code, key safe, lockbox code,
     lock box code, entry code, keypad code, session code, confirmation pin, backup codes,
-    recovery codes
+    recovery codes, buzzer code, puk code, passnumber, activation code, activation key,
+    enrolment code, enrollment code, lockbox, unlocks with, screen lock, lock code, gate combo,
+    personal code, bypass code, setup key, recovery key, filevault key, six digit code, share code,
+    port out pin, protection pin, digit pac, garage keypad, door keypad
   document: passport, driver s license, driver s licence, driver license, driver licence,
     driving license, driving licence, license number, licence number, license no, licence no, dl no,
     dl number, dln, driver lic, driver s lic, medical record, mrn, med rec, mr no, mr number,
@@ -96,11 +104,13 @@ labels:
     national identification, identity card, identity number, id card, government id, personal id,
     state id, nric, voter id, green card, residence permit, social security, ssn, tax id,
     tax identification, taxpayer id, taxpayer identification, tax number, tin, hospital no,
-    tax identifier, passports, licence num, license num, oln, operator license, voter card
+    tax identifier, passports, licence num, license num, oln, operator license, voter card,
+    chart no, chart is
   password: password, passwd, passphrase, passcode
   fillers: number, numbers, num, nums, nbr, no, nos, nr, n, id, code, card, value, is, was, are, to,
     at, on, as, me, us, him, her, them, my, new, now, home, work, office, primary, main, direct,
-    cell, mobile, phone, raw, full, reads, it's, were
+    cell, mobile, phone, raw, full, reads, it's, were, remains, still, will be, should be, listed,
+    shown, recorded, says, going to be
   id: sss, philhealth, pag ibig, umid, gsis, nin, bvn, cnic, nic no, nic number, ktp, nik, npwp,
     mykad, ic number, ic no, fin number, fin no, hkid, emirates id, iqama, civil id, qid,
     ird number, ird no, social, ohip, ramq, phn, chi number, chi no, ihi, uan, epic no, epic number,
@@ -116,11 +126,12 @@ labels:
     frequent flyer, member, subscriber, employee, badge, policy ref, policy reference,
     cardholder id, enrollee id, plan id, banking id, health plan, pension id, patient ref, pol,
     participant number, participant id, group number, group no, grp, certificate no,
-    certificate number, plan number, plan no, agreement number, agreement no, nhi, folio
+    certificate number, plan number, plan no, agreement number, agreement no, nhi, folio,
+    payroll ref, emp code, employee code, teller id, ip no, clock no, clock number
   bank_account: account, account number, account no, acct, acc no, acc number, a/c, bank account,
     routing, routing number, routing no, aba, rtn, sort code, sortcode, bsb, micr, roll number,
     loan number, loan no, mortgage number, mortgage no, acc, loan, line of credit,
-    certificate of deposit, ira, s/c, dda, nsc
+    certificate of deposit, ira, s/c, dda, nsc, r/t, a/n
   bank_hint: checking, chequing, savings, bank details, direct deposit, ach, brokerage, chkg,
     money market, heloc, demat, bankgiro, plusgiro, ffc, nuban
   bank_branch: transit number, transit no, transit, institution number, institution no, branch code,
@@ -128,7 +139,7 @@ labels:
   expiry: exp, expiry, expiry date, exp date, valid thru, good thru, exp. date
   card_expiry: expires, expiring, expire, expired, expiration, expiration date, valid until,
     valid through, valid to, valid till, good through, good until, valid from, valid, runs out,
-    run out, good till, expires on, date on it, date on the card
+    run out, good till, expires on, date on it, date on the card, validity
   expiry_part: exp month, exp year, expiry month, expiry year, expiration month, expiration year
   card_code: csc, cid, cvn, sec code, on the back, back of the card, back of my card,
     back of your card, card code, card verification, digit code, the code, digit number,
@@ -137,20 +148,21 @@ labels:
     account name, sam account name, samaccountname, screen name, display name, nickname, handle,
     gamertag, netid, network id, uid, ad account, windows account, domain account, logged in as,
     log in as, logs in as, signed in as, sign in as, creds, online id, apple id, psn, steam account,
-    xbox, sso id, lan id, user account, ldap
+    xbox, sso id, lan id, user account, ldap, to sign in, to log in, posts as, upn
   social: insta, instagram, ig, twitter, tiktok, telegram, snapchat, snap, discord, skype, slack,
-    github, reddit, venmo, cash app, paypal, linkedin, facebook, wechat, line id, kakao
+    github, reddit, venmo, cash app, paypal, linkedin, facebook, wechat, line id, kakao, cashtag
   hardware: mac address, mac addr, mac, physical address, hardware address, hwaddr, bssid, imei,
-    imsi, meid, iccid, sim number
+    imsi, meid, iccid, sim number, physical addr, mac id
   vin: vin, chassis, vehicle identification
   plate: license plate, licence plate, number plate, plate number, plate no, registration plate,
     vehicle registration, car registration, vehicle reg, car reg, vehicle number, vehicle no, rego,
     vrm, vrn
-  plate_hint: plate, registration, reg, tag, license, licence
+  plate_hint: plate, registration, reg, tag, license, licence, lic
   vehicle: car, vehicle, van, truck, suv, sedan, motorcycle, motorbike, driver, driving, drove,
     parked, parking, collision, accident, rear ended, towed, insured, ford, toyota, honda, nissan,
     bmw, audi, volkswagen, vw, mercedes, vauxhall, hyundai, kia, tesla, subaru, chevrolet, chevy,
-    mazda, jeep, volvo, peugeot, renault, skoda, lexus, fiat, excess, motor
+    mazda, jeep, volvo, peugeot, renault, skoda, lexus, fiat, excess, motor, ute, lorry, pickup,
+    trailer, scooter, hatchback, bike
   wallet: wallet, bitcoin, btc, ethereum, eth, usdt, usdc, tron, trc, solana, sol, litecoin, ltc,
     dogecoin, doge, xrp, ripple, monero, xmr, crypto, coinbase, binance, metamask
   seed_phrase: seed, recovery phrase, recovery words, backup phrase, secret phrase, mnemonic
@@ -159,11 +171,13 @@ labels:
   security_answer: memorable word, memorable information, security word, secret word,
     security answer, secret answer, verbal password, telephone password, code word, question answer,
     security phrase, your first pet, your first school, your childhood pet, you were born in,
-    city were you born in, town were you born in, memorable place, memorable name
+    city were you born in, town were you born in, memorable place, memorable name,
+    answer to your security question, you grew up on, your favourite teacher, your favorite teacher,
+    your first car
   other: claim, case, invoice, order, ticket, reference, tracking, amount, balance, total
   customer_id: customer id, customer number, customer no, customer ref, customer reference,
     client number, client no, cif, claim, claim number, claim no, claim id, claim ref,
-    claim reference, loyalty number, rewards number, qq
+    claim reference, loyalty number, rewards number, qq, clm
   banking: bank, banking, deposit, transfer, wire, payment, payments, loan, mortgage, branch,
     overdraft, debit, refund, salary, payroll, remit, beneficiary, payee, savings, checking,
     routing, iban, statement, account, accounts, pay, paid, deposits, transferred, transfers, wired,
@@ -171,26 +185,42 @@ labels:
   other_schemes: po, so, sku, upc, ean, gtin, isbn, issn, asin, doi, pmid, cas, rma, awb, bol, ups,
     usps, dhl, pnr, utr, vat, gst, abn, acn, duns, cik, cusip, isin, aws, pr, ci, cve, rfc, pid,
     tcp, ip, usb, pci, ndc, cpt, icd, nct, inc, ref, txn, aba, imei, vin, ach, member, policy, acct,
-    order, claim, case, serial, ticket, part, item, lot, batch, model, quote, check, job, run, trace
+    order, claim, case, serial, ticket, part, item, lot, batch, model, quote, check, job, run,
+    trace, gost, ieee, ansi, astm, iec
   of_things: confirmation, booking, reservation, flight, transaction, request, session, process,
     build, version, product, project, app, application, tenant, subscription, error, shipment,
     receipt, cheque, return, incident, lucky, favourite, favorite, first, second, large, random,
-    report, purchase, parcel, package, delivery, pipeline, row, catalog, catalogue
+    report, purchase, parcel, package, delivery, pipeline, row, catalog, catalogue, dispute,
+    complaint, authorisation, acknowledgement, crime, gl, cost centre, cost center, company, england
   conjunctions: or, and
   quantities: salary, wage, income, revenue, budget, price, cost, fee, sum, worth, value,
     population, count, size, score, limit, earned, earns, owes, spent, than, approximately, roughly,
     equals, times, divided, multiply, mileage, odometer, reading, timestamp, date, port, offset,
     line, page, commit, revision, issue, bug, event, status, fails, failed, exception, patent,
-    standard, regulation, section
+    standard, regulation, section, charge, interest, premium, deductible
   thing_prefixes: ord, inv, req, ritm, chg, prb, tkt, sr, cs, kb, ora, err, trx, iso, en, us, ep,
     wo, pmc
-  serial: serial, s/n, sn, service tag, frame number, engine number, engine no, eid
+  serial: serial, s/n, sn, service tag, frame number, engine number, engine no, eid, serial ends,
+    serial ending, express service code
   security_question: security question, secret question, challenge question
   extension: ext, extn, extension
   records: insurance, insurer, claimant, policyholder, policies, coverage, dependent, patient,
     hospital, clinic, medical, prior auth, benefit, pension, disability, tax, nominee, holder,
     borrower, customer record, student, permit, visa, driver, driving, vehicle, identity, verify,
-    verified, kyc, mfa, token, login, locker, meter, tenancy, utility
+    verified, kyc, mfa, token, login, locker, meter, tenancy, utility, password, username,
+    identification, statement
+  description_openers: for, on, of, at, with, from, in, to, that, which, you, we, i, he, she, they,
+    printed, shown, listed, given, used, per, underneath, there, by
+  asset: asset tag, asset number, asset no, asset id, asset code, asset label, inventory number,
+    inventory no, inventory tag, property tag, equipment tag, equipment id, laptop tag, device tag
+  asset_hint: asset, tag, tagged, label, labelled, labeled, sticker, laptop, desktop, loaner,
+    chromebook, workstation
+  machine_name: computer name, device name, machine name, pc name, laptop name, computer called,
+    laptop called
+  equipment: asset, laptop, desktop, loaner, monitor, printer, tablet, dock, headset, workstation,
+    equipment, macbook, ipad, iphone, thinkpad, chromebook
+  shopping: order, ordered, parcel, package, courier, shipment, shipped, delivery, bought, product,
+    warranty, coupon, promo, voucher
 
 dates:
   months: january, february, march, april, may, june, july, august, september, october, november,
@@ -222,6 +252,9 @@ accounts:
     active directory, okta, help desk, helpdesk, service desk, reported by, requested by, requester,
     assigned to, assignee, opened by, submitted by, offboarding, onboarding, unlock, unlocked,
     credentials, ldap, sso, access for, session for
+  agents: agent, rep, representative, advisor, adviser, operator, csr, banker, teller, adjuster,
+    interviewer, receptionist
+  password_hints: temp, temporary, reset, portal, wifi, wi fi, router, network name, log on, logs on
 
 addresses:
   street: street, st, road, rd, avenue, ave, boulevard, blvd, lane, ln, parkway, pkwy, highway, hwy,
@@ -253,9 +286,12 @@ addresses:
     purok, jalan, jln, taman, lorong, kampung, soi, residency, apartments, society, towers, blk
   minor_parts: flat, apt, apartment, unit, suite, floor, block, sector, phase, plot, house, villa,
     building, bldg, tower, wing, lot, cross, main, stage, street, st, road, rd, avenue, ave, lane,
-    drive, dr, no, near, opp, opposite, behind, dist, po, box
+    drive, dr, no, near, opp, opposite, behind, dist, po, box, township
   dwellings: house, flat, apartment, villa, plot, lot, unit, door, h.no, h. no, d.no, shop,
-    bungalow, quarter
+    bungalow, quarter, qtr
+  house_name_endings: house, cottage, farm, lodge, barn, hall, manor, farmhouse, bungalow, rectory,
+    vicarage, mill, grange, fold, yard
+  home_words: live, lives, lived, living, resides, residing, staying, i'm, we're, she's, he's
 
 clinical:
   facility_endings: hospital, hospitals, infirmary, clinic, clinics, medical center, medical centre,

@@ -45,6 +45,7 @@ labels:
   loose_password: clave
   conjunctions: y, o
   other: pedido, factura, envío, importe
+  serial: número de serie
 
 dates:
   months: enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre,

@@ -31,6 +31,8 @@ labels:
   loose_password: mdp
   conjunctions: et, ou
   other: commande, facture, colis, montant
+  serial: numéro de série
+  asset: numéro d inventaire
 
 dates:
   months: janvier, février, mars, avril, mai, juin, juillet, août, septembre, octobre, novembre,

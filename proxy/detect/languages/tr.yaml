@@ -23,12 +23,12 @@ labels:
   id: tc, t c, tc no, tcm, kimliğim, vergi no, vergi numarası, vergi numaram, vkn, sgk, seri no,
     protokol no, hasta no
   member_id: sicil no, sicil numarası, sicil numaram, öğrenci no, öğrenci numaram, öğrenci numarası,
-    poliçe no, poliçe numarası, poliçe numaram
+    poliçe no, poliçe numarası, poliçe numaram, personel no, personel numarası, personel numaram
   bank_account: hesap, hesabım, hesabı, hesabıma
   bank_branch: şube kodu
   expiry: son kullanma, son kullanma tarihi, son kullanım tarihi, skt
   card_code: güvenlik kodu
-  username: kullanıcı adı, kullanıcı adım, kullanıcı adınız
+  username: kullanıcı adı, kullanıcı adım, kullanıcı adınız, kullanıcım
   vin: şasi
   plate: plaka, plakam, plakası
   loose_password: şifre, şifrem, şifresi, şifreniz, şifremi, parola, parolam, parolası
@@ -37,6 +37,12 @@ labels:
   customer_id: müşteri no, müşteri numaram, müşteri numarası, abone no, abone numaram
   conjunctions: ve, veya
   records: hesabınız, hesabınıza, sigorta, poliçe
+  serial: seri numarası, seri numaram
+  asset: demirbaş, envanter no, envanter numarası
+  hardware: mac adresi
+  extension: dahili
+  asset_hint: etiketi
+  equipment: laptopum, bilgisayar, bilgisayarım, dizüstü
 
 dates:
   months: ocak, şubat, mart, nisan, mayıs, haziran, temmuz, ağustos, eylül, ekim, kasım, aralık

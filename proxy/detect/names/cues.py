@@ -8,7 +8,7 @@ from typing import Final
 
 from proxy.detect import languages
 from proxy.detect.names.knowledge.evidence import is_acquainted
-from proxy.detect.names.knowledge.lists import is_given_name, known_names
+from proxy.detect.names.knowledge.lists import Listed, is_given_name, known_names, name_key
 from proxy.detect.names.spelled import spelled_after_cue
 from proxy.detect.names.words import (
     HONORIFICS,
@@ -46,9 +46,17 @@ _AFTER_SALUTATION: Final = re.compile(rf"\.? ({WORD}(?: {WORD}){{0,4}})")
 _AFTER_SIGN_OFF: Final = re.compile(
     rf",? ?(?:\r?\n){{1,2}}({WORD}(?: {WORD}){{0,2}}) *\r?$", re.MULTILINE
 )
-_AFTER_RELATION: Final = re.compile(r",? ([a-z]{3,12})\b")
+_AFTER_RELATION: Final = re.compile(r",? ([a-z]{3,12})\b(?: ([a-z]{3,16})\b)?")
 _SUBJECT: Final = re.compile(rf"\b({WORD}) \w+ \w+\Z")
 _OWNER_OF_NOTE: Final = re.compile(rf" ?\(@?({WORD})\)")
+_CONTACT_CARD_NAME: Final = re.compile(
+    r"(?:\n|\\n)N(?:;[^:\n]{1,60})?:((?:[^;\r\n\f\\]{0,40};){1,2}[^;\r\n\f\\]{0,40})"
+)
+_CONTACT_CARD_PART: Final = re.compile(VALUE)
+_LONGEST_CARD_HEAD: Final = 400
+# Starting with a plain character lets the search skip ahead quickly.
+_PLUS_IN_WORDS: Final = re.compile(rf"\+(?<=[^\W\d_]\+)({WORD}(?:\+[A-Z]{WORD})?)(?![\w(\[])")
+_WORD_IN_URL: Final = re.compile(rf"[=/+]({WORD})\Z")
 _BEFORE_A_PERSON: Final = re.compile(
     rf"\b{languages.any_of(languages.words('names.before_a_person'))},? \Z", re.IGNORECASE
 )
@@ -151,11 +159,39 @@ def _everyday_name(text: str, at: int) -> Iterator[Span]:
 def _informal(text: str, at: int) -> Iterator[Span]:
     """A given name in lower case, as chats have it: "my friend kev", "hey it's raj"."""
     match = _AFTER_RELATION.match(text, at)
-    if not match or is_common_word(match[1]):
-        return
     known = known_names()
-    if match[1] in known.given_names or match[1] in known.family_names:
+    if not match or not known.is_usual_name(match[1]):
+        return
+    is_given = match[1] in known.given_names and match[1] not in common_words().never_names
+    if is_given and match[2] in known.family_names and not is_common_word(match[2]):
+        yield match.start(1), match.end(2)
+    elif not is_common_word(match[1]):
         yield match.span(1)
+
+
+def _in_contact_card(text: str, at: int) -> Iterator[Span]:
+    """A vCard's family, given and middle names: `N:Stone;Will;;Mr.;`."""
+    if line := _CONTACT_CARD_NAME.search(text, at, at + _LONGEST_CARD_HEAD):
+        yield from (part.span() for part in _CONTACT_CARD_PART.finditer(text, *line.span(1)))
+
+
+def _joined_by_plus(text: str) -> Iterator[Span]:
+    """A full name as a URL or a form spells it: `?q=Mira+Holt`."""
+    for plus in paced(_PLUS_IN_WORDS.finditer(text)):
+        given = _WORD_IN_URL.search(text, max(plus.start() - _LONGEST_LABEL, 0), plus.start())
+        if given and _is_private_name(given[1], plus[1].rpartition("+")[2]):
+            yield given.start(1), plus.end()
+
+
+def _is_private_name(given: str, family: str) -> bool:
+    known = known_names()
+    if len(given) < 3 or not is_given_name(given) or family.lower() in common_words().never_names:
+        return False
+    if known.listed.get(name_key(f"{given} {family}"), Listed.SHARED) is not Listed.SHARED:
+        return False  # a search for someone famous
+    if name_key(family) in known.family_names:
+        return family.istitle() or not is_common_word(given) or not is_common_word(family)
+    return family[0].isupper() and not is_common_word(family)
 
 
 def _said_to_be_known(text: str, at: int) -> Iterator[Span]:
@@ -178,6 +214,7 @@ _CUES: Final[dict[_Reader, str]] = {
     _everyday_name: "names.everyday",
     _informal: "names.informal",
     _said_to_be_known: "names.after_subject",
+    _in_contact_card: "names.contact_cards",
     spelled_after_cue: "names.spelling",
 }
 
@@ -197,6 +234,7 @@ _CUE_INDEX: Final = PhraseIndex(_readers_by_cue().items(), is_built_in=True)
 def cued_names(text: str) -> Iterator[Span]:
     """Names after an introduction, a title, a sign-off, a label or a key."""
     yield from _under_name_keys(text)
+    yield from _joined_by_plus(text)
     for _, end, readers in paced(_CUE_INDEX.find(text)):
         for read in readers:
             yield from read(text, end)

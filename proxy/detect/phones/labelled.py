@@ -30,7 +30,9 @@ from proxy.detect.rule import LONG_NUMBER, Rule
 _KIND_OF_LINE = r"(?:office|mobile|cell|home|work|fax|direct|desk|main|tel|phone|landline)"
 _WITH_PAUSES = re.compile(r"\d{3,5}, \d{3}, \d{3,4}\b(?!, \d)")
 _EXTENSION = re.compile(r"(?!19|20)\d{4,5}(?![\w%]|[.,:/-]\d)")
-_EXTENSION_LEAD = re.compile(r"(?:\(|, |\b(?:on|at|my|his|her) )ext[a-z]*(?:\.|:| is)? \Z")
+_EXTENSION_LEAD = re.compile(
+    r"(?:\(|, |\b(?:on|at|my|his|her|desk|phone) )ext[a-z]*(?:\.|:| is)? \Z"
+)
 _ENDS_ENTRY = re.compile(r"\)|\s*(?:[\n\f,;|/.(+\d\x7f]|\Z)| (?:or|and|line|number|phone)\b")
 
 
@@ -84,8 +86,9 @@ def _after_label(least: int, source: NormalizedText, at: int, beside: bool) -> F
 
 def _extension(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     found = _EXTENSION.match(source.lower, at) if beside else None
-    is_in_prose = _EXTENSION_LEAD.search(source.lower, max(0, at - 16), at)
-    return WeakFinding(*found.span(), "phone") if found and is_in_prose else None
+    before = source.lower[max(0, at - 16) : at]
+    is_of_phone = "ext" not in before or _EXTENSION_LEAD.search(before)  # files have one too
+    return WeakFinding(*found.span(), "phone") if found and is_of_phone else None
 
 
 LABELS = (

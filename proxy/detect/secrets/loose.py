@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from proxy.detect.context import is_near, word_pattern
 from proxy.detect.dialogue import answer_to
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Label
@@ -11,7 +12,7 @@ from proxy.detect.normalized import NormalizedText
 from proxy.detect.rule import DIGIT, LONG_NUMBER, Rule, ScriptRule
 from proxy.detect.scripts import is_latin
 from proxy.detect.secrets.judge import PASSWORD_WORDS, Kind, is_placeholder, is_secret
-from proxy.detect.usernames.judge import looks_like_login
+from proxy.detect.usernames.judge import is_in_code, looks_like_login
 
 _LABEL = rf"(?:{PASSWORD_WORDS}|{any_of(latin_words('labels.loose_password'))})s?"
 _LINK = r"(?: ?[:=]| -| \x7f|,| (?:is|was|to|as|be|it's|tried|using|ist|lautet|est|es|e|olarak):?)"
@@ -36,13 +37,25 @@ _TECHNICAL = re.compile(
 # Letters of both cases, a digit and a symbol, as password rules demand. No name or id is so spelt.
 _TYPICAL = re.compile(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!#$%^&*@])[\w!#$%^&*@+?-]{8,}")
 _GENERATED_PHRASE = re.compile(r"(?:[A-Z][a-z]{2,}-){2,}\d{1,4}!?")
+_WORD_AND_NUMBER = re.compile(r"[A-Z][A-Za-z]{3,}\d{1,4}!?")
+_TOLD_PHRASE = re.compile(
+    r"(?: is| was| to|:) ([a-z]{3,}(?:-[a-z]{3,}){2,5}|(?:[A-Z][a-z]{2,} ){1,3}\d{2,4}!?)"
+    r"(?=[.,]?(?:\s*\n|\s*\Z)|[.,] | (?:if|and|for|all) )"
+)
+_ACCOUNT_TALK = word_pattern([*words("accounts.help_desk"), *words("accounts.password_hints")])
+_CODE_TALK = word_pattern(words("labels.code"))
+_REACH = 300
 _LATIN_VALUE = re.compile(r"""[^\s"'`,\\\x7f]+(?<![.)])""")
 _ANSWER = re.compile(r"(?:[^\W_][\w'-]*)(?: [A-Z][a-z]+)?(?=[\"'.,!]|\s*$|\s*\n| and )")
 _NO_ANSWER = frozenset(
     ["correct", "incorrect", "wrong", "required", "please", "set", "what", "too", "not", "invalid"]
 )
-_QUOTED_PHRASE = re.compile(r""" (?:is|was|used to be) ["']([a-z]+(?:[ -][a-z]+){1,7})["']""")
-_IN_BRACKETS = re.compile(r" \(([A-Za-z]{4,}[^\s()]{0,40}\d[^\s()]{0,4})\)(?! ?[:=])")
+_QUOTED_PHRASE = re.compile(
+    r"""(?:, which)? (?:is|was|used to be) ["']([a-z]{3,}(?:[ -][a-z]+){0,7})["']"""
+)
+_IN_BRACKETS = re.compile(
+    r"(?: [a-z]+){0,2} \(([A-Za-z]{4,}[^\s()]{0,40}\d[^\s()]{0,4})\)(?! ?[:=])"
+)
 _NATIVE_ANSWER = re.compile(
     rf"(?i){any_of(word for word in words('labels.security_answer') if not is_latin(word))}"
     r" ?[:—-] [«\"]?(\w{3,30})(?=[»\".,]|\s*$|\s*\n)"
@@ -51,7 +64,9 @@ _LOGIN_PAIR = re.compile(
     r"[\w ]{0,40}?:? \(?(?P<login>[\w.@\\-]{3,60})(?P<link> (?:/|with|and|using) |[:/])"
     r"""["'`]?(?P<password>[^\s"'`\x7f]{6,64}?)["'`]?[.,;)]{0,2}(?=[\s\x7f]|\Z)"""
 )
-_UP_TO_ANSWER = re.compile(r"""[^\n]{0,80}?\banswer(?: is| was| ?[:=-]) ["']?""")
+_UP_TO_ANSWER = re.compile(
+    r"""[^\n]{0,80}?\banswer(?:(?: [a-z]+){0,3}? (?:is|was)| ?[:=-]) ["']?"""
+)
 
 
 def _looks_like_password(value: str) -> bool:
@@ -80,6 +95,9 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
     quoted = _QUOTED_PHRASE.match(source.ascii, label_end)
     if quoted and not is_placeholder(quoted[1]) and _NO_ANSWER.isdisjoint(quoted[1].split()):
         yield WeakFinding(*quoted.span(1), "secret")
+    phrase = _TOLD_PHRASE.match(source.ascii, label_end) if lead["label"] != "pass" else None
+    if phrase and not is_placeholder(phrase[1]) and not _ABOUT.search(phrase[1].lower()):
+        yield WeakFinding(*phrase.span(1), "secret")
     if answer := answer_to(source, label_end):
         for given in _CANDIDATE.finditer(source.ascii, answer[0], answer[1] + 64):
             if given.start() < answer[1] and _looks_like_password(given[1]):
@@ -97,13 +115,29 @@ def _read_after_login(source: NormalizedText, start: int, end: int) -> Iterator[
             yield WeakFinding(*pair.span("login"), "username")
 
 
-def _read_after_change(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-    """ "I've reset it to Harbour-Kite-62" has no label, so the value must be telling."""
-    given = _CANDIDATE.match(source.ascii, end)
-    if not given or not _looks_like_password(given[1]):
+def _read_unlabelled(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
+    """ "I've reset it to Harbour-Kite-62" and "the temp is Xk7!mQ22" need a telling value."""
+    text = source.ascii
+    given = _CANDIDATE.match(text, text.rindex(" ", start, end) + 1)
+    if not given:
         return
-    if _TYPICAL.fullmatch(given[1]) or _GENERATED_PHRASE.fullmatch(given[1]):
+    value, is_set = given[1], text.endswith(" to ", start, end)
+    if value.isdigit():
+        is_password = is_set and bool(_CODE_TALK.search(source.lower, max(0, start - 60), end))
+    elif not _looks_like_password(value):
+        return
+    elif _TYPICAL.fullmatch(value) or _GENERATED_PHRASE.fullmatch(value):
+        follows_verb = given.start() == end
+        is_password = follows_verb or _is_in_talk_of_accounts(source, start)
+    else:
+        fits = is_set and _WORD_AND_NUMBER.fullmatch(value) is not None
+        is_password = fits and _is_in_talk_of_accounts(source, start)
+    if is_password:
         yield WeakFinding(*given.span(1), "secret")
+
+
+def _is_in_talk_of_accounts(source: NormalizedText, at: int) -> bool:
+    return is_near(_ACCOUNT_TALK, source, at, _REACH) and not is_in_code(source.ascii, at)
 
 
 def _read_recovery_key(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
@@ -146,9 +180,15 @@ LABELS = (
 RULES = (
     ScriptRule(frozenset(["cyrillic"]), _find_native_answers),
     Rule(r"\b(?:\d{6}-){7}\d{6}\b", _read_recovery_key, LONG_NUMBER),  # BitLocker's
-    Rule(r"(?:(?:set|changed) it to|tried|typed|entered) ", _read_after_change, DIGIT),
+    Rule(
+        r"(?:(?:set|changed) (?:it|it back|\w+ (?:account|key)) to|reset to|tried|typed|entered) "
+        r"|[a-z/,:] [A-Za-z]\w+[!#$%&*@]|(?:is|to) [A-Z][a-z]+-[A-Z][a-z]+-",
+        _read_unlabelled,
+        DIGIT,
+    ),
     Rule(rf"(?i)\b{_LABEL}(?:[\s,:?]|\.\s)", _read),
     Rule(
-        r"(?i)\b(?:login|credentials|creds|(?:log|sign)(?:s|g?ed|g?ing)? in)\b", _read_after_login
+        r"(?i)\b(?:login|credentials|creds|(?:log|sign)(?:s|g?ed|g?ing)? [io]n)\b",
+        _read_after_login,
     ),
 )

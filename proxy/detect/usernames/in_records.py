@@ -6,15 +6,24 @@ that it numbers a thing.
 """
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 
-from proxy.detect.context import is_amount, is_in_dump, is_near, stands_alone, word_pattern
-from proxy.detect.finding import Finding
+from proxy.detect.context import (
+    is_amount,
+    is_in_dump,
+    is_near,
+    speaks_of_a_thing,
+    stands_alone,
+    word_pattern,
+)
+from proxy.detect.dialogue import answers_about_a_thing
+from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, ascii_words, words
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.phones.groups import INTEGER_LIMITS, OTHER_SHAPE, THOUSANDS
 from proxy.detect.phrases import fold
-from proxy.detect.usernames.judge import is_in_code, username
+from proxy.detect.usernames.judge import is_in_code
 
 # Logs and code are full of the other types, and of numbers that are nobody's.
 _SHOW_A_PERSON = frozenset(
@@ -25,28 +34,30 @@ _LOOK_BACK = 2000
 _LONGEST_ID = 40
 
 _FIVE_DIGITS = re.compile(r"\d(?:[ /-]?[A-Z]{0,3}\d){4}")
-_BEGINNING = re.compile(r"(?:[A-Z0-9]{1,6}[/-]){0,2}[A-Z0-9]{0,12}\Z")
+_BEGINNING = re.compile(r"(?:(?:[A-Z0-9]{1,6}[/-]){0,3}[A-Z0-9]{0,12}|\b[a-z]{1,2})\Z")
 _ID = re.compile(
-    r"[A-Z0-9]++(?:[/-][A-Z0-9]++| \d{2,}+[A-Z]{0,2}+(?![a-z%]|[.,:/]\d)){0,6}+"
+    r"[a-z]{0,2}[A-Z0-9]++(?:[/-][A-Z0-9]++| \d{2,}+[A-Z]{0,2}+(?![a-z%]|[.,:/]\d)){0,6}+"
     r"(?![\w(@%=]|[.,:]\d|[/.-]\w)"
 )
-_WORD_BEFORE = re.compile(r"(?:[a-z]{2}|\x7f|[a-z]\))[.:,]{0,2} {0,2}[#(]? ?\Z")
-_SAYS_NUMBER = re.compile(r"\b(?:no|nr|numbers?|numbered|id)(?: is| was)?[.:# ]+(?:[a-z] )?\Z")
+_WORD_BEFORE = re.compile(r"(?:[a-z]['.]?[a-z]|\x7f|[a-z]\))[.:,]{0,2} {0,2}[#(-]? ?(?:[a-z] )?\Z")
+# A form's label, with a tab, dots, a table's bar or a line break between it and its value.
+_FORM_LABEL = re.compile(
+    r"^[|*\- ]{0,4}[a-z][a-z ./#'-]{1,30}(?:[*:.|\t ]{1,24}|:?[\f\r]*\n)\Z", re.MULTILINE
+)
+_DIALLED = re.compile(r"(?=(?: ?\d){9,11}$)0[1-9]\d{0,3}(?: \d{3,4}){2}")
+_ENDS_LINE = re.compile(r"[ |*]{0,24}(?:[\f\r\n]|\Z)")
+_SAYS_NUMBER = re.compile(r"\b(?:no|nr|numbers?|numbered|id)\.?(?: is| was)?[.:# ]+(?:[a-z] )?\Z")
+_ACRONYM_BEFORE = re.compile(r"\b[A-Z]{3,5}(?: is|:)? \Z")
 _CLAUSE_ENDS = re.compile(r"[\n;。，、]|(?<!no)(?<!nr)(?<!ref)[.?!] |\d")
 _NEXT_IN_SERIES = re.compile(r"(?<= )(?:[\w#-]*\d(?:,|,? (?:and|or|to)) )+\Z")
 _LABEL_WORDS = 4
 
-_OF_A_THING = word_pattern(
-    word
-    for listed in ("other", "other_schemes", "of_things", "quantities")
-    for word in words(f"labels.{listed}")
-    if word not in words("labels.member_id") + words("labels.customer_id") + ("so", "acct")
-)
 _RECORD_WORD = word_pattern(
     word
     for listed in ("records", "banking", "bank_account", "document", "member_id", "customer_id")
     for word in words(f"labels.{listed}")
 )
+_SHOPPING = word_pattern(words("labels.shopping"))  # where bare ids are of orders and products
 _THING_PREFIX = any_of(ascii_words("labels.other_schemes") + ascii_words("labels.thing_prefixes"))
 _NUMBERS_A_THING = re.compile(
     rf"{_THING_PREFIX}[/-]?\d|1z|[a-z]{{5}}|\d+e-?\d\d?$"
@@ -62,14 +73,21 @@ def ids_in_records(source: NormalizedText, findings: Sequence[Finding]) -> Itera
     text = source.ascii
     at = 0
     taken: bytearray | None = None
-    for anchor in sorted(each for each in findings if each.type in _SHOW_A_PERSON):
+    anchors = sorted(each for each in findings if each.type in _SHOW_A_PERSON)
+    details = [each.start for each in anchors if each.type != "person"]
+    for anchor in anchors:
         at = max(at, anchor.start - _REACH)
         while digits := _FIVE_DIGITS.search(text, at, anchor.end + _REACH):
             taken = taken or _covered(findings, len(text))
             found = None if taken[digits.start()] else _id_around(text, digits.start())
             at = max(digits.end(), found.end() if found else 0)
-            if found and taken.find(1, *found.span()) < 0 and _is_personal(source, found):
-                yield username(*found.span())
+            if not found or taken.find(1, *found.span()) >= 0:
+                continue
+            has_details = bisect(details, at - _REACH) < bisect(details, at + _REACH)
+            if _is_personal(source, found, has_details):
+                yield WeakFinding(
+                    *found.span(), "phone" if _DIALLED.fullmatch(found[0]) else "username"
+                )
         at = max(at, anchor.end + _REACH - _LONGEST_ID)
 
 
@@ -87,22 +105,25 @@ def _id_around(text: str, at: int) -> re.Match[str] | None:
     return found if found and len(found[0]) <= _LONGEST_ID else None
 
 
-def _is_personal(source: NormalizedText, found: re.Match[str]) -> bool:
+def _is_personal(source: NormalizedText, found: re.Match[str], has_details: bool) -> bool:
+    """`has_details` says that more than a name is near, such as a phone number."""
     text = source.lower
     start, end = found.span()
     lead = max(0, start - 16)
     says_number = _SAYS_NUMBER.search(text, lead, start) is not None
-    if not says_number and not _WORD_BEFORE.search(text, lead, start):
+    if not says_number and (found[0][0].islower() or not _follows_words(text, start, end)):
         return False
     if is_figure(source, start, end) or (not says_number and _is_round(found[0])):
         return False
     if not (stands_alone(text, start, end) or text[start - 1] == "#"):
         return False
-    fewest_if_unsaid = 6 if re.search("[A-Z]", found[0]) else 7
+    has_details = has_details and not is_near(_SHOPPING, source, start, _REACH)
+    fewest_if_unsaid = (6 if re.search("[A-Z]", found[0]) else 7) - has_details
     fewest_digits = 5 if says_number else fewest_if_unsaid
     if sum(map(str.isdigit, found[0])) < fewest_digits or _NUMBERS_A_THING.match(text[start:end]):
         return False
-    if not says_number and not is_near(_RECORD_WORD, source, start, _REACH):
+    is_in_record = says_number or has_details or _ACRONYM_BEFORE.search(source.ascii, lead, start)
+    if not is_in_record and not is_near(_RECORD_WORD, source, start, _REACH):
         return False
     # An order's number is often repeated without its label.
     first_mention = source.ascii.find(found[0], max(0, start - _LOOK_BACK), end)
@@ -111,17 +132,20 @@ def _is_personal(source: NormalizedText, found: re.Match[str]) -> bool:
     return not is_in_dump(text, start, end) and not is_in_code(source.ascii, start)
 
 
+def _follows_words(text: str, start: int, end: int) -> bool:
+    if _WORD_BEFORE.search(text, max(0, start - 16), start):
+        return True
+    return bool(_ENDS_LINE.match(text, end) and _FORM_LABEL.search(text, max(0, start - 60), start))
+
+
 def _follows_thing(source: NormalizedText, at: int) -> bool:
-    before = fold(source.text[max(0, at - 48) : at])
+    if answers_about_a_thing(source.lower, at):
+        return True
+    before = fold(source.text[max(0, at - 48) : at]).removesuffix("\n")
     if link := _NEXT_IN_SERIES.search(before):  # "orders 88213447 and 88213448"
         before = before[: link.start()]
     clause = _CLAUSE_ENDS.split(before)[-1]
     return speaks_of_a_thing(" ".join(clause.split()[-_LABEL_WORDS:]))
-
-
-def speaks_of_a_thing(label: str) -> bool:
-    """Whether these lower-case words ask for an amount, or for the number of an order or such."""
-    return _OF_A_THING.search(label) is not None
 
 
 def is_figure(source: NormalizedText, start: int, end: int) -> bool:

@@ -36,7 +36,9 @@ _CODE = re.compile(
     re.MULTILINE,
 )
 _CODE_REACH = 160
-_FROM_NAME = re.compile(r"(?P<first>[a-z]+?)(?:(?P<mark>[._])(?P<last>[a-z]+(?:-[a-z]+)?))?\d{0,4}")
+_FROM_NAME = re.compile(
+    r"(?P<first>[a-z]+?)(?:(?P<mark>[._])(?P<last>[a-z]+(?:-[a-z]+)?))?(?P<digits>[._]?\d{1,4})?"
+)
 
 
 def username(start: int, end: int) -> Finding:
@@ -83,7 +85,7 @@ def _is_word(word: str) -> bool:
 
 
 def is_made_from_name(login: str) -> bool:
-    """Whether it reads as `mira.holt`, `m.holt` or `mholt`."""
+    """Whether it reads as `mira.holt`, `m.holt`, `mholt` or `holt84`."""
     known, never_names, _ = _word_lists()
     parts = None if login in never_names else _FROM_NAME.fullmatch(login)
     if not parts or not is_personal(login):
@@ -94,7 +96,11 @@ def is_made_from_name(login: str) -> bool:
         is_surname = is_surname or (len(first) > 6 and first[1:] in known.given_names)
         is_word = _is_word(first) or first in known.ordinary_nouns
         is_word = is_word or first[1:] in never_names
-        return is_surname and not is_word and not known.is_usual_name(first)
+        if known.is_usual_name(first):
+            return bool(parts["digits"]) and len(first) > 4 and not is_word
+        return is_surname and not is_word
+    if len(last) == 1:
+        return bool(parts["digits"]) and first in known.given_names and not _is_word(first)
     surname = last.partition("-")[0]
     if surname not in known.family_names or surname in never_names:
         return False

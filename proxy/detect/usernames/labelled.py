@@ -23,7 +23,7 @@ _LISTED_LABEL = any_of(_LABEL_WORDS).replace(" ", "[ _-]?")
 _LABEL = rf"(?:{_LISTED_LABEL}|(?-i:[A-Z]{{3}} ID))"  # the second as in "FSA ID"
 _PURPOSE = r"(?: ?\([\w ]{1,16}\)| (?:name|id|handle|account)| (?:for|on)(?: [\w-]+){1,3})?"
 _VERB = r"(?: is| was| ist| es| est| e|'s| (?:will|should|must|might) be)"
-_LINK = rf"""{_PURPOSE}(?:[\\"'*]* ?[:=>][ \t*]*|{_VERB}:? | - )[\\"'`(]*| [\\"'`(]*|\x7f ?"""
+_LINK = rf"""{_PURPOSE}(?:[\\"'*]* ?[:=>][ \t*]*|{_VERB}:? | - |, )[\\"'`(]*| [\\"'`(]*|\x7f ?"""
 _LABELLED = re.compile(rf"(?i:(?P<label>{_LABEL})(?P<link>{_LINK}|))")
 _VALUE = re.compile(
     rf"(?:[A-Za-z][\w-]{{1,14}}{BACKSLASH}(?P<in_domain>{NAME_AFTER_BACKSLASH})"
@@ -31,6 +31,7 @@ _VALUE = re.compile(
 )
 _EXPLICIT_LABEL = re.compile(r"(?i).*(?:name|id|adi|adim|kennung| as)$|login|usuario|identifiant")
 _ENDS_FIELD = re.compile(r"""[\\"'`<,;&|)]|\.?\s*(?:\n|\Z)|\. | [\w-]+[=:]| [(/|-]""")
+_OWNER_BEFORE = re.compile(r"(?i)\b(?:my|your|his|her) (?:\w+ )?\Z")
 _NOT_JUST_LETTERS = re.compile(r"[A-Za-z].*\d|\w[._]\w|[@$\\\f]")
 
 
@@ -66,6 +67,8 @@ def _fits_label(lead: re.Match[str], value: re.Match[str]) -> bool:
     is_data = link.endswith(('"', "'", ">")) and "=" not in link.replace('="', "")
     if not is_data and is_in_code(text, lead.start()):
         return False
+    if link.endswith(", "):  # "your old login, mholt, is closed", unlike a list of fields
+        return _OWNER_BEFORE.search(text, max(0, lead.start() - 16), lead.start()) is not None
     is_marked = _NOT_JUST_LETTERS.search(name) is not None
     is_explicit = _EXPLICIT_LABEL.match(lead["label"]) is not None
     is_explicit = is_explicit or lead[0].lower().startswith("handle is ")

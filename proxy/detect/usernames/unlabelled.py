@@ -105,6 +105,8 @@ def _logins_of(name: str, text: str) -> Iterator[Finding]:
     """Each `mholt` and `mira.holt` in a text that speaks of Mira Holt."""
     first, _, others = name.partition(" ")
     last = others.rpartition(" ")[2]
+    if "-" in last:
+        yield from _logins_of(name.replace("-", ""), text)
     if len(last) < 3 or not first:
         return
     beginnings = {lead + mark for lead in (first, first[0]) for mark in ("", ".", "_")}

@@ -23,6 +23,9 @@ Staging is down, ping «Hope» when it is fixed. «Will» is on leave.
 Open hr/«sofia-marchenko»-payslip.pdf
 Summarise «Odo Brenn»'s complaint.
 GET /search?last=«Haddad»&page=2
+GET /find?q=«Ingrid+Halvorsen»&to=«peter+novak»
+BEGIN:VCARD⏎VERSION:4.0⏎N;CHARSET=UTF-8:«Field»;«Summer»;;;⏎END:VCARD
+i was speaking with «mark jablonski» about it
 """
 NOT_CUED = r"""
 Dear Staff,⏎the invoice is wrong.
@@ -39,6 +42,9 @@ Hemograma y Pielografía normales.
 That's easy as A-B-C. Spell it S-T-O-P.
 Open Annual_Report_2024.pdf and mark_down_notes.docx.
 GET /items?first=10&last=None
+GET /find?q=mark+down&x=max+len&y=Victoria+Station
+N:number;count;;
+i was speaking with support about it
 """
 
 
