@@ -1,6 +1,6 @@
 """How long one team's ordinary requests take while another team sends heavy ones.
 
-python -m bench.fairness [--revision 63c2076] [--pdf FILE]
+python -m bench.fairness [--revision 63c2076] [--scan PAGES]
 """
 
 import argparse
@@ -12,10 +12,10 @@ import random
 import statistics
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import aiohttp
 
+from bench.attachments.samples import scanned_pdf
 from bench.rig import client, texts
 from bench.rig.client import table
 from bench.rig.processes import KEY, OTHER_KEY, Server, rig
@@ -86,18 +86,20 @@ async def measure(proxy: Server, heavy_bodies: list[bytes]) -> list[list[object]
     return rows
 
 
-def pdf_request(path: Path) -> bytes:
-    data = "data:application/pdf;base64," + base64.b64encode(path.read_bytes()).decode()
+def pdf_request(pdf: bytes) -> bytes:
+    data = "data:application/pdf;base64," + base64.b64encode(pdf).decode()
     return chat([{"type": "file", "file": {"filename": "scan.pdf", "file_data": data}}])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--revision", help="also runs Coatcheck as it was at this commit")
-    parser.add_argument("--pdf", type=Path, help="the heavy load, in place of four lists of phones")
+    parser.add_argument(
+        "--scan", type=int, metavar="PAGES", help="sends a scanned PDF, not four lists of phones"
+    )
     options = parser.parse_args()
-    if options.pdf:
-        heavy, policy = [pdf_request(options.pdf)], {"attachments": "mask"}
+    if options.scan:
+        heavy, policy = [pdf_request(scanned_pdf(_rng, options.scan))], {"attachments": "mask"}
     else:
         heavy, policy = [chat(texts.phones(_rng, 900_000)) for _ in range(4)], None
     with rig() as servers:

@@ -17,7 +17,7 @@ from proxy.tokens.styles import HASH
 from proxy.vault.types import ScopeId
 
 POLICY = {"corpora": ["*"]}
-ROUNDS, REQUESTS = 5, 100
+WARM_UP, REQUESTS = 100, 1000
 
 
 def fill_corpus(state: State, name: str, count: int) -> None:
@@ -32,24 +32,29 @@ def stored_value(number: int) -> str:
     return f"user{number}@quillmoor.example"
 
 
+def naming(kind: str, size: int) -> dict[str, str]:
+    return {f"x-coatcheck-{kind}": f"of-{size}"}
+
+
 async def compare(proxy: Server, kind: str, sizes: tuple[int, int]) -> list[object]:
-    """A request holds two stored values; in a corpus, also three new ones."""
+    """A request holds two stored values; in a corpus, also three new ones.
+
+    The two scopes take turns request by request, so that neither has a cache to itself.
+    """
     rng, cpu, wall = random.Random(0), dict.fromkeys(sizes, 0.0), dict.fromkeys(sizes, 0.0)
     async with client.session() as http:
-        for round_number in range(-1, ROUNDS):  # the first warms up
+        for size in sizes if kind == "session" else ():
+            filling = " ".join(map(stored_value, range(size)))
+            await client.ask(http, proxy, f"{filling}\nThat is all.", headers=naming(kind, size))
+        for number in range(-WARM_UP, REQUESTS):
             for size in sizes:
-                headers = {f"x-coatcheck-{kind}": f"of-{size}"}
-                if kind == "session" and round_number < 0:
-                    filling = " ".join(map(stored_value, range(size)))
-                    await client.ask(http, proxy, f"{filling}\nThat is all.", headers=headers)
-                before, took = proxy.cpu_ms(), 0.0
-                for _ in range(REQUESTS):
-                    known = " and ".join(stored_value(rng.randrange(size)) for _ in range(2))
-                    new = texts.contact(rng) if kind == "corpus" else ""
-                    text = f"{texts.prose(rng, 2000)}\n{new} Copy {known}."
-                    took += await client.ask(http, proxy, text, headers=headers)
-                if round_number >= 0:
-                    cpu[size] += (proxy.cpu_ms() - before) / (ROUNDS * REQUESTS)
+                known = " and ".join(stored_value(rng.randrange(size)) for _ in range(2))
+                new = texts.contact(rng) if kind == "corpus" else ""
+                text = f"{texts.prose(rng, 2000)}\n{new} Copy {known}."
+                before = proxy.cpu_ms()
+                took = await client.ask(http, proxy, text, headers=naming(kind, size))
+                if number >= 0:
+                    cpu[size] += (proxy.cpu_ms() - before) / REQUESTS
                     wall[size] += took
     small, large = sizes
     name = f"{kind} of {large:,} over {small:,}"
@@ -60,7 +65,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--vault", default="sqlite", help="or the URL of an empty database")
     vault = parser.parse_args().vault
-    corpora, sessions = (1000, 1_000_000), (10, 10_000)
+    corpora, sessions = (1000, 1_000_000), (10, 100_000)
     with rig() as servers:
         with open_state(load_config(servers.config(POLICY, vault))) as state:
             for size in corpora:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import reportlab
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from stdnum import iban, luhn
 
@@ -117,6 +119,18 @@ def text_pdf(rng: random.Random, pages: int) -> bytes:
         text.setFont("Helvetica", 10, 14)
         text.textLines(textwrap.wrap(texts.letter(rng, 4000), 100))
         canvas.drawText(text)
+        canvas.showPage()
+    canvas.save()
+    return file.getvalue()
+
+
+def scanned_pdf(rng: random.Random, pages: int) -> bytes:
+    """A4 pages that are each one picture, with no text layer."""
+    file = io.BytesIO()
+    canvas = Canvas(file, invariant=True)
+    for _ in range(pages):
+        scan = picture(rng, "scan", 18, lines(rng), (827, 1169))
+        canvas.drawImage(ImageReader(io.BytesIO(scan.data)), 0, 0, *A4)
         canvas.showPage()
     canvas.save()
     return file.getvalue()
