@@ -23,7 +23,7 @@ T = TypeVar("T")
 # teams it is kept to what costs about as much as handing it to a thread.
 _LIGHT: Final = 8 * 1024
 _LIGHT_AMONG_TEAMS: Final = 256
-_SECONDS_PER_BYTE: Final = 3e-6  # of scanning, roughly; it only orders a team's own jobs
+_SECONDS_PER_BYTE: Final = 3e-6  # of scanning, roughly; it only orders jobs
 _MOST_STARTED: Final = 32  # a job that has begun keeps its thread and its memory while it waits
 _STORAGE_THREADS: Final = 8
 
@@ -85,8 +85,9 @@ class Scheduler:
             return work()
         job = _Job(team, work)
         outcome: asyncio.Future[T] = asyncio.wrap_future(job.result)
+        seconds = cost * _SECONDS_PER_BYTE
         with self._changed:
-            self._queue.add(job, team, due=time.monotonic() + cost * _SECONDS_PER_BYTE)
+            self._queue.add(job, team, time.monotonic() + seconds, seconds)
             self._give_turn()
         try:
             return await outcome

@@ -115,3 +115,23 @@ def test_an_idle_team_gets_a_head_start_but_cannot_save_up():
     ahead = turns(queue, 100).index("a1")
 
     assert ahead == pytest.approx(HEAD_START_SECONDS / SLICE_SECONDS, abs=1)
+
+
+def test_an_idle_teams_head_start_does_not_put_its_large_job_before_a_small_one():
+    queue = FairQueue()
+    queue.add("a1", "a", due=0)
+    turns(queue, 1000)
+    queue.remove("a1")
+    queue.add("b1", "b", due=10, seconds=10)
+    queue.add("a2", "a", due=0.04, seconds=0.04)
+
+    assert turns(queue, 2) == ["a2", "a2"]
+
+
+def test_a_stream_of_small_jobs_cannot_starve_a_large_one():
+    queue = FairQueue()
+    queue.add("a1", "a", due=10, seconds=10)
+    queue.add("b1", "b", due=0)
+    turns(queue, 100)
+
+    assert sorted(turns(queue, 100)) == ["a1"] * 50 + ["b1"] * 50

@@ -42,6 +42,7 @@ def _limit_resources() -> None:
     if sys.platform != "win32":
         import resource
 
+        os.nice(10)  # workers can fill every core, and must leave the server its share
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a crash leaves no values on disk
         with suppress(ValueError, OSError):  # macOS has no such limit
             resource.setrlimit(resource.RLIMIT_AS, (_MEMORY, _MEMORY))
