@@ -36,7 +36,7 @@ _SERVICE_ACCOUNT = re.compile(
     r"|account[_-]?id\W{0,6}|--account\W)\Z"
 )
 _SORT_CODE = re.compile(r"\d\d([ -])\d\d\1\d\d\b(?![ -]\d\d\b)")
-_SORT_CODE_AND_NUMBER = re.compile(r"(\d\d-?\d\d-?\d\d)(?:,? | / |, no\.? | and )(\d{8})\b")
+_SORT_CODE_AND_NUMBER = re.compile(r"(\d\d[ -]?\d\d[ -]?\d\d)(?:,? | / |, no\.? | and )(\d{8})\b")
 
 _BANKING = frozenset(words("labels.banking"))
 _WORD = re.compile("[a-z]{3,}")
@@ -155,7 +155,9 @@ LABELS = (
 )
 RULES = (
     Rule(r"[a-z][,.:]? [#(]?(?:\d(?:[ -]?\d){7,}|\d\d-\d\d-\d\d)\b", _read_amid_banking, DIGIT),
-    Rule(r"\b\d\d-?\d\d-?\d\d[ ,/]{1,3}(?:no\.? |and )?\d{8}\b", _read_sort_code, LONG_NUMBER),
+    Rule(
+        r"\b\d\d[ -]?\d\d[ -]?\d\d[ ,/]{1,3}(?:no\.? |and )?\d{8}\b", _read_sort_code, LONG_NUMBER
+    ),
     Rule(r"\b\d{8}[ ,/(]{1,3}\d\d-\d\d-\d\d\b", _read_sort_code_after, LONG_NUMBER),
     Rule(rf"\b[\w.-]+@(?:{_UPI_PROVIDERS})\b", _read_telling, AT_SIGN),
     Rule(r"\b(?i:upi|vpa)(?:\b|_)", _read_upi, AT_SIGN),

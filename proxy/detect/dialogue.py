@@ -35,7 +35,7 @@ _LONGEST_REST = 120  # of the request, after its label
 _NEXT_TURN = re.compile(
     rf"(?P<rest>[^\n:]{{0,{_LONGEST_REST}}}?)"
     rf"(?:(?:(?<=[?.]) (?![qa]\.)|{LINE_BREAK}){SPEAKER}|(?<=[?.]){_NEXT_RECORD}"
-    rf"|(?<=\?)(?P<unnamed>{LINE_BREAK})(?=[^\n?]{{1,48}}(?:\n|\Z)))"
+    rf"|(?<=\?)(?P<unnamed>{LINE_BREAK})(?=[^\n?]{{1,80}}(?:\n|\Z)))"
     rf'(?:{_FILLER}){{0,4}}(?P<answer>(?:(?!"\s*[,}}]\s*["{{\],])[^\n<]){{1,100}})'
 )
 _REQUEST = re.compile(

@@ -191,7 +191,7 @@ def id_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | N
 
 
 def _last_four(source: NormalizedText, at: int, beside: bool) -> Finding | None:
-    found = _FOUR_DIGITS.match(source.lower, at)
+    found = _FOUR_DIGITS.match(source.lower, at + source.lower.startswith("(", at))
     if found and _LAST_FOUR.search(source.lower, max(0, at - 120), at):
         return WeakFinding(*found.span(), "ssn")
     return None

@@ -42,7 +42,7 @@ _NEARBY = re.compile(
 )
 # "The policy number on my last letter is …"
 _DESCRIPTION = re.compile(
-    rf"(?: number| no\.?| id)?(?:,| {any_of(ascii_words('labels.description_openers'))})"
+    rf"(?: number| no\.?| id| code)?(?:,| {any_of(ascii_words('labels.description_openers'))})"
     r"(?P<words>(?: [a-z'-]{1,16}+| \d\d?+){0,7}?)"
     r",?(?: (?:is|was|reads|says|said|will be|opens with):?|:) +[#\"']?"
 )
@@ -57,6 +57,7 @@ _VALUE_BEFORE = re.compile(r"(?<![\w+(])[+(]?[a-z]{0,3}\d(?:[\d ()./-]|[a-z](?![
 _DIGIT = re.compile("[0-9]")
 _DIGIT_IN_VALUE = 24
 _DIGIT_NEARBY = 150
+_READ_AHEAD = 2
 _NOT_LETTER = re.compile("[^a-z]")
 _KEY_ENDING = re.compile(r"(?:number|num|nummer|numero|nr|no|id|\d|s)$")
 _COMPOUND = re.compile("[A-Za-z-]+")
@@ -157,7 +158,8 @@ class Labels:
             found = _value_before(readers, source, start)
         found = found or _described(readers, source, end) or _answer(readers, source, end)
         if found and found.end > end:
-            yield from with_rest_of_list(readers, source, found)
+            values = with_rest_of_list(readers, source, found)
+            yield from _until_label_recurs(values, text, text[start : found.start])
         elif found:
             yield found
 
@@ -207,6 +209,14 @@ def with_rest_of_list(
             return
         if found and not size and isinstance(found, WeakFinding):
             return  # the next word of the sentence
+
+
+def _until_label_recurs(values: Iterator[Finding], text: str, lead: str) -> Iterator[Finding]:
+    """In "ACC-1043, ACC-1044, …" each value is a hit, and not each may read the whole list."""
+    for count, value in enumerate(values):
+        yield value
+        if count > _READ_AHEAD and lead in text[value.start : value.end]:
+            return
 
 
 def _described(readers: Sequence[ValueReader], source: NormalizedText, end: int) -> Finding | None:

@@ -40,7 +40,7 @@ _GROUP_BEFORE = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{4}[\s-]\Z")
 _GROUP_AFTER = re.compile(r"[ -](?=[a-f]*\d)[0-9a-f]{4}\b")
 _CARD_WORD = word_pattern([*words("labels.card"), "cvv", "cvc", "expiry", "debit"])
 _GROUPED_CODE = re.compile(r"(?:\d{3}[ -]?\d{3}|\d{4,5}[ -]\d{4,5})(?!\w|[ ,./-]\d)")
-_LETTERED_CODE = re.compile(r"(?=[A-Z-]*\d)(?=[\d-]*[A-Z])[A-Z\d-]{5,30}[A-Z\d](?![\w(.]\w|\w)")
+_LETTERED_CODE = re.compile(r"(?=[A-Z-]*\d)(?=[\d-]*[A-Z])[A-Z\d-]{4,30}[A-Z\d](?![\w(.]\w|\w)")
 _AFTER_PURPOSE = re.compile(
     r"(?:pin|code) (?:for|on|to) (?:my|his|her|your|our) [a-z ]+ (?:is|was) \Z"
 )

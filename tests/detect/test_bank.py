@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.marked import cases, remarked
+from proxy.detect import labels
+from tests.support.marked import DETECTOR, cases, remarked
 
 ACCOUNTS = r"""
 account number «483920175561», routing number «021000021»
@@ -51,3 +52,14 @@ def test_bank_accounts(case):
 @pytest.mark.parametrize("case", cases(CARD_DETAILS))
 def test_a_cards_expiry_and_code(case):
     assert remarked(case, "card_detail") == case
+
+
+def test_a_list_of_ids_that_hold_their_label_is_read_a_bounded_number_of_times(monkeypatch):
+    reads = []
+    first_value = labels.first_value
+    monkeypatch.setattr(labels, "first_value", lambda *args: reads.append(1) or first_value(*args))
+    numbers = [str(6120318 + step) for step in range(200)]
+    text = ", ".join(f"ACC-{number}" for number in numbers)
+    found = [text[start:end].removeprefix("ACC-") for start, end, _ in DETECTOR.find(text)]
+    assert found == numbers
+    assert len(reads) < 10 * len(numbers)

@@ -28,6 +28,7 @@ Dana Holt, «phone:+44 7700 900318», gave us «DH61203», and her son's «61203
 Regards,⏎Dana Holt, claims⏎Mortgage Desk⏎«phone:01 612 0318»
 Dana Holt, «phone:+44 7700 900318»⏎Invoice⏎61203184
 Dana Holt, «phone:+44 7700 900318», wants news of 61203184, since the courier has not come.
+Estate of Dana Holt⏎Savings      «6120318»      $40.10
 The policy on the excess amount is 612031.
 Your old login, «dholtz7», is closed.
 Each row has a login, euid, and group.
@@ -145,6 +146,10 @@ PW는 «secret:Rain0506!!» 입니다
 電話は«phone:ゼロハチゼロ、ロクイチニーゼロ、サンイチハチゴー»です
 住«address:沙田禾輋邨美景樓6樓612室»。
 «address:12 شارع النيل، الدقي، الجيزة»، 4500 جنيه
+The new bank account is «bank_account:61 20 31» and «bank_account:84471902».
+Checked the last 4 of SSN («ssn:6120») and the gate code «secret:B6120».
+The door keypad code for the garage is «secret:61203».
+Write to «address:Route 6, Box 120, Ozark» or «address:Apt 6, The Mills, Canal St».
 Бухгалтерия, доб. «phone:6120»
 """
 

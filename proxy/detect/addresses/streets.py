@@ -76,7 +76,7 @@ _BOX = (
     r"(?i)\b(?:p\.? ?o\.? ?box|post office box|private bag|locked bag"
     r"|postfach|postbus|postboks|postbox"
     r"|boite postale|apartado(?: de correos)?|caixa postal|casella postale)  ?[#x]?\d+(?: \d\d\b)*"
-    r"|\b(?:rr|hc|rural route) ?\d+,? box \d+"
+    r"|\b(?:rr|hc|(?:rural )?route) ?\d+,? box \d+"
     r"|\b\d+ (?:[nsew] )?(?:state|county|us|farm) (?:route|road|rd|highway|hwy) \d+(?: [nsew]\b)?"
     r"|\b(?:(?:psc|unit|cmr) \d+,? box \d+|us(?:s|ns|nv|cgc) [a-z]+)[\s,]+[adf]po,? a[aep] \d{5}"
 )
@@ -105,6 +105,7 @@ _FIELD_BEFORE = re.compile(
     r"(?:[*\"']*: *[*\"']* *\n?| is:? )\Z|\x7f:? ?\Z"
 )
 # What follows a vCard's `ADR`: its parameters, the box, flat, street, town, region and postcode.
+_CONTACT_CARD_KEY = re.compile(r"^(?:item\d+\.)?adr:?\Z", re.MULTILINE)
 _CONTACT_CARD_FIELDS = re.compile(
     r"(?:;[^:\n]{1,60}:)?;{1,2}(\w[^;\n]{0,80}(?:;[^;\n]{0,40}){2,3};[\w -]{0,10}\w)"
 )
@@ -284,7 +285,8 @@ def _postcode_after_label(source: NormalizedText, at: int, beside: bool) -> Find
 
 
 def _in_contact_card(source: NormalizedText, at: int, beside: bool) -> Finding | None:
-    found = _CONTACT_CARD_FIELDS.match(source.ascii, at) if beside else None
+    opens_line = _CONTACT_CARD_KEY.search(source.lower, max(0, at - 16), at)
+    found = _CONTACT_CARD_FIELDS.match(source.ascii, at) if opens_line else None
     return WeakFinding(*found.span(1), "address") if found else None
 
 

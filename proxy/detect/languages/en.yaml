@@ -95,7 +95,8 @@ labels:
     recovery codes, buzzer code, puk code, passnumber, activation code, activation key,
     enrolment code, enrollment code, lockbox, unlocks with, screen lock, lock code, gate combo,
     personal code, bypass code, setup key, recovery key, filevault key, six digit code, share code,
-    port out pin, protection pin, digit pac, garage keypad, door keypad
+    port out pin, protection pin, digit pac, garage keypad, door keypad, enrolment token,
+    enrollment token
   document: passport, driver s license, driver s licence, driver license, driver licence,
     driving license, driving licence, license number, licence number, license no, licence no, dl no,
     dl number, dln, driver lic, driver s lic, medical record, mrn, med rec, mr no, mr number,
@@ -127,7 +128,7 @@ labels:
     cardholder id, enrollee id, plan id, banking id, health plan, pension id, patient ref, pol,
     participant number, participant id, group number, group no, grp, certificate no,
     certificate number, plan number, plan no, agreement number, agreement no, nhi, folio,
-    payroll ref, emp code, employee code, teller id, ip no, clock no, clock number
+    payroll ref, emp code, employee code, teller id, ip no, clock no, clock number, emp
   bank_account: account, account number, account no, acct, acc no, acc number, a/c, bank account,
     routing, routing number, routing no, aba, rtn, sort code, sortcode, bsb, micr, roll number,
     loan number, loan no, mortgage number, mortgage no, acc, loan, line of credit,
@@ -162,7 +163,7 @@ labels:
     parked, parking, collision, accident, rear ended, towed, insured, ford, toyota, honda, nissan,
     bmw, audi, volkswagen, vw, mercedes, vauxhall, hyundai, kia, tesla, subaru, chevrolet, chevy,
     mazda, jeep, volvo, peugeot, renault, skoda, lexus, fiat, excess, motor, ute, lorry, pickup,
-    trailer, scooter, hatchback, bike
+    trailer, scooter, hatchback, bike, dvla, dmv
   wallet: wallet, bitcoin, btc, ethereum, eth, usdt, usdc, tron, trc, solana, sol, litecoin, ltc,
     dogecoin, doge, xrp, ripple, monero, xmr, crypto, coinbase, binance, metamask
   seed_phrase: seed, recovery phrase, recovery words, backup phrase, secret phrase, mnemonic
@@ -208,7 +209,7 @@ labels:
     hospital, clinic, medical, prior auth, benefit, pension, disability, tax, nominee, holder,
     borrower, customer record, student, permit, visa, driver, driving, vehicle, identity, verify,
     verified, kyc, mfa, token, login, locker, meter, tenancy, utility, password, username,
-    identification, statement
+    identification, statement, contract
   description_openers: for, on, of, at, with, from, in, to, that, which, you, we, i, he, she, they,
     printed, shown, listed, given, used, per, underneath, there, by
   asset: asset tag, asset number, asset no, asset id, asset code, asset label, inventory number,
@@ -288,7 +289,7 @@ addresses:
     building, bldg, tower, wing, lot, cross, main, stage, street, st, road, rd, avenue, ave, lane,
     drive, dr, no, near, opp, opposite, behind, dist, po, box, township
   dwellings: house, flat, apartment, villa, plot, lot, unit, door, h.no, h. no, d.no, shop,
-    bungalow, quarter, qtr
+    bungalow, quarter, qtr, apt, kothi
   house_name_endings: house, cottage, farm, lodge, barn, hall, manor, farmhouse, bungalow, rectory,
     vicarage, mill, grange, fold, yard
   home_words: live, lives, lived, living, resides, residing, staying, i'm, we're, she's, he's

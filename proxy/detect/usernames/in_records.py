@@ -65,7 +65,9 @@ _NUMBERS_A_THING = re.compile(
 )
 _RANGE = re.compile(r"[1-9]\d*00 ?- ?\d+00$|(?:(?:19|20)\d\d[ /-]?)+(?:\d\d)?$")
 _RECENT_TIMESTAMP = re.compile(r"1[6-8]\d{8}(?:\d{3})?|20[0-3]\d[01]\d[0-3]\d")
-_COUNTS_SOMETHING = re.compile(r" (?!thanks|this|was|has|does|ends|belongs|plus)[a-z]{2,}s\b")
+_COUNTS_SOMETHING = re.compile(
+    r" (?!thanks|this|was|has|does|ends|belongs|plus|shows|says|remains|expires)[a-z]{2,}s\b"
+)
 
 
 def ids_in_records(source: NormalizedText, findings: Sequence[Finding]) -> Iterator[Finding]:
@@ -135,7 +137,9 @@ def _is_personal(source: NormalizedText, found: re.Match[str], has_details: bool
 def _follows_words(text: str, start: int, end: int) -> bool:
     if _WORD_BEFORE.search(text, max(0, start - 16), start):
         return True
-    return bool(_ENDS_LINE.match(text, end) and _FORM_LABEL.search(text, max(0, start - 60), start))
+    label = _FORM_LABEL.search(text, max(0, start - 60), start)
+    # A row with more cells may begin with a person, and go on with the number of their order.
+    return bool(label and (_ENDS_LINE.match(text, end) or _RECORD_WORD.search(label[0])))
 
 
 def _follows_thing(source: NormalizedText, at: int) -> bool:
