@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
 
+from anyio.lowlevel import checkpoint_if_cancelled
 from sse_starlette.sse import AppStatus, EventSourceResponse
 from starlette.types import Message, Receive, Scope, Send
 
@@ -13,6 +14,7 @@ Headers = Iterable[tuple[bytes, bytes]]
 JSON = ((b"content-type", b"application/json"),)
 DROPPED = "coatcheck.dropped"  # a key that the server adds to the ASGI scope
 _FINDING_WEIGHT = 256  # one takes some 1,000 bytes, and a byte of a body about 5 in all
+_CHUNKS_BETWEEN_CHECKS = 16
 _FITS_IN_BUFFERS = 64 * 1024
 _NO_BUFFERING = ((b"cache-control", b"no-cache"), (b"x-accel-buffering", b"no"))
 
@@ -31,7 +33,12 @@ class _EventResponse(EventSourceResponse):
     The server itself drops a client that stops reading.
     """
 
+    _sent = 0
+
     async def _send_with_timeout(self, send: Send, message: Message) -> None:
+        self._sent += 1
+        if not self._sent % _CHUNKS_BETWEEN_CHECKS:  # anyio cannot cancel a task that never waits
+            await checkpoint_if_cancelled()
         await send(message)
 
 

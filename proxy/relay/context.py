@@ -1,6 +1,6 @@
 """A request that has been let in: who sent it, under which policy, and where it is going."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import TypeVar
@@ -84,14 +84,14 @@ class RequestContext:
             raise refusal
         self._would_refuse = self._would_refuse or refusal
 
-    async def compute(
+    def compute(
         self, work: Callable[[], T], size: int | None = None, effort: Effort = Effort.SCAN
-    ) -> T:
+    ) -> Awaitable[T]:
         """Run work that grows with the request, or with `size`, without stalling other streams."""
         if effort is Effort.SCAN and self.policy.names == "thorough":
             effort = Effort.UNBOUNDED
         size = self.size if size is None else size
-        return await self.services.scheduler.compute(self.caller.team.name, work, size, effort)
+        return self.services.scheduler.compute(self.caller.team.name, work, size, effort)
 
     async def compute_on_body(self, work: Callable[[], T]) -> T:
         """Run work that does little with each JSON value of the body, and less with each byte."""

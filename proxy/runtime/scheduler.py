@@ -28,7 +28,7 @@ _MOST_STARTED: Final = 32  # a job that has begun keeps its thread and its memor
 _STORAGE_THREADS: Final = 8
 
 
-class Effort(Enum):
+class Effort(float, Enum):
     """What a kind of work costs for each byte, as a share of what scanning costs."""
 
     SCAN = 1.0
@@ -80,7 +80,7 @@ class Scheduler:
 
     async def compute(self, team: str, work: Callable[[], T], size: int, effort: Effort) -> T:
         """Run a team's work on `size` bytes. If the caller is cancelled, so is the work."""
-        cost = size * effort.value
+        cost = size * effort
         if cost <= self._light and effort is not Effort.UNBOUNDED:
             return work()
         job = _Job(team, work)
