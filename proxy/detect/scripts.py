@@ -4,18 +4,19 @@ import re
 from typing import Final
 
 # Ranges for a character class.
-HAN: Final = "\u3005\u3007\u3400-\u9fff"
+HAN: Final = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 HIRAGANA: Final = "\u3041-\u3096"
 KATAKANA: Final = "\u30a1-\u30fa\u30fc\uff66-\uff9f"
+KANA: Final = HIRAGANA + KATAKANA
 HANGUL: Final = "\uac00-\ud7a3"
 ARABIC: Final = "\u0620-\u065f\u066e-\u06d3"
 DEVANAGARI: Final = "\u0900-\u0963\u0971-\u097f"
-CYRILLIC: Final = "\u0400-\u04ff"
-UNSPACED: Final = HAN + HIRAGANA + KATAKANA + HANGUL  # Korean joins its particles to a word
+CYRILLIC: Final = "\u0400-\u052f"
+UNSPACED: Final = HAN + KANA + HANGUL  # Korean joins its particles to a word
 
 _RANGES: Final = {
     "han": HAN,
-    "kana": HIRAGANA + KATAKANA,
+    "kana": KANA,
     "hangul": HANGUL,
     "arabic": ARABIC,
     "devanagari": DEVANAGARI,

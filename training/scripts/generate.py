@@ -6,12 +6,14 @@ from collections.abc import Callable
 from functools import cache, partial
 from itertools import accumulate
 
+from training import sources
 from training.examples import Example, Stretch
 from training.scripts import word_lists
 from training.scripts.texts import read_texts
 
 _CHOICE = re.compile(r"<([^<>]*)>")
 _SLOT = re.compile(r"\{(\w+)\}")
+_PLAIN_SIGNS = str.maketrans("¦‹›", "|<>")
 _LABELS = dict.fromkeys(["person", "name", "given", "family", "joined", "notable"], "person")
 _LABELS |= dict.fromkeys(["inflected", "reading", "abroad", "lowname"], "person")
 _LABELS |= {"place": "location", "inflectedplace": "location", "street": "location", "org": "org"}
@@ -35,6 +37,12 @@ def _rare_words(language: str) -> list[str]:
     return [word for word in native if word_lists.is_plainly_ordinary(word, language)]
 
 
+@cache
+def _english_words() -> list[str]:
+    words = list(sources.zipf("en"))[200:6000]
+    return [word for word in words if word not in sources.name_words()]
+
+
 class Generator:
     """Fills a language's templates with names, places and words from its lists and its corpus."""
 
@@ -53,6 +61,7 @@ class Generator:
             for label in ("person", "location")
         }
         self._words, self._word_weights = self._ordinary_words()
+        self._terms = self._surely_ordinary(self._words)
         self._foreign_words = [
             list(word_lists.frequencies(neighbour, language))
             for neighbour in word_lists.NEIGHBOURS.get(language, ())
@@ -81,6 +90,15 @@ class Generator:
         }
         return list(weights), list(accumulate(weights.values()))
 
+    def _surely_ordinary(self, words: list[str]) -> list[str]:
+        """Many rare Arabic and Russian words are names that no list has."""
+        if self._language == "ar":
+            return [word for word in words if word_lists.is_plainly_ordinary(word, "ar")]
+        if self._language == "ru":
+            nouns = {word.lower() for word in self._lists["noun"]}
+            return [word for word in words if word in nouns]
+        return words
+
     def _slot_makers(self) -> dict[str, Callable[[], str]]:
         rng = self._rng
         return {
@@ -97,6 +115,9 @@ class Generator:
             "inflectedplace": lambda: self._inflect(self._place()),
             "word": lambda: self._some_words(1),
             "Word": lambda: self._some_words(1).title(),
+            "term": self._term,
+            "Term": lambda: self._term().title(),
+            "key": lambda: rng.choice(_english_words()),
             "words": lambda: self._some_words(rng.randint(2, 6)),
             "foreignwords": self._some_foreign_words,
             "number": lambda: str(rng.randint(1, 10 ** rng.randint(1, 6))),
@@ -134,6 +155,10 @@ class Generator:
         chosen = self._rng.choices(self._words, cum_weights=self._word_weights, k=count)
         return self._space.join(chosen)
 
+    def _term(self) -> str:
+        """An ordinary word as a glossary or a menu has it, where rare ones are as likely as any."""
+        return self._rng.choice(self._terms) if self._rng.random() < 0.6 else self._some_words(1)
+
     def _rare_word(self) -> str:
         """An inflected word, often one that the lexicon lacks: rarity alone makes no name."""
         return self._rng.choice(_rare_words(self._language))
@@ -154,7 +179,7 @@ class Generator:
         example = []
         for index, part in enumerate(_SLOT.split(template)):
             if index % 2 == 0:
-                example.append(Stretch(part.replace("¦", "|")))
+                example.append(Stretch(part.translate(_PLAIN_SIGNS)))
             elif part in _LABELS or part in self._makers:
                 example.append(Stretch(self.fill(part), _LABELS.get(part, "none")))
             else:
@@ -162,7 +187,15 @@ class Generator:
         return example
 
     def message(self) -> Example:
-        template = self._rng.choice(self._texts.messages)
+        return self._filled(self._rng.choice(self._texts.messages))
+
+    def code(self) -> Example:
+        """Lines of a program or a data file, which hold the language's words with no sentence."""
+        template = self._rng.choice(read_texts("code").messages)
+        lines = (self._filled(f"{template}\n") for _ in range(self._rng.randint(1, 3)))
+        return [stretch for line in lines for stretch in line]
+
+    def _filled(self, template: str) -> Example:
         chosen = _CHOICE.sub(lambda choice: self._rng.choice(choice[1].split("|")), template)
         return self._labelled_parts(chosen)
 

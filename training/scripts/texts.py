@@ -1,7 +1,8 @@
 """Reads a language's model-written templates of messages.
 
 A line `[slot] a|b` lists what may fill `{slot}`. Every other line is a message, in which `<a|b>`
-picks one alternative, `\\n` and `\\t` are a line break and a tab, and `¦` is a plain bar.
+picks one alternative, `\\n` and `\\t` are a line break and a tab, and `¦‹›` are a plain `|<>`.
+`code.txt` serves every language.
 """
 
 import re

@@ -14,13 +14,13 @@ from torch.nn import functional
 from proxy.detect.names.scripts.model import MODELS
 from proxy.detect.names.scripts.units import Splitter
 from proxy.detect.names.tagger import LABELS, KeyIndex
+from training.arithmetic import fix_arithmetic
 from training.examples import IGNORED, Example, Stretch, read_examples
 from training.scripts.common_pairs import write_common_pairs
 from training.scripts.generate import Generator
 from training.scripts.lexicon import BY_CHARACTER, Lexicon, build_lexicon, splitter, variant_pairs
 from training.scripts.network import Batch, Network
 
-SEED = 1
 UNITS_PER_BATCH = 1200
 _NO_LOSS = -100
 _LABEL_IDS = {**{label: index for index, label in enumerate(LABELS)}, IGNORED: _NO_LOSS}
@@ -35,6 +35,8 @@ class Recipe(NamedTuple):
     messages: int
     with_rare_words: int = 0
     with_other_places: int = 0
+    code: int = 600
+    seed: int = 1
 
 
 RECIPES = {
@@ -42,9 +44,9 @@ RECIPES = {
     "ja": Recipe(12, 3800, 800, 4000),
     "ko": Recipe(12, 3500, 800, 4000),
     "hi": Recipe(12, 7600, 1200, 4000),
-    "ar": Recipe(14, 2000, 900, 4000, with_rare_words=700),
+    "ar": Recipe(20, 2600, 1300, 4000, with_rare_words=700, code=200),
     "tr": Recipe(12, 14000, 1500, 4000),
-    "ru": Recipe(9, 1400, 1800, 5000, with_other_places=500),
+    "ru": Recipe(9, 1400, 1800, 5000, with_other_places=500, code=0, seed=4),
 }
 
 
@@ -61,6 +63,7 @@ def _documents(
         message, roll = generator.message(), rng.random()
         recase = str.lower if roll < 0.1 else str.upper if roll < 0.13 else str
         documents.append([Stretch(recase(text), label) for text, label in message])
+    documents += (generator.code() for _ in range(recipe.code))
     rng.shuffle(documents)
     # Some texts stand alone and some run on, as they do in a request.
     return [[*text, Stretch(rng.choice(["\n", "\n", "\n", " "]))] for text in documents]
@@ -87,11 +90,9 @@ def _batches(
 
 
 def train(language: str, corpus: list[Example], lexicon: Lexicon) -> dict[str, NDArray[Any]]:
-    torch.manual_seed(SEED)
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    rng, array_rng = random.Random(SEED), np.random.default_rng(SEED)
     recipe, split = RECIPES[language], splitter(language)
+    torch.manual_seed(recipe.seed)
+    rng, array_rng = random.Random(recipe.seed), np.random.default_rng(recipe.seed)
     generator = Generator(language, corpus, rng)
     network = Network(lexicon, len(split.split("").entries))
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
@@ -119,6 +120,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="labelled .jsonl files, named LANGUAGE-ANYTHING")
     parser.add_argument("languages", nargs="*", default=list(RECIPES), help="by default, all")
     arguments = parser.parse_args()
+    fix_arithmetic()
     write_common_pairs()
     for language in arguments.languages:
         paths = sorted(arguments.data.glob(f"{language}-*.jsonl"))

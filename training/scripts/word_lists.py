@@ -15,18 +15,18 @@ import wordfreq
 
 from proxy.detect.names.knowledge.lists import known_names
 from proxy.detect.names.words import is_common_word
+from proxy.detect.scripts import ARABIC, CYRILLIC, DEVANAGARI, HAN, HANGUL, KANA
 from training import sources
 from training.scripts import borrowed
 
-_HAN, _KANA = "\u3005\u3400-\u9fff", "\u3041-\u3096\u30a1-\u30fa\u30fc"
 _SPELLINGS = {
-    "zh": f"[{_HAN}]+",
-    "ja": f"[{_HAN}{_KANA}]+",
-    "ko": "[\uac00-\ud7a3]+",
-    "hi": "[\u0900-\u0963]+",
-    "ar": "[\u0621-\u0652\u0671-\u06d3]+",
+    "zh": f"[{HAN}]+",
+    "ja": f"[{HAN}{KANA}]+",
+    "ko": f"[{HANGUL}]+",
+    "hi": f"[{DEVANAGARI}]+",
+    "ar": f"[{ARABIC}]+",
     "tr": "[A-Za-zÇĞİÖŞÜçğıöşüâîû]+",
-    "ru": "[\u0400-\u04ff]+",
+    "ru": f"[{CYRILLIC}]+",
 }
 # Languages that share a model's script, so that their ordinary words are not strange to it.
 NEIGHBOURS = {"ar": ["fa", "ur"], "ru": ["uk", "bg"], "tr": ["en"]}

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from proxy.detect.finding import Finding
 from proxy.detect.names.cues import cued_names
 from proxy.detect.names.file_names import names_in_file_names, names_in_parameters
+from proxy.detect.names.filler import without_filler
 from proxy.detect.names.inverted import with_inverted_joined
 from proxy.detect.names.knowledge.classify import classify
 from proxy.detect.names.knowledge.landmarks import without_landmarks
@@ -94,6 +95,7 @@ class NameFinder:
             tagged += self._tag(text, passages)
             if self._transformer:
                 tagged += self._transformer(text, deadline)
+        tagged = without_filler(text, tagged) if tagged else tagged
         pause_point()
         cued += spelled_with_dashes(text, cued + tagged)
         names = _merge(cued + tagged)

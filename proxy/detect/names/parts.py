@@ -6,8 +6,8 @@ from functools import cache
 from typing import Final
 
 from proxy.detect.names.scripts.model import MODELS
-from proxy.detect.names.scripts.passages import HAN, HANGUL
 from proxy.detect.names.words import HONORIFICS, PARTICLES, SUFFIXES, word_set
+from proxy.detect.scripts import HAN, HANGUL
 
 COMMON_PAIRS_FILE: Final = MODELS / "common-pairs.txt.gz"
 

@@ -12,8 +12,9 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from proxy.detect.names.scripts.passages import DEVANAGARI, HAN, HANGUL, KANA, OTHER_SCRIPT
+from proxy.detect.names.scripts.passages import OTHER_SCRIPT
 from proxy.detect.names.words import DATA
+from proxy.detect.scripts import DEVANAGARI, UNSPACED
 
 MODEL_FILE: Final = DATA / "context.npz"
 # The columns of the weights, which are stored as whole numbers of this unit.
@@ -21,12 +22,11 @@ PASSAGE, SECOND_BEFORE, BEFORE, AFTER, SECOND_AFTER = range(5)
 UNIT: Final = 1 / 40
 EDGE: Final = "\n"  # stands for the start or end of the text
 
-_UNSPACED: Final = HAN + KANA + HANGUL
 _ASCII_WORD: Final = re.compile(r"[a-z]+|'s\b|[0-9]+|[?:,.!(\n]")
 _LATIN_WORD: Final = re.compile(r"[^\W\d_]+|'s\b|\d+|[?:,.!(\n]")
 # Scripts without spaces are read as overlapping pairs of characters. Compiled on first use.
 _ANY_WORD: Final = (
-    rf"(?=([{_UNSPACED}]{{2}}))|((?:[^\W\d_{_UNSPACED}]|[{DEVANAGARI}])+|'s\b|\d+|[?؟:,.!(\n])"
+    rf"(?=([{UNSPACED}]{{2}}))|((?:[^\W\d_{UNSPACED}]|[{DEVANAGARI}])+|'s\b|\d+|[?؟:,.!(\n])"
 )
 # A name's passage is its own block and the one on each side.
 _BLOCK: Final = re.compile(r".{1,200}\S{0,40}", re.DOTALL)

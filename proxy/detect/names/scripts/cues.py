@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from typing import Final
 
 from proxy.detect import languages
-from proxy.detect.names.scripts.passages import ARABIC, DEVANAGARI, HAN, HANGUL, KANA
 from proxy.detect.names.words import Span, caseless_words
+from proxy.detect.scripts import ARABIC, DEVANAGARI, HAN, HANGUL, UNSPACED
 
 
 def _any(listed: str) -> str:
@@ -17,7 +17,7 @@ def _any(listed: str) -> str:
 
 
 _SPACED: Final = f"[{ARABIC}{DEVANAGARI}]{{2,20}}+"
-_UNSPACED: Final = f"[{HAN}{KANA}{HANGUL}]"
+_UNSPACED: Final = f"[{UNSPACED}]"
 _NEVER: Final = f"(?!{_any('never_start_names')}(?![{ARABIC}{DEVANAGARI}]))"
 _ENDS: Final = f"""(?= ?{_any("after_name")}| *(?:[,.;:!()"'|/<。、،।\\f\\r\\n\\t]|\\Z))"""
 # Compiled on first use, which costs too much for a process that meets no such script.

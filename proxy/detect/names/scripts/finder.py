@@ -12,8 +12,8 @@ import numpy as np
 from proxy.detect import languages
 from proxy.detect.names.scripts.cues import cued_names
 from proxy.detect.names.scripts.model import MODELS, ScriptModel
-from proxy.detect.names.scripts.passages import ARABIC, CYRILLIC, DEVANAGARI, HAN, HANGUL, KANA
 from proxy.detect.names.words import Span
+from proxy.detect.scripts import ARABIC, CYRILLIC, DEVANAGARI, HAN, HANGUL, KANA
 from proxy.pacing import paced
 
 
@@ -29,10 +29,10 @@ class _Script(NamedTuple):
 SCRIPTS: Final = {
     "zh": _Script(0.45, 0.2, HAN, " ·•・‧.-"),
     "ja": _Script(0.3, 0.1, HAN + KANA, " ·・=＝A-Z.-"),
-    "ko": _Script(0.55, 0.12, HANGUL, " ·.-"),
+    "ko": _Script(0.52, 0.08, HANGUL, " ·.-"),
     "hi": _Script(0.25, 0.1, DEVANAGARI, " .-"),
-    "ar": _Script(0.61, 0.15, ARABIC, " .-"),
-    "ru": _Script(0.2, 0.1, CYRILLIC + "\u0301IVX", " .'’-"),
+    "ar": _Script(0.5, 0.1, ARABIC, " .-"),
+    "ru": _Script(0.15, 0.1, CYRILLIC + "\u0301IVX", " .'’-"),
     "tr": _Script(0.35, 0.15, "A-Za-z\u00c0-\u024f", " .'’-"),
 }
 # Neither a Turkish title, which follows the name, nor the rest of one.

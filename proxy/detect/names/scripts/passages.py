@@ -7,15 +7,8 @@ from typing import Final
 
 from proxy.detect import languages
 from proxy.detect.names.words import Span
-from proxy.detect.scripts import beyond_ascii
+from proxy.detect.scripts import ARABIC, CYRILLIC, DEVANAGARI, HAN, HANGUL, KANA, beyond_ascii
 from proxy.pacing import paced
-
-HAN: Final = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
-KANA: Final = "\u3041-\u3096\u30a1-\u30fa\u30fc\uff66-\uff9f"
-HANGUL: Final = "\uac00-\ud7a3"
-DEVANAGARI: Final = "\u0900-\u0963"
-ARABIC: Final = "\u0621-\u0652\u0671-\u06d3"
-CYRILLIC: Final = "\u0400-\u052f"
 
 _LETTERS_BY_MODEL: Final = {
     "zh": HAN + KANA,

@@ -39,6 +39,7 @@ NAMELESS = r"""
 أريد إلغاء الاشتراك واسترجاع المبلغ في أسرع وقت.
 Siparişim İstanbul'dan Ankara'ya üç günde gelmedi.
 Доставка из Москвы в Новосибирск занимает три дня.
+labels = {'ヒント': 'hint', 'フォーマット': 'format', '주석': 'comment'}
 """
 
 

@@ -1,0 +1,112 @@
+"""Text that says nothing, where the models guess: character tables, word lists and lorem ipsum."""
+
+import re
+from operator import lt
+from typing import Final
+
+from proxy.detect.names.knowledge.lists import known_names
+from proxy.detect.names.scripts.passages import OTHER_SCRIPT
+from proxy.detect.names.words import DATA, Span, word_set
+from proxy.detect.scripts import ARABIC, CYRILLIC, DEVANAGARI, KANA, UNSPACED, beyond_ascii
+from proxy.pacing import paced
+
+_PLACEHOLDER_LATIN: Final = word_set((DATA / "lorem-ipsum.txt").read_text(encoding="utf-8"))
+_WORD: Final = re.compile(f"(?:[^\\W\\d_]|[{ARABIC}{DEVANAGARI}])+")
+_REACH: Final = 90
+
+# One letter or a whole alphabet. One Chinese or Korean character can be a family name.
+_LETTER_OR_ALPHABET: Final = re.compile(
+    f"[{ARABIC}{CYRILLIC}{DEVANAGARI}{KANA}]|[{ARABIC}{CYRILLIC}]{{28,}}"
+)
+_LONG_RUN: Final = re.compile(f"[{UNSPACED}]{{80,}}")
+# Unicode's extensions. A real name seldom has even one of these.
+_RARE_HAN: Final = re.compile("[\u3400-\u4dbf\U00020000-\U0003ffff]")
+_MOST_RARE_HAN: Final = 4
+# A table follows Unicode's order or that of a national character set.
+_ORDERS: Final = ("utf-32-be", "gbk", "big5hkscs", "euc_jp", "cp932", "cp949")
+_CHARACTERS_BESIDE: Final = 8
+# Twelve items in chance order have at most one step down about once in 100,000 times.
+_LEAST_ITEMS: Final = 12
+_ITEMS_PER_DESCENT: Final = 9
+_MOST_MARKED: Final = 0.4
+
+
+def _descents(items: list[bytes] | list[str]) -> int:
+    return len(items) - 1 - sum(map(lt, items, items[1:]))
+
+
+def _is_sorted(items: list[bytes] | list[str]) -> bool:
+    return len(items) >= _LEAST_ITEMS and _descents(items) <= len(items) // _ITEMS_PER_DESCENT
+
+
+def _is_in_order(before: list[str], name: list[str], after: list[str], order: str) -> bool:
+    line_break = "\n".encode(order)
+    sides = before + name, name + after
+    left, right = ("\n".join(side).encode(order, "replace").split(line_break) for side in sides)
+    # One side is enough where a table starts again, but then no step may go down.
+    return _is_sorted(left + right[len(name) :]) or any(
+        len(side) > _CHARACTERS_BESIDE and not _descents(side) for side in (left, right)
+    )
+
+
+def _is_in_character_table(text: str, start: int, end: int) -> bool:
+    if not OTHER_SCRIPT.match(text, start):
+        return False
+    before = list(beyond_ascii(text[max(start - _REACH, 0) : start])[-_CHARACTERS_BESIDE:])
+    after = list(beyond_ascii(text[end : end + _REACH])[:_CHARACTERS_BESIDE])
+    name = list(beyond_ascii(text[start:end]))
+    if len(_RARE_HAN.findall("".join(before + name + after))) > _MOST_RARE_HAN:
+        return True
+    return any(_is_in_order(before, name, after, order) for order in _ORDERS)
+
+
+def _is_mostly_unmarked(is_marked: bytearray, start: int, end: int, letters: int) -> bool:
+    """Whether a list is of something else than names, by how little of it the models marked."""
+    return is_marked.count(1, start, end) <= _MOST_MARKED * letters
+
+
+def _is_in_character_list(text: str, start: int, end: int, is_marked: bytearray) -> bool:
+    """As in a list by frequency. No language goes on for long without repeating a character."""
+    if text[start].isascii():
+        return False
+    for run in _LONG_RUN.finditer(text, max(start - _REACH, 0), end + _REACH):
+        if run.start() <= start and end <= run.end() and len(set(run[0])) == len(run[0]):
+            return _is_mostly_unmarked(is_marked, *run.span(), len(run[0]))
+    return False
+
+
+def _is_in_word_list(text: str, start: int, end: int, is_marked: bytearray) -> bool:
+    """Whether a word with no capital stands in a sorted list, little of which reads as names."""
+    name = text[start:end]
+    if name != name.lower() or any(map(known_names().is_usual_name, name.split())):
+        return False
+    low, high = max(start - _REACH, 0), end + _REACH
+    words = _WORD.findall(text, low, high)[1:-1]
+    return _is_sorted(words) and _is_mostly_unmarked(is_marked, low, high, sum(map(len, words)))
+
+
+def _is_lorem_ipsum(text: str, start: int, end: int) -> bool:
+    if not _PLACEHOLDER_LATIN.issuperset(text[start:end].lower().split()):
+        return False
+    words = _WORD.findall(text[max(start - _REACH // 2, 0) : end + _REACH // 2].lower())
+    latin = [word for word in words if word in _PLACEHOLDER_LATIN]
+    # "Nam" and "Vel" are names too, so it takes several of these words.
+    return len(set(latin)) > 3 and 2 * len(latin) > len(words)
+
+
+def without_filler(text: str, names: list[Span]) -> list[Span]:
+    """The names that the models marked, less those in text that says nothing."""
+    is_marked = bytearray(len(text))
+    for start, end in names:
+        is_marked[start:end] = b"\1" * (end - start)
+    return [
+        (start, end)
+        for start, end in paced(names)
+        if not (
+            _LETTER_OR_ALPHABET.fullmatch(text, start, end)
+            or _is_lorem_ipsum(text, start, end)
+            or _is_in_character_table(text, start, end)
+            or _is_in_character_list(text, start, end, is_marked)
+            or _is_in_word_list(text, start, end, is_marked)
+        )
+    ]
