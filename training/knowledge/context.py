@@ -17,6 +17,7 @@ from proxy.detect.names.knowledge import context
 from proxy.detect.names.knowledge.lists import read_entries
 from proxy.detect.names.words import is_common_word
 from training import sources
+from training.arithmetic import fix_arithmetic
 
 SEED = 1
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -157,7 +158,7 @@ def save(words: list[str], weights: Tensor) -> None:
 
 
 def main() -> None:
-    torch.set_num_threads(1)
+    fix_arithmetic()
     words = vocabulary()
     save(*fit(read_texts(), words, embed(words)))
 

@@ -19,7 +19,7 @@ from proxy.detect.names.knowledge.lists import (
     name_key,
     read_entries,
 )
-from proxy.detect.names.words import DATA, HONORIFICS, PARTICLES, common_words
+from proxy.detect.names.words import DATA, HONORIFICS, PARTICLES, common_words, is_common_word
 from training import sources
 
 LISTS = Path(__file__).parent / "lists"
@@ -40,6 +40,7 @@ _PRECEDENCE = [
     Listed.RARE_WORD,
     Listed.SHARED,
     Listed.DISTINCTIVE,
+    Listed.FICTIONAL,
     Listed.MEDICAL,
 ]
 
@@ -101,6 +102,7 @@ class _Builder:
         self.everyday = set(map(name_key, sources.census().given[:_EVERYDAY_GIVEN_NAMES]))
         self.listed: dict[Listed, set[str]] = defaultdict(set)
         self.term_words: set[str] = set()
+        self.joint_eponyms: set[str] = set()
 
     def add_word(self, word: str) -> None:
         is_name = word not in common_words().never_names and word not in HONORIFICS
@@ -130,6 +132,8 @@ class _Builder:
         eponym = re.match(r"([A-Z][\w-]+(?:[–-][A-Z]\w+)*)(?:['’]s?)? [a-z]", term)
         if eponym and listed is Listed.TERM:
             self.add_name(eponym[1], is_shared=False, every_word=True)
+            if "–" in eponym[1]:  # a title joins two people with a dash, and one's names with "-"
+                self.joint_eponyms.add(name_key(eponym[1]))
 
     def add_title(self, title: str) -> None:
         """Sorts an encyclopedia's title, which does not say whether it is a person's."""
@@ -172,6 +176,15 @@ def _add_written_lists(builder: _Builder) -> None:
         builder.listed[Listed.MEDICAL].add(name_key(f"{name} {noun}"))
 
 
+def _fictional(builder: _Builder, any_name: set[str]) -> set[str]:
+    """The characters whose last name is in no list of real names, and those last names alone."""
+    borne = set(map(name_key, chain(any_name, read_entries(LISTS / "real-names.txt"))))
+    names = [key_words(name) for name in read_entries(LISTS / "characters.txt")]
+    words = ({name[-1] for name in names} - borne) & builder.listed[Listed.RARE_WORD]
+    words = {word for word in words if len(word) > 3 and not is_common_word(word)}
+    return words | {" ".join(name) for name in names if name[-1] in words}
+
+
 def build(titles: Path, wordnet: Path) -> dict[str, set[str]]:
     builder, nouns = _Builder(), set()
     for title in titles.read_text(encoding="utf-8").splitlines():
@@ -189,6 +202,8 @@ def build(titles: Path, wordnet: Path) -> dict[str, set[str]]:
     _add_written_lists(builder)
     any_name = builder.usual | sources.name_words() | {n.lower() for n in sources.census().family}
     builder.listed[Listed.MEDICAL] |= set(_drugs()) - any_name - common_words().never_names
+    builder.listed[Listed.FICTIONAL] = _fictional(builder, any_name)
+    pairs = (name for name in read_entries(LISTS / "eponyms.txt") if "-" in name)
 
     eponyms = {name_key(name) for name, _ in _medical_terms()}
     alone = read_entries(LISTS / "medical-alone.txt")
@@ -200,6 +215,7 @@ def build(titles: Path, wordnet: Path) -> dict[str, set[str]]:
         "medical alone": {name_key(name) + "'s" * name.endswith("'s") for name in alone}
         # Nobody is called Guillain-Barré.
         | {name_key(name) for name, _ in _medical_terms() if _is_rare_pair(name, builder)},
+        "joint eponyms": builder.joint_eponyms | set(map(name_key, pairs)),
         "term words": builder.term_words,
         **{listed.value: builder.listed[listed] for listed in _PRECEDENCE},
     }

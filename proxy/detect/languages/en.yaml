@@ -29,7 +29,8 @@ names:
     is our, was my, was our, in my class, in our office, in our team, on our team, on my team,
     's account, 's address, 's appointment, 's booking, 's claim, 's email, 's invoice, 's order,
     's password, 's phone, 's salary, 's treatment plan, 's care plan, 's lab results,
-    's test results, 's appraisal, 's payslip, 's timesheet, 's application, 's manager, 's shift
+    's test results, 's appraisal, 's payslip, 's timesheet, 's application, 's manager, 's shift,
+    's sales figures, 's mortgage, 's next of kin, 's expenses, is off sick, is on leave
   topic_keys: query, q, search, topic, title, subject, term, keyword, question, prompt, input, text,
     content, book, novel, film, movie, song, recipe, dish, brand, algorithm, example, hint
   own_address: i live, we live, i work, i am at, i'm at, my, our, ship, deliver, send, moved, moving
@@ -37,6 +38,15 @@ names:
     ataxia, aphasia, dystrophy, thyroiditis, encephalopathy, neuroma, diverticulum, contracture,
     malformation, catheter, cannula, forceps, retractor, manoeuvre, maneuver, fundoplication,
     anastomosis, osteotomy, incision, reflex, triad
+  technical_nouns: equation, theorem, lemma, conjecture, inequality, axiom, paradox, algorithm,
+    transform, polynomial, integral, coefficient, constant, entropy, divergence, decomposition,
+    factorisation, factorization, approximation, interpolation, regression, estimator, similarity,
+    tensor, manifold, spline, wavelet, cipher, oscillator, interferometer, scattering, oxidation,
+    rearrangement, olefination, amination, cycloaddition, postulate, eigenvalue, criterion
+  loosely_technical_nouns: test, method, model, law, rule, act, effect, filter, formula, distance,
+    distribution, correlation, error, reaction, coupling, process, cycle, curve, index, statistic,
+    scheme, solver, implementation, key exchange, code, operator, condition, limit, diagram, scale,
+    theory, hypothesis, principle, experiment, doctrine, potential, function, matrix, correction
   spelling: spell, spelled, spelt, spelling, that's, that is, surname, last name, first name,
     my name
   spelling_links: as in, for, like

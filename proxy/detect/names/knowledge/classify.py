@@ -129,9 +129,8 @@ class _Classifier:
     def _is_public(self, mention: Mention, public_keys: set[str]) -> bool:
         if mention.key in public_keys:
             return True
-        if not mention.term or mention.is_cued:
-            return False
-        return terms.is_in_term(self._text, mention.start, mention.end)
+        is_term = terms.is_in_term if mention.term else terms.is_technical_term
+        return not mention.is_cued and is_term(self._text, mention.start, mention.end)
 
 
 def classify(

@@ -30,6 +30,10 @@ _ACQUAINTED: Final = re.compile(
 _HEADING: Final = re.compile(r"(?:^|[.\n] ?)((?:[\w'’-]+ ){0,5}[\w'’-]+): \Z")
 _HEADING_REACH: Final = 60
 _AGE: Final = re.compile(r"(?:, | \()(?:aged? )?\d\d?(?:[,)]| ?(?:years?|y/?o|[MF])\b)")
+# "… texted me", "… still owes us"
+_DEALS_WITH_WRITER: Final = re.compile(
+    r" (?:still |never |just |keeps )?(?!to |for )[a-z]+ (?:me|us)\b"
+)
 _TOPIC_CUES: Final = languages.words("names.topic_before")
 _LAST_WORDS: Final = re.compile(r"(?:([^\W_][\w'’-]*+) )?([^\W_][\w'’-]*+)(\W{1,6}+)\Z")
 _REACH: Final = 32
@@ -71,7 +75,8 @@ def is_topic(text: str, start: int) -> bool:
 
 
 def has_cue_after(text: str, end: int) -> bool:
-    return bool(_CUES_AFTER.match(text, end) or _AGE.match(text, end)) or is_acquainted(text, end)
+    cues = _CUES_AFTER, _AGE, _DEALS_WITH_WRITER, _ACQUAINTED
+    return any(cue.match(text, end) for cue in cues)
 
 
 def is_acquainted(text: str, end: int) -> bool:

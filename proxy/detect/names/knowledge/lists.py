@@ -18,6 +18,7 @@ class Listed(Enum):
     """Which list holds a name."""
 
     WELL_KNOWN = "well known"  # public-figures.txt
+    FICTIONAL = "fictional"  # a character whose name real people hardly bear: "Raskolnikov"
     DISTINCTIVE = "distinctive"  # a notable full name that few people share: "Milton Friedman"
     SHARED = "shared"  # a notable full name that many people share: "James Brown"
     RARE_WORD = "rare word"  # one notable word: "Keynes"
@@ -67,6 +68,7 @@ class KnownNames:
         self.ordinary_nouns = frozenset(lists.pop("ordinary nouns"))  # "rosemary"
         self.medical_eponyms = frozenset(lists.pop("medical eponyms"))
         self.medical_alone = frozenset(lists.pop("medical alone"))  # with any "'s" kept
+        self.joint_eponyms = frozenset(lists.pop("joint eponyms"))  # "Bellman-Ford"
         self.term_words = frozenset(lists.pop("term words"))  # the names that terms hold
         lists[Listed.WELL_KNOWN.value] = list(
             map(name_key, read_entries(DATA / "public-figures.txt"))

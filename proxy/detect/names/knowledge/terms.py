@@ -6,7 +6,7 @@ from typing import Final
 from proxy.detect import languages
 from proxy.detect.names.knowledge.context import Context
 from proxy.detect.names.knowledge.evidence import cue_before
-from proxy.detect.names.knowledge.lists import Listed, key_words, known_names
+from proxy.detect.names.knowledge.lists import Listed, key_words, known_names, name_key
 from proxy.detect.names.words import is_common_word
 
 _REACH: Final = 40
@@ -25,6 +25,36 @@ _POSSESSIVE_ALONE: Final = re.compile(
     r"['’]s\b(?! (?!(?:and|or|is|was|in|with|for|but|since|vs|patients?|symptoms?)\b)\w)"
 )
 _CONTEXT_REACH: Final = 300
+
+_TECHNICAL_NOUNS: Final = languages.any_of(languages.words("names.technical_nouns"))
+_LOOSE_NOUNS: Final = languages.any_of(languages.words("names.loosely_technical_nouns"))
+# No possessive counts, since "Okafor's algorithm" may be a colleague's.
+_TECHNICAL_NOUN_AFTER: Final = re.compile(
+    rf" (?!transforms)(?:{_TECHNICAL_NOUNS}|(?P<loose>{_LOOSE_NOUNS}))s?\b", re.IGNORECASE
+)
+_RARE_WORDS: Final = (Listed.RARE_WORD, Listed.FICTIONAL)
+
+
+def is_joint_eponym(written: str, key: str) -> bool:
+    """Whether a name is a listed pair such as "Frank-Starling". With a space, it is a person's."""
+    return key in known_names().joint_eponyms and ("-" in written or "–" in written)
+
+
+def precedes_technical_noun(text: str, end: int) -> bool:
+    noun = _TECHNICAL_NOUN_AFTER.match(text, end)
+    return noun is not None and not noun["loose"]
+
+
+def is_technical_term(text: str, start: int, end: int) -> bool:
+    """Whether a notable name and its noun are a term in any company: "the Hough transform"."""
+    noun = _TECHNICAL_NOUN_AFTER.match(text, end)
+    if not noun or cue_before(text, start):
+        return False
+    key = name_key(text[start:end])
+    if is_joint_eponym(text[start:end], key):
+        return True
+    is_notable = known_names().listed.get(key) in (Listed.WELL_KNOWN, *_RARE_WORDS)
+    return is_notable and not noun["loose"] and " " not in key
 
 
 def _could_be_in_term(words: list[str]) -> bool:
@@ -49,7 +79,7 @@ def listed_term_around(text: str, start: int, end: int, words: list[str]) -> Lis
             listed = known.listed.get(phrase) if left or word else None
             if listed is Listed.MEDICAL:
                 return listed
-            if listed in (Listed.TERM, Listed.DISTINCTIVE):
+            if listed in (Listed.TERM, Listed.FICTIONAL, Listed.DISTINCTIVE):
                 found = Listed.TERM
     return found
 
@@ -63,7 +93,7 @@ def looks_medical(text: str, start: int, end: int, words: list[str]) -> bool:
         return True
     # With any other name, "el tumor de Okonjo" may well speak of a patient.
     is_pair = "-" in text[start:end] and words[0] not in known.given_names
-    if not (is_pair or key in known.medical_eponyms or known.listed.get(key) is Listed.RARE_WORD):
+    if not (is_pair or key in known.medical_eponyms or known.listed.get(key) in _RARE_WORDS):
         return False
     noun_before = _NOUN_BEFORE.search(text, max(start - _REACH, 0), start)
     return bool(noun_before or _NOUN_AFTER.match(text, end))
@@ -71,6 +101,8 @@ def looks_medical(text: str, start: int, end: int, words: list[str]) -> bool:
 
 def is_in_term(text: str, start: int, end: int) -> bool:
     """Whether a private person's name, met again here, is part of a term and not that person."""
+    if is_technical_term(text, start, end):
+        return True
     words = key_words(text[start:end])
     if not _could_be_in_term(words):
         return False

@@ -24,6 +24,11 @@ Write it in Julia, then port it to Ruby or Ada.
 Barack Obama was elected in 2008 and served two terms.
 Her father has Parkinson's and her aunt had Alzheimer's.
 What did Bertrand Russell think of Wittgenstein?
+Why does Raskolnikov confess?
+My Bellman-Ford returns the wrong distance for node 4.
+The Mann-Whitney test gave p=0.03 for our customers.
+What does the Robertson-Seymour theorem imply?
+Derive the Peaceman-Rachford algorithm.
 请比较杜甫和李白的诗歌风格。
 Чем известен Дмитрий Менделеев?
 """
@@ -49,6 +54,14 @@ What does «Sarah» think about the theory?
 Tell me about «Kowalski».
 Who is «Tendai Mutasa»?
 I live at «10 Downing Street».
+«Raskolnikov» hasn't paid his rent since March.
+Why does «Raskolnikov» hate me?
+Mrs «Bellman-Ford» rang about her test results.
+«Davis-Bacon» is off sick today.
+«Frank Starling» tests our fire alarms; pay his invoice.
+«Okafor»'s algorithm broke the build, so ask him to revert it.
+Refund «Mira Holt» («mira@larkfield.example»), then solve the Navier-Stokes equations.
+Send the Cholesky decomposition to «mira@larkfield.example».
 客户«李白»要求退款。
 """
 HIDDEN = re.compile(r"\{\{.*?\}\}|«.*?»")
