@@ -34,11 +34,16 @@ WORDS = [
 
 
 def check(data):
+    check_readers(data)
+    with suppress(RefusalError):
+        check_masking("".join(pieces(data, WORDS)))
+
+
+def check_readers(data):
     text = "".join(pieces(data, WORDS))
     with suppress(RefusalError):
         check_gutters(text)
         check_cells(text)
-        check_masking(text)
 
 
 def check_gutters(text):
