@@ -11,7 +11,7 @@ from proxy.detect.scripts import ARABIC, CYRILLIC, DEVANAGARI, KANA, UNSPACED, b
 from proxy.pacing import paced
 
 _PLACEHOLDER_LATIN: Final = word_set((DATA / "lorem-ipsum.txt").read_text(encoding="utf-8"))
-_WORD: Final = re.compile(f"(?:[^\\W\\d_]|[{ARABIC}{DEVANAGARI}])+")
+_WORD: Final = re.compile(rf"[\w{ARABIC}{DEVANAGARI}]+")
 _REACH: Final = 90
 
 # One letter or a whole alphabet. One Chinese or Korean character can be a family name.
@@ -23,7 +23,7 @@ _LONG_RUN: Final = re.compile(f"[{UNSPACED}]{{80,}}")
 _RARE_HAN: Final = re.compile("[\u3400-\u4dbf\U00020000-\U0003ffff]")
 _MOST_RARE_HAN: Final = 4
 # A table follows Unicode's order or that of a national character set.
-_ORDERS: Final = ("utf-32-be", "gbk", "big5hkscs", "euc_jp", "cp932", "cp949")
+_ORDERS: Final = ("utf-8", "gbk", "big5hkscs", "euc_jp", "cp932", "cp949")
 _CHARACTERS_BESIDE: Final = 8
 # Twelve items in chance order have at most one step down about once in 100,000 times.
 _LEAST_ITEMS: Final = 12
@@ -31,33 +31,35 @@ _ITEMS_PER_DESCENT: Final = 9
 _MOST_MARKED: Final = 0.4
 
 
-def _descents(items: list[bytes] | list[str]) -> int:
-    return len(items) - 1 - sum(map(lt, items, items[1:]))
-
-
 def _is_sorted(items: list[bytes] | list[str]) -> bool:
-    return len(items) >= _LEAST_ITEMS and _descents(items) <= len(items) // _ITEMS_PER_DESCENT
+    descents = len(items) - 1 - sum(map(lt, items, items[1:]))
+    return len(items) >= _LEAST_ITEMS and descents <= len(items) // _ITEMS_PER_DESCENT
 
 
-def _is_in_order(before: list[str], name: list[str], after: list[str], order: str) -> bool:
-    line_break = "\n".encode(order)
-    sides = before + name, name + after
-    left, right = ("\n".join(side).encode(order, "replace").split(line_break) for side in sides)
+def _is_in_order(codes: list[bytes], before: int, after: int) -> bool:
+    """`codes` are those of a name, and of this many characters before and after it."""
+    steps = bytes(map(lt, codes, codes[1:]))
+    if b"\1" * 5 not in steps:
+        return False  # as for nearly every real name, and quicker to tell
     # One side is enough where a table starts again, but then no step may go down.
-    return _is_sorted(left + right[len(name) :]) or any(
-        len(side) > _CHARACTERS_BESIDE and not _descents(side) for side in (left, right)
-    )
+    sides = steps[before:], steps[: len(steps) - after]
+    return _is_sorted(codes) or any(len(s) >= _CHARACTERS_BESIDE and all(s) for s in sides)
 
 
 def _is_in_character_table(text: str, start: int, end: int) -> bool:
     if not OTHER_SCRIPT.match(text, start):
         return False
-    before = list(beyond_ascii(text[max(start - _REACH, 0) : start])[-_CHARACTERS_BESIDE:])
-    after = list(beyond_ascii(text[end : end + _REACH])[:_CHARACTERS_BESIDE])
-    name = list(beyond_ascii(text[start:end]))
-    if len(_RARE_HAN.findall("".join(before + name + after))) > _MOST_RARE_HAN:
+    before = beyond_ascii(text[max(start - _REACH, 0) : start])[-_CHARACTERS_BESIDE:]
+    after = beyond_ascii(text[end : end + _REACH])[:_CHARACTERS_BESIDE]
+    name = beyond_ascii(text[start:end])
+    stretch = before + name + after
+    if len(set(stretch)) < len(stretch):
+        return False
+    if len(_RARE_HAN.findall(stretch)) > _MOST_RARE_HAN:
         return True
-    return any(_is_in_order(before, name, after, order) for order in _ORDERS)
+    lines = "\n".join(stretch)
+    encoded = (lines.encode(order, "replace").split(b"\n") for order in _ORDERS)
+    return any(_is_in_order(codes, len(before), len(after)) for codes in encoded)
 
 
 def _is_mostly_unmarked(is_marked: bytearray, start: int, end: int, letters: int) -> bool:
@@ -67,7 +69,7 @@ def _is_mostly_unmarked(is_marked: bytearray, start: int, end: int, letters: int
 
 def _is_in_character_list(text: str, start: int, end: int, is_marked: bytearray) -> bool:
     """As in a list by frequency. No language goes on for long without repeating a character."""
-    if text[start].isascii():
+    if not OTHER_SCRIPT.match(text, start):
         return False
     for run in _LONG_RUN.finditer(text, max(start - _REACH, 0), end + _REACH):
         if run.start() <= start and end <= run.end() and len(set(run[0])) == len(run[0]):
@@ -78,11 +80,13 @@ def _is_in_character_list(text: str, start: int, end: int, is_marked: bytearray)
 def _is_in_word_list(text: str, start: int, end: int, is_marked: bytearray) -> bool:
     """Whether a word with no capital stands in a sorted list, little of which reads as names."""
     name = text[start:end]
-    if name != name.lower() or any(map(known_names().is_usual_name, name.split())):
+    if name != name.lower():
         return False
     low, high = max(start - _REACH, 0), end + _REACH
     words = _WORD.findall(text, low, high)[1:-1]
-    return _is_sorted(words) and _is_mostly_unmarked(is_marked, low, high, sum(map(len, words)))
+    if not _is_sorted(words) or any(map(known_names().is_usual_name, name.split())):
+        return False
+    return _is_mostly_unmarked(is_marked, low, high, sum(map(len, words)))
 
 
 def _is_lorem_ipsum(text: str, start: int, end: int) -> bool:
