@@ -29,6 +29,10 @@ _CHARACTERS_BESIDE: Final = 8
 _LEAST_ITEMS: Final = 12
 _ITEMS_PER_DESCENT: Final = 9
 _MOST_MARKED: Final = 0.4
+# A one-byte code page has letters strewn among signs such as "§", "±" and "†".
+_SIGN: Final = re.compile("[\xa1-\xbf\u2020-\u203a\u2116\u2122\u2200-\u22ff]")
+_SIGN_REACH: Final = 24
+_MOST_SIGNS: Final = 6
 
 
 def _is_sorted(items: list[bytes] | list[str]) -> bool:
@@ -60,6 +64,13 @@ def _is_in_character_table(text: str, start: int, end: int) -> bool:
     lines = "\n".join(stretch)
     encoded = (lines.encode(order, "replace").split(b"\n") for order in _ORDERS)
     return any(_is_in_order(codes, len(before), len(after)) for codes in encoded)
+
+
+def _is_in_code_page(text: str, start: int, end: int) -> bool:
+    if any(map(str.isascii, text[start:end])):
+        return False
+    signs = _SIGN.findall(text, max(start - _SIGN_REACH, 0), end + _SIGN_REACH)
+    return len(set(signs)) > _MOST_SIGNS
 
 
 def _is_mostly_unmarked(is_marked: bytearray, start: int, end: int, letters: int) -> bool:
@@ -110,6 +121,7 @@ def without_filler(text: str, names: list[Span]) -> list[Span]:
             _LETTER_OR_ALPHABET.fullmatch(text, start, end)
             or _is_lorem_ipsum(text, start, end)
             or _is_in_character_table(text, start, end)
+            or _is_in_code_page(text, start, end)
             or _is_in_character_list(text, start, end, is_marked)
             or _is_in_word_list(text, start, end, is_marked)
         )

@@ -28,6 +28,7 @@ def table(encoding, first_byte):
         table("big5", 0xB0),
         table("euc_jp", 0xD0),
         table("euc_kr", 0xB4),
+        bytes(range(0x80, 0x100)).decode("cp1251", "ignore"),
         "".join(map(chr, range(0x6C00, 0x6E00, 3))),
         "\n".join(f"    '{chr(point)}',  # {point:#x}" for point in range(0x402, 0x430)),
         f'alphabet = "{"".join(map(chr, range(0x410, 0x450)))}"',
@@ -55,8 +56,9 @@ def test_a_sorted_list_of_names_is_hidden(names, separator):
         (table("gbk", 0xC0) + "\n负责人是陈志远，请联系他。", "陈志远"),
         ("Lorem ipsum dolor sit amet. Mira Holt, consectetur adipiscing elit.", "Holt"),
         ("I had lunch with Nam at the office, and Leo came too.", "Nam"),
+        ("§ 4 © 2024 «Иван Петров» № 7", "Петров"),
     ],
-    ids=["table", "lorem", "namesake"],
+    ids=["table", "lorem", "namesake", "signs"],
 )
 def test_a_name_beside_filler_is_hidden(text, name):
     assert name not in sent(text)
