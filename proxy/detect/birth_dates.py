@@ -56,6 +56,7 @@ _FULL_DATE = re.compile(
     rf"|{SPOKEN_DAY} of the {SPOKEN_DAY},? {_YEAR}"
     rf"|(?:19|20)\d\d{_GAP}{_MONTH}{_GAP}{_DAY})(?!\d)"
 )
+FULL_DATE = _FULL_DATE.pattern
 _SHORT_DATE = re.compile(
     rf"(?:(?:19|20)\d\d[01]\d[0-3]\d|[0-3]\d[0-3]\d(?:19|20)?\d\d|{_MONTH}{_GAP}(?:19|20)\d\d"
     rf"|{_DAY}{_GAP}{_MONTH}(?<!\.)|{_MONTH}{_GAP}{_DAY}(?<!\.)"

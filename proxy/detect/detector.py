@@ -31,6 +31,7 @@ from proxy.detect.native_labels import NativeLabels
 from proxy.detect.native_spoken import NativeSpokenNumbers
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.overlap import give_way, is_weak, settle
+from proxy.detect.records import further_values
 from proxy.detect.rule import Rule, RuleSet, ScriptRule
 from proxy.detect.spoken import SpokenNumbers
 
@@ -193,7 +194,7 @@ class Detector:
         names = [name for name in names if not _LABELS.is_label(source, name.start, name.end)]
         found = usernames.with_whole_logins(source, found, names)
         found = [*found, *birth_dates.after_names(source, names)]
-        found += usernames.ids_in_records(source, [*found, *names])
+        found += further_values(source, [*found, *names])
         claims = (*sorted(found, key=is_weak), *names, *self._tagged_towns(source))
         return [finding for finding in claims if finding.type not in self._types_off]
 

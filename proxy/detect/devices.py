@@ -38,6 +38,9 @@ _EQUIPMENT = word_pattern(words("labels.equipment"))
 _NO_TAG = re.compile(
     r"(?:USD|EUR|GBP|INR|ISO|IAS|ASC|FY|INC|REQ|RITM|KB)|(?:19|20)\d\d(?:[/-]\d\d)*$|\d+000$"
 )
+_YEAR_OR_CURRENCY = re.compile(
+    r" (?:(?:19|20)\d\d|USD|EUR|GBP|INR|CHF|PLN|SEK|NOK|DKK|CZK|AUD|CAD|NZD|AED|ZAR|JPY|CNY)$"
+)
 _SERIAL_IN_CODE = re.compile(r"""(?:[_"=]|'(?!s ))[^\n]{0,8}\Z|(?i:cert)""")
 
 _VIN = r"[A-HJ-NPR-Z0-9]{13}\d{4}"
@@ -56,12 +59,22 @@ _USUAL_PLATE = (
     r"|[A-Z]{2}[ -]?\d{3}[ -]?[A-Z]{2}|[A-Z]{1,3}-[A-Z]{1,2}[ -]\d{1,4}"
     r"|[A-Z]{2}[ -]?\d\d[ -]?[A-Z]{1,2}[ -]?\d{4}|\d{2,3}-[A-Z]{1,2}-\d{1,6}"
 )
+# These could be much else, so they need a text that is about somebody's affairs.
+ANY_PLATE = (
+    rf"{_USUAL_PLATE}|[A-Z]{{2,3}} \d{{3,5}}[A-Z]{{1,2}}|[A-Z]{{1,2}} \d\d ?\d{{2,3}}"
+    r"|\d\d-[A-Z]{2,3}-\d\d?|[A-Z]{2}-\d\d-[A-Z]{2}|\d[A-Z]{2} ?\d[A-Z]{2}"
+)
 _TYPED_PLATE = re.compile(rf"(?i:{_USUAL_PLATE})\b")
 _VEHICLE = word_pattern([*words("labels.vehicle"), *words("labels.plate"), *words("labels.vin")])
 
 
-def _is_near_vehicle(source: NormalizedText, at: int) -> bool:
+def is_near_vehicle(source: NormalizedText, at: int) -> bool:
     return is_near(_VEHICLE, source, at, 160)
+
+
+def could_be_tag(value: str) -> bool:
+    """Unlike an amount, a standard, a ticket or a year."""
+    return not _NO_TAG.match(value) and not _YEAR_OR_CURRENCY.search(value)
 
 
 def _read_mac(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
@@ -131,7 +144,7 @@ def _read_vin(source: NormalizedText, start: int, end: int) -> Iterator[Finding]
     ):
         return
     # Only North America and China require the check digit.
-    if _has_check_digit(vin) or _is_near_vehicle(source, start):
+    if _has_check_digit(vin) or is_near_vehicle(source, start):
         yield WeakFinding(start, end, "device")
 
 
@@ -164,13 +177,13 @@ def _likely_plate(source: NormalizedText, at: int, beside: bool) -> Finding | No
         return None
     value = source.ascii[found.start : found.end]
     after_plate = "plate" in source.lower[max(0, at - 16) : at]
-    if after_plate and re.fullmatch(_USUAL_PLATE, value):
+    if after_plate and _TYPED_PLATE.fullmatch(value):
         return found
-    return found if re.search("[A-Z]", value) and _is_near_vehicle(source, at) else None
+    return found if re.search("[A-Z]", value) and is_near_vehicle(source, at) else None
 
 
 def _read_bare_plate(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
-    if stands_alone(source.lower, start, end) and _is_near_vehicle(source, start):
+    if stands_alone(source.lower, start, end) and is_near_vehicle(source, start):
         state = _STATE.match(source.ascii, start)
         yield WeakFinding(state.end() if state else start, end, "device")
 

@@ -16,8 +16,8 @@ from proxy.detect.dialogue import LINE_BREAK, SPEAKER
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.labels import Labels, first_value
 from proxy.detect.normalized import NormalizedText
+from proxy.detect.records.ids import is_figure
 from proxy.detect.rule import DIGIT, Rule
-from proxy.detect.usernames.in_records import is_figure
 
 _TURN = re.compile(rf"{LINE_BREAK}(?P<speaker>{SPEAKER})(?P<words>[^\n]{{1,200}})")
 _SPOKEN_LINE = re.compile(SPEAKER)

@@ -32,7 +32,8 @@ _SPELLING_WORD = any_of(ascii_words("numbers.spelling"))
 _LETTER = rf"(?:{_SPELLING_WORD}|(?-i:[A-Z]|(?<!')[b-hj-z])(?: (?:as in|for) [a-z]+)?)"
 _PART = rf"(?:{NUMBER_WORD}|{_LETTER}|\d{{1,6}}(?![.,:/]\d))\b"
 _NEXT_GROUP = rf"{NUMBER_WORD} {NUMBER_WORD}\b"  # after a full stop, unlike "One moment"
-_RUN = re.compile(rf"(?i)(?:plus )?{_PART}(?:{_PAUSE}{_PART}|\. {_NEXT_GROUP}){{2,40}}")
+RUN = rf"(?:plus )?{_PART}(?:{_PAUSE}{_PART}|\. {_NEXT_GROUP}){{2,40}}"
+_RUN = re.compile(RUN, re.IGNORECASE)
 _LETTERS_BEFORE = re.compile(rf"(?i)(?:\bplus |(?:\b(?!I |A ){_PART}{_PAUSE}){{1,6}})\Z")
 _TOKEN = re.compile(rf"(?i)\b(?:({NUMBER_WORD})|(\d+|{_LETTER}))\b")
 # Someone is speaking, as opposed to a sequence or a constant in a textbook.
@@ -64,11 +65,19 @@ def is_counting(digits: str) -> bool:
     return len(digits) > 4 and digits in _COUNTING
 
 
+def _single_digits(spoken: str) -> int:
+    return sum(word.lower() in _DIGITS or word in _REPEATS for word, _ in _TOKEN.findall(spoken))
+
+
+def is_digit_by_digit(spoken: str) -> bool:
+    """Whether a run gives a number as one reads out an id, unlike an amount or a time."""
+    is_round = "hundred" in spoken or "thousand" in spoken
+    return _single_digits(spoken) >= 3 and not is_round and _written(spoken) not in _COUNTING
+
+
 def _type_by_shape(before: str, spoken: str, written: str) -> str | None:
     """Without a label, only a long string of single digits is taken for somebody's number."""
-    single_digits = sum(
-        word.lower() in _DIGITS or word in _REPEATS for word, _ in _TOKEN.findall(spoken)
-    )
+    single_digits = _single_digits(spoken)
     if single_digits == len(written) == 5 and _TOWN_BEFORE.search(before[-30:]):
         return "address"  # a ZIP code
     if single_digits == len(written) in (4, 5) and _CODE_WAS_SENT.search(before[-200:]):

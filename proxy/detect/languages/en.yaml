@@ -149,7 +149,7 @@ labels:
     branch number, bank code, institution
   expiry: exp, expiry, expiry date, exp date, valid thru, good thru, exp. date
   card_expiry: expires, expiring, expire, expired, expiration, expiration date, valid until,
-    valid through, valid to, valid till, good through, good until, valid from, valid, runs out,
+    valid through, valid to, valid till, good through, good until, good to, valid from, valid, runs out,
     run out, good till, expires on, date on it, date on the card, validity
   expiry_part: exp month, exp year, expiry month, expiry year, expiration month, expiration year
   card_code: csc, cid, cvn, sec code, on the back, back of the card, back of my card,
@@ -236,6 +236,9 @@ labels:
 dates:
   months: january, february, march, april, may, june, july, august, september, october, november,
     december
+  not_of_birth: since, from, until, opened, built, bought, purchased, married, marriage, joined,
+    started, issued, dated, signed, registered, died, founded, act, established, effective, moved,
+    retired, passed, hired, employed, graduated, admitted, diagnosed
 
 numbers:
   digits: zero, one, two, three, four, five, six, seven, eight, nine
@@ -265,6 +268,13 @@ accounts:
     credentials, ldap, sso, access for, session for
   agents: agent, rep, representative, advisor, adviser, operator, csr, banker, teller, adjuster,
     interviewer, receptionist
+  numbered_things: srv, server, host, node, vm, pc, ws, dc, db, sql, web, app, api, prod, dev, stg,
+    uat, lab, anti, alpha, beta, gamma,
+    fw, sw, gw, ap, vpn, nas, esx, esxi, eth, wlan, vlan, ens, laptop, desktop, printer, switch,
+    router, proxy, mail, exch, file, fileserver, backup, cluster, worker, room, floor, level, tier,
+    step, phase, office, windows, macos, ios, iphone, ipad, android, pixel, galaxy, macbook,
+    thinkpad, latitude, optiplex, elitebook, surface, dynamics, covid, formula, type, form, top,
+    under, over, post, pre, mid
   password_hints: temp, temporary, reset, portal, wifi, wi fi, router, network name, log on, logs on
 
 addresses:

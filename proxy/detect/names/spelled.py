@@ -9,9 +9,8 @@ from proxy.detect.names.words import Span, common_words
 
 _LINK: Final = languages.any_of(languages.words("names.spelling_links"))
 _LETTER: Final = rf"(?:double[ -])?[^\W\d_](?![\w'’])(?: {_LINK} [^\W\d_]{{3,12}}+\b)?"
-_SPELLED: Final = re.compile(
-    rf"(?<![\w'’-]){_LETTER}(?:(?:-| - |, ?|\. ?| ){_LETTER}){{2,40}}+(?!-\w)"
-)
+SPELLED_OUT: Final = rf"(?<![\w'’-]){_LETTER}(?:(?:-| - |, ?|\. ?| ){_LETTER}){{2,40}}+(?!-\w)"
+_SPELLED: Final = re.compile(SPELLED_OUT)
 _EACH_LETTER: Final = re.compile(rf"(double[ -])?(\w)(?: {_LINK} \w+)?")
 # Starting with a plain character lets the search skip ahead quickly.
 _DASHED: Final = re.compile(r"-(?<=\b\w-)[^\W\d_]-[^\W\d_]\b")
@@ -27,6 +26,12 @@ def _word(spelled: str) -> str:
 
 def _could_be_name(word: str) -> bool:
     return word not in _ALPHABET and word not in common_words().never_names and len(set(word)) > 1
+
+
+def could_spell_a_name(spelled: str) -> bool:
+    """Letters with dots, as in "U.S.A.", are an abbreviation."""
+    word = _word(spelled)
+    return len(word) >= _SHORTEST_UNANNOUNCED and "." not in spelled and _could_be_name(word)
 
 
 def spelled_after_cue(text: str, at: int) -> Iterator[Span]:

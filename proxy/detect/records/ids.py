@@ -23,6 +23,8 @@ from proxy.detect.languages import any_of, ascii_words, words
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.phones.groups import INTEGER_LIMITS, OTHER_SHAPE, THOUSANDS
 from proxy.detect.phrases import fold
+from proxy.detect.records.coverage import Coverage
+from proxy.detect.records.stretches import RECORD_WORDS, Stretch
 from proxy.detect.usernames.judge import is_in_code
 
 # Logs and code are full of the other types, and of numbers that are nobody's.
@@ -44,6 +46,8 @@ _WORD_BEFORE = re.compile(r"(?:[a-z]['.]?[a-z]|\x7f|[a-z]\))[.:,]{0,2} {0,2}[#(-
 _FORM_LABEL = re.compile(
     r"^[|*\- ]{0,4}[a-z][a-z ./#'-]{1,30}(?:[*:.|\t ]{1,24}|:?[\f\r]*\n)\Z", re.MULTILINE
 )
+_SET_APART = re.compile(r"(?:[\t\n|(]|[ |/>] |\(#)\Z")
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _DIALLED = re.compile(r"(?=(?: ?\d){9,11}$)0[1-9]\d{0,3}(?: \d{3,4}){2}")
 _ENDS_LINE = re.compile(r"[ |*]{0,24}(?:[\f\r\n]|\Z)")
 _SAYS_NUMBER = re.compile(r"\b(?:no|nr|numbers?|numbered|id)\.?(?: is| was)?[.:# ]+(?:[a-z] )?\Z")
@@ -52,11 +56,7 @@ _CLAUSE_ENDS = re.compile(r"[\n;。，、]|(?<!no)(?<!nr)(?<!ref)[.?!] |\d")
 _NEXT_IN_SERIES = re.compile(r"(?<= )(?:[\w#-]*\d(?:,|,? (?:and|or|to)) )+\Z")
 _LABEL_WORDS = 4
 
-_RECORD_WORD = word_pattern(
-    word
-    for listed in ("records", "banking", "bank_account", "document", "member_id", "customer_id")
-    for word in words(f"labels.{listed}")
-)
+_RECORD_WORD = word_pattern(RECORD_WORDS)
 _SHOPPING = word_pattern(words("labels.shopping"))  # where bare ids are of orders and products
 _THING_PREFIX = any_of(ascii_words("labels.other_schemes") + ascii_words("labels.thing_prefixes"))
 _NUMBERS_A_THING = re.compile(
@@ -70,34 +70,34 @@ _COUNTS_SOMETHING = re.compile(
 )
 
 
-def ids_in_records(source: NormalizedText, findings: Sequence[Finding]) -> Iterator[Finding]:
-    """The ids near a person or their details that none of `findings` covers."""
+def ids_near_people(
+    source: NormalizedText, findings: Sequence[Finding], records: Sequence[Stretch]
+) -> Iterator[Finding]:
+    """The ids in `records`, or near a person or their details, that none of `findings` covers."""
     text = source.ascii
     at = 0
-    taken: bytearray | None = None
+    coverage: Coverage | None = None
     anchors = sorted(each for each in findings if each.type in _SHOW_A_PERSON)
     details = [each.start for each in anchors if each.type != "person"]
-    for anchor in anchors:
-        at = max(at, anchor.start - _REACH)
-        while digits := _FIVE_DIGITS.search(text, at, anchor.end + _REACH):
-            taken = taken or _covered(findings, len(text))
-            found = None if taken[digits.start()] else _id_around(text, digits.start())
+    record_edges = [edge for record in records for edge in record]
+    for first, last in sorted([*records, *((a.start - _REACH, a.end + _REACH) for a in anchors)]):
+        at = max(at, first)
+        while digits := _FIVE_DIGITS.search(text, at, last):
+            coverage = coverage or Coverage(len(text), findings)
+            is_taken = coverage.touches(digits.start(), digits.start() + 1)
+            found = None if is_taken else _id_around(text, digits.start())
             at = max(digits.end(), found.end() if found else 0)
-            if not found or taken.find(1, *found.span()) >= 0:
+            if not found or coverage.touches(*found.span()):
                 continue
+            is_in_record = bisect(record_edges, at) % 2 == 1
             has_details = bisect(details, at - _REACH) < bisect(details, at + _REACH)
-            if _is_personal(source, found, has_details):
-                yield WeakFinding(
-                    *found.span(), "phone" if _DIALLED.fullmatch(found[0]) else "username"
-                )
-        at = max(at, anchor.end + _REACH - _LONGEST_ID)
-
-
-def _covered(findings: Sequence[Finding], size: int) -> bytearray:
-    taken = bytearray(size)
-    for start, end, _ in findings:
-        taken[start:end] = b"\1" * (end - start)
-    return taken
+            is_placed = _is_in_words(source.lower, found) or (
+                is_in_record and _is_set_apart(text, found)
+            )
+            if is_placed and _is_personal(source, found, has_details or is_in_record):
+                type_name = "phone" if _DIALLED.fullmatch(found[0]) else "username"
+                yield WeakFinding(*found.span(), type_name)
+        at = max(at, last - _LONGEST_ID)
 
 
 def _id_around(text: str, at: int) -> re.Match[str] | None:
@@ -107,14 +107,39 @@ def _id_around(text: str, at: int) -> re.Match[str] | None:
     return found if found and len(found[0]) <= _LONGEST_ID else None
 
 
+def numbers_a_thing(value: str) -> bool:
+    """Whether this id, in lower case, has the form of a ticket's, a parcel's or a standard's."""
+    return _NUMBERS_A_THING.match(value) is not None
+
+
+def _says_number(text: str, start: int) -> bool:
+    return _SAYS_NUMBER.search(text, max(0, start - 16), start) is not None
+
+
+def _is_in_words(text: str, found: re.Match[str]) -> bool:
+    """Whether words lead up to it, as in a sentence or a form."""
+    start, end = found.span()
+    return _says_number(text, start) or (
+        not found[0][0].islower() and _follows_words(text, start, end)
+    )
+
+
+def _is_set_apart(text: str, found: re.Match[str]) -> bool:
+    """Whether it stands in brackets, on its own line, or in a table that lists no things."""
+    start = found.start()
+    if not _SET_APART.search(text, max(0, start - 3), start):
+        return False
+    above = text[max(0, start - _LOOK_BACK) : start]
+    first_line = _BLANK_LINE.split(above)[-1].partition("\n")[0]
+    return not speaks_of_a_thing(first_line.lower())
+
+
 def _is_personal(source: NormalizedText, found: re.Match[str], has_details: bool) -> bool:
     """`has_details` says that more than a name is near, such as a phone number."""
     text = source.lower
     start, end = found.span()
     lead = max(0, start - 16)
-    says_number = _SAYS_NUMBER.search(text, lead, start) is not None
-    if not says_number and (found[0][0].islower() or not _follows_words(text, start, end)):
-        return False
+    says_number = _says_number(text, start)
     if is_figure(source, start, end) or (not says_number and _is_round(found[0])):
         return False
     if not (stands_alone(text, start, end) or text[start - 1] == "#"):
@@ -122,14 +147,14 @@ def _is_personal(source: NormalizedText, found: re.Match[str], has_details: bool
     has_details = has_details and not is_near(_SHOPPING, source, start, _REACH)
     fewest_if_unsaid = (6 if re.search("[A-Z]", found[0]) else 7) - has_details
     fewest_digits = 5 if says_number else fewest_if_unsaid
-    if sum(map(str.isdigit, found[0])) < fewest_digits or _NUMBERS_A_THING.match(text[start:end]):
+    if sum(map(str.isdigit, found[0])) < fewest_digits or numbers_a_thing(text[start:end]):
         return False
     is_in_record = says_number or has_details or _ACRONYM_BEFORE.search(source.ascii, lead, start)
     if not is_in_record and not is_near(_RECORD_WORD, source, start, _REACH):
         return False
     # An order's number is often repeated without its label.
     first_mention = source.ascii.find(found[0], max(0, start - _LOOK_BACK), end)
-    if _follows_thing(source, start) or _follows_thing(source, first_mention):
+    if follows_thing(source, start) or follows_thing(source, first_mention):
         return False
     return not is_in_dump(text, start, end) and not is_in_code(source.ascii, start)
 
@@ -142,7 +167,8 @@ def _follows_words(text: str, start: int, end: int) -> bool:
     return bool(label and (_ENDS_LINE.match(text, end) or _RECORD_WORD.search(label[0])))
 
 
-def _follows_thing(source: NormalizedText, at: int) -> bool:
+def follows_thing(source: NormalizedText, at: int) -> bool:
+    """Whether the words before this place announce an amount, or an order's number or such."""
     if answers_about_a_thing(source.lower, at):
         return True
     before = fold(source.text[max(0, at - 48) : at]).removesuffix("\n")
