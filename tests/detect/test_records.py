@@ -16,12 +16,12 @@ Your locker number is «username:3318» from now on.
 The tablet («username:DMQX7T42JF9K») was taken too.
 His van, «device:KDA 527M», was parked outside.
 You can find him at «address:418 Possum Trot» on most days.
-Somebody called «username:marlow73» wrote last night.
+The profile «username:fjordhare_73» wrote last night.
 The note on the screen said «secret:lantern#52» in red.
 Please copy in «username:priya.n» as well.
 She read out «username:seven three double one» and hung up.
 The gateway showed «ip:eighty-one dot two dot sixty-nine dot one forty» then.
-It went from there to «person:Summer» yesterday.
+It is still with «person:Long» for approval.
 He gave it as «person:q u e n n e v i l l e» twice.
 Try me on «phone:x4471» instead.
 """
