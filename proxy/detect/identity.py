@@ -122,6 +122,8 @@ _LAST_FOUR = re.compile(r"(?:last (?:four|4)|\bl4)\b|(?:ssn|social|security numb
 _NOT_OF_PEOPLE = frozenset(words("labels.other_schemes"))
 _WRITTEN = [(re.compile(scheme.written), scheme) for scheme in SCHEMES if scheme.written]
 _IMPOSSIBLE_SSN = re.compile(r"000|666|\d{3}.00|.*0000$")
+# In code, a label can name a list, a function or a role: `dl[10535]`, `cmake_policy(SET CMP0057`.
+_AS_AN_ARGUMENT = re.compile(r"(?:[a-z]\[|_[a-z]+\(|:[a-z]+:`)\Z")
 
 
 def _is_valid(scheme: Scheme, value: str) -> bool:
@@ -176,6 +178,8 @@ def _document(source: NormalizedText, at: int, beside: bool) -> Finding | None:
 
 def id_after_label(source: NormalizedText, at: int, beside: bool) -> Finding | None:
     """Any id right after the name of its scheme. Some such names are everyday words too."""
+    if _AS_AN_ARGUMENT.search(source.ascii, max(0, at - 32), at):
+        return None
     if not beside or source.ascii[at - 1 : at].isalpha():
         return None
     prefix = _ID_PREFIX.match(source.ascii, at)

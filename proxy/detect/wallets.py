@@ -15,6 +15,7 @@ _CHECKED_BYTES = 25  # a version, a hash of 20 bytes and a checksum of 4
 _WALLET = word_pattern(words("labels.wallet"))
 _ARITHMETIC = word_pattern(["sha", "hash", "commit", "prime", "curve", "modulus", "fingerprint"])
 _INSIDE_DATA = re.compile(r"[+/=_-]\w")
+_WORDS_RUN_TOGETHER = re.compile(r"(?:[A-Z][a-z]{4,}){3}")
 
 
 def _has_checksum(address: str) -> bool:
@@ -42,7 +43,8 @@ def _read_base58(source: NormalizedText, start: int, end: int) -> Iterator[Findi
     has_size = len(address) <= 44 or len(address) == 95  # Monero's are long
     if not is_mixed or not has_size or _INSIDE_DATA.match(source.ascii, end):
         return
-    if _has_checksum(address) or is_near(_WALLET, source, start, 120):
+    is_identifier = _WORDS_RUN_TOGETHER.search(address) is not None
+    if _has_checksum(address) or (not is_identifier and is_near(_WALLET, source, start, 120)):
         yield WeakFinding(start, end, "wallet")
 
 

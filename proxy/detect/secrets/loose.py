@@ -87,6 +87,7 @@ def _read(source: NormalizedText, start: int, end: int) -> Iterator[Finding]:
         if candidate.start() > lead.end() or not _looks_like_password(candidate[1]):
             continue
         is_told = _AFTER_LINK.search(purpose) or (purpose == " " and lead["label"] != "pass")
+        is_told = is_told and not (lead["label"] == "pass" and purpose.endswith(" to "))  # a verb
         if _TYPICAL.fullmatch(candidate[1]) or (is_told and not _ABOUT.search(purpose)):
             yield WeakFinding(*candidate.span(1), "secret")
     bracketed = _IN_BRACKETS.match(source.ascii, label_end)

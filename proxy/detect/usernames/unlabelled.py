@@ -87,7 +87,9 @@ def with_whole_logins(
     kept += (login for person in sorted(people) for login in _login_around(text, *person))
     full_names = dict.fromkeys(source.lower[start:end] for start, end in sorted(people))
     for name in islice(full_names, _MOST_PEOPLE):
-        kept += (login for login in _logins_of(name, text) if login[:2] not in people)
+        logins = (login for login in _logins_of(name, text) if login[:2] not in people)
+        # In `text`, every Greek word is a row of x's, and so looks like any Greek name.
+        kept += (login for login in logins if source.text[login.start : login.end].isascii())
     return kept
 
 
