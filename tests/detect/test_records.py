@@ -27,6 +27,7 @@ Try me on «phone:x4471» instead.
 """
 KEPT = r"""
 You have been with us since 4 March 1998.
+Admission: 14/02/2004
 We wrote to you on 18 February 2025.
 Your order number is 3318 and it is on its way.
 The fee is eight hundred forty-six dollars.

@@ -27,8 +27,8 @@ _WORDS_BY_LANGUAGE = {"en": 24_000} | dict.fromkeys(
 )
 _COMPONENTS = 200
 # Penalties on the weights: for the passage, then for each place beside the name.
-_SHARED_PENALTY = torch.tensor([0.0007, 0.01, 0.003, 0.003, 0.01])
-_OWN_PENALTY = torch.tensor([0.0002, 0.02, 0.005, 0.005, 0.02])
+_SHARED_PENALTY = torch.tensor([0.00035, 0.005, 0.0015, 0.0015, 0.005])
+_OWN_PENALTY = torch.tensor([0.0001, 0.01, 0.0025, 0.0025, 0.01])
 _JOINED_TEXTS = 1500
 
 

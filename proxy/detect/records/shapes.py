@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Final, NamedTuple
 
 from proxy.detect import birth_dates, devices, spoken
-from proxy.detect.context import is_amount, is_near, word_pattern
+from proxy.detect.context import is_amount, word_pattern
 from proxy.detect.finding import Finding, WeakFinding
 from proxy.detect.languages import any_of, ascii_words, words
 from proxy.detect.names import is_given_name
@@ -36,9 +36,11 @@ _LAST_CENTURY: Final = re.compile(
     r"(?:19[1-9]\d|200\d|[^\d,][3-9]\d|(?:for|fif|six|seven|eigh|nine)ty\S*)$"
 )
 _OF_A_CHILD: Final = re.compile(r"20(?:1\d|2[01])$")
+_BIRTH_REACH: Final = 120
 _BIRTH: Final = word_pattern(words("labels.birth_date"))
 _OTHER_EVENT: Final = re.compile(
-    rf"\b{any_of(ascii_words('dates.not_of_birth'))}\b[^\n.;]{{0,24}}\Z"
+    rf"\b{any_of(ascii_words('dates.not_of_birth'))}\b[^.;]{{0,24}}\Z"
+    r"|[a-z]: *\Z"  # a label, which the rules have found to be no birth date's
 )
 _NUMBERED_THING: Final = re.compile(
     rf"(?:[a-z]+-)*{any_of(ascii_words('accounts.numbered_things'))}s?[\d._-]|[\da-f]+$|.*\.\d"
@@ -53,9 +55,10 @@ def _always(type_name: str) -> _Judge:
 
 def _birth_date(source: NormalizedText, start: int, end: int) -> str | None:
     text = source.lower
-    if is_amount(source.text, end) or _OTHER_EVENT.search(text[max(0, start - 48) : start]):
+    before = text[max(0, start - _BIRTH_REACH) : start].rpartition("\n")[2]
+    if is_amount(source.text, end) or _OTHER_EVENT.search(before):
         return None
-    is_a_childs = _OF_A_CHILD.search(text, start, end) and is_near(_BIRTH, source, start, 120)
+    is_a_childs = _OF_A_CHILD.search(text, start, end) and _BIRTH.search(before)
     return "dob" if is_a_childs or _LAST_CENTURY.search(text, start, end) else None
 
 

@@ -26,8 +26,14 @@ _SURELY_PUBLIC_IF_NOTABLE: Final = 0.3
 _SURELY_PUBLIC: Final = 1.0
 _IN_PUBLIC_COMPANY: Final = 2.2
 _IN_PRIVATE_COMPANY: Final = -2.0
+# Two private people seldom both have a notable name.
+_AMONG_NOTABLE_NAMES: Final = 1.0
 _LONGEST_QUESTION: Final = 600
 _LIST_LINK: Final = re.compile(r", |,? (?:and|or|&) ")
+
+
+def _are_several_people(keys: list[str]) -> bool:
+    return len({key.rpartition(" ")[2] for key in keys}) > 1
 
 
 class _Classifier:
@@ -95,6 +101,8 @@ class _Classifier:
     def _public_keys(self, by_key: dict[str, list[Mention]]) -> set[str]:
         priors = {key: prior_odds(self._text, mentions) for key, mentions in paced(by_key.items())}
         notable = [key for key in priors if priors[key] >= NOTABLE]
+        if _are_several_people(notable):
+            priors |= {key: priors[key] + _AMONG_NOTABLE_NAMES for key in notable}
         odds = {key: self._odds(priors[key], by_key[key]) for key in paced(notable)}
         has_public_name = any(each > _SURELY_PUBLIC_IF_NOTABLE for each in odds.values())
         # A long text that has no public name is not read further: it is no question about one.

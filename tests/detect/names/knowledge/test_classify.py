@@ -25,6 +25,8 @@ Barack Obama was elected in 2008 and served two terms.
 Her father has Parkinson's and her aunt had Alzheimer's.
 What did Bertrand Russell think of Wittgenstein?
 Why does Raskolnikov confess?
+What did Tycho Brahe and Kepler disagree about?
+How did Henrietta Leavitt measure the distance to the stars?
 My Bellman-Ford returns the wrong distance for node 4.
 The Mann-Whitney test gave p=0.03 for our customers.
 What does the Robertson-Seymour theorem imply?
@@ -48,6 +50,7 @@ Explain the ideas of «Milton Friedman» («m.friedman@larkfield.example»).
 7,«Marie Curie»,Gold
 «Albert Einstein»: what is entropy?
 «Julia» and «Ruby» are both off sick.
+Should we promote «Adam Smith» or «John Locke»?
 tell «rosemary» i'll be late
 Explain the theory that «Gloria Pemberton» proposed.
 What does «Sarah» think about the theory?
