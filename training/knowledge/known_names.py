@@ -121,11 +121,6 @@ class _Builder:
         for word in words if every_word else words[-1:]:
             self.add_word(word)
 
-    def add_short_form(self, given: str, family: str) -> None:
-        """People ask about Henrietta Swan Leavitt without her middle name."""
-        if not is_common_word(family) and name_key(family) not in self.very_usual:
-            self.listed[Listed.SHARED].add(name_key(f"{given} {family}"))
-
     def add_term(self, term: str, listed: Listed) -> None:
         capitalised = [word for word in re.findall(r"[\w'’-]+", term) if word[0].isupper()]
         names = {word for written in capitalised for word in key_words(written)}
@@ -148,8 +143,6 @@ class _Builder:
             return
         if all(word[0].isupper() or word in _NAME_LINKS for word in words) and "'s" not in title:
             self.add_name(title)
-            if len(words) == 3 and name_key(words[0]) in self.given and words[1] not in _NAME_LINKS:
-                self.add_short_form(words[0], words[2])
             if " of " in title or not common_words().never_names.isdisjoint(key_words(title)):
                 self.add_term(title, Listed.TERM)
         else:
