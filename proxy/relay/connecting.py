@@ -17,6 +17,7 @@ from httpx_aiohttp import AiohttpTransport
 
 from proxy.config.loading import Limits, Upstream
 from proxy.errors import SetupError
+from proxy.relay.silence import fail_on_silence
 
 LONGEST_HEADER: Final = 64 * 1024
 _IDLE_SECONDS = 4.0  # under the 5 s after which many servers close, since a POST is never resent
@@ -40,7 +41,7 @@ def new_transport(upstream: Upstream, limits: Limits) -> httpx.AsyncBaseTranspor
         read_bufsize=_READ_BUFFER,
         max_line_size=LONGEST_HEADER,
         max_field_size=LONGEST_HEADER,
-        middlewares=(_fail_on_bad_framing,),
+        middlewares=(_fail_on_bad_framing, fail_on_silence),
     )
     proxy = httpx.Proxy(upstream.proxy.get_secret_value()) if upstream.proxy else None
     return AiohttpTransport(verify=trust, trust_env=False, proxy=proxy, client=session)

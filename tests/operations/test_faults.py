@@ -277,3 +277,30 @@ def test_a_large_reply_waits_for_a_slow_reader_but_not_for_a_stalled_one(serve, 
 
         assert last.endswith(b"true}")
         assert_settles(proxy)
+
+
+def test_a_provider_that_keeps_talking_may_take_longer_than_idle_timeout(serve, provider):
+    async def trickle(_received):
+        for _ in range(40):
+            await asyncio.sleep(0.04)
+            yield chat.chunk({"content": "word "})
+        yield chat.chunk({}, "stop")
+
+    provider.answer = trickle
+
+    reply = serve(limits={"idle_timeout": "1s"}).post(body(stream=True))
+
+    assert (reply.text.count("word "), "upstream_timeout" in reply.text) == (40, False)
+
+
+def test_a_provider_that_a_slow_client_holds_up_is_not_silent(serve, provider):
+    padded = chat.chunk({"content": " " * 2**19})
+    provider.answer = lambda _: [padded] * 48 + [chat.chunk({"content": "end"}, "stop")]
+    proxy = serve(limits={"idle_timeout": "0.5s"})
+
+    with request(proxy, body(stream=True)) as slow:
+        time.sleep(1.5)
+        with response(slow) as reply:
+            ending = reply.read()[-1000:]
+
+    assert b'"end"' in ending and b"upstream_timeout" not in ending
