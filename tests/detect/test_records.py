@@ -7,7 +7,7 @@ RECORD = "Dear Mrs Okonjo,\nWe hold account number 73918264 and mobile 07700 900
 SIGNATURE = "Please ask Mira Holt about the account, on +1 415 555 0142.\n"
 
 HIDDEN = r"""
-The form gave «dob:23-11-1976» and we corrected it.
+The form for «person:Joost Verhoeven» gave «dob:23-11-1976» and we corrected it.
 The birthday on the form was wrong, and we now have «dob:11 March 2018» instead.
 The transfer came from «username:1204.57.90318» on Monday.
 Holder⇥Number⏎Saver⇥«username:PF0442773109»⇥14.20
@@ -16,6 +16,7 @@ Your locker number is «username:3318» from now on.
 The tablet («username:DMQX7T42JF9K») was taken too.
 His van, «device:KDA 527M», was parked outside.
 You can find him at «address:418 Possum Trot» on most days.
+Please restart «username:AppServer01» for her.
 The profile «username:fjordhare_73» wrote last night.
 The note on the screen said «secret:lantern#52» in red.
 Please copy in «username:priya.n» as well.
@@ -28,6 +29,10 @@ Try me on «phone:x4471» instead.
 KEPT = r"""
 You have been with us since 4 March 1998.
 Admission: 14/02/2004
+Your mortgage completed 12 June 2004 as planned.
+Please open Report2024.xlsx and IMG_2041.jpg for her.
+Set max_retries and run fix_dns.ps1 at 1920 x1080 again.
+| Name | Order |⏎|---|---|⏎| «person:Mira Holt» | 55190372 |
 We wrote to you on 18 February 2025.
 Your order number is 3318 and it is on its way.
 The fee is eight hundred forty-six dollars.
@@ -68,7 +73,7 @@ def test_a_record_ends_some_way_after_its_last_detail():
 
 
 def test_the_provider_gets_none_of_a_records_unlabelled_values(serve, provider):
-    text = f"{RECORD}It was marlow73, born or not on 23-11-1976, in the van KDA 527M."
+    text = f"{RECORD}It was marlow73, with Joost Verhoeven, 23-11-1976, in the van KDA 527M."
 
     serve().post({"model": "m", "messages": [{"role": "user", "content": text}]})
 

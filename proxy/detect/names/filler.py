@@ -1,6 +1,7 @@
 """Text that says nothing, where the models guess: character tables, word lists and lorem ipsum."""
 
 import re
+from itertools import pairwise
 from operator import lt
 from typing import Final
 
@@ -25,6 +26,8 @@ _MOST_RARE_HAN: Final = 4
 # A table follows Unicode's order or that of a national character set.
 _ORDERS: Final = ("utf-8", "gbk", "big5hkscs", "euc_jp", "cp932", "cp949")
 _CHARACTERS_BESIDE: Final = 8
+# A few names can be in ascending order by chance, but not in steps as short as a table's.
+_LONGEST_STEP: Final = 400
 # Twelve items in chance order have at most one step down about once in 100,000 times.
 _LEAST_ITEMS: Final = 12
 _ITEMS_PER_DESCENT: Final = 9
@@ -35,19 +38,19 @@ _SIGN_REACH: Final = 24
 _MOST_SIGNS: Final = 6
 
 
-def _is_sorted(items: list[bytes] | list[str]) -> bool:
-    descents = len(items) - 1 - sum(map(lt, items, items[1:]))
-    return len(items) >= _LEAST_ITEMS and descents <= len(items) // _ITEMS_PER_DESCENT
+def _mostly_go_on(steps: bytes) -> bool:
+    """`steps` says of each item but the first whether it follows from the one before."""
+    items = len(steps) + 1
+    return items >= _LEAST_ITEMS and steps.count(0) <= items // _ITEMS_PER_DESCENT
 
 
 def _is_in_order(codes: list[bytes], before: int, after: int) -> bool:
     """`codes` are those of a name, and of this many characters before and after it."""
-    steps = bytes(map(lt, codes, codes[1:]))
-    if b"\1" * 5 not in steps:
-        return False  # as for nearly every real name, and quicker to tell
-    # One side is enough where a table starts again, but then no step may go down.
+    numbers = map(int.from_bytes, codes)
+    steps = bytes(0 < right - left <= _LONGEST_STEP for left, right in pairwise(numbers))
+    # One side is enough where a table starts again, but then every step must fit.
     sides = steps[before:], steps[: len(steps) - after]
-    return _is_sorted(codes) or any(len(s) >= _CHARACTERS_BESIDE and all(s) for s in sides)
+    return _mostly_go_on(steps) or any(len(s) >= _CHARACTERS_BESIDE and all(s) for s in sides)
 
 
 def _is_in_character_table(text: str, start: int, end: int) -> bool:
@@ -95,7 +98,8 @@ def _is_in_word_list(text: str, start: int, end: int, is_marked: bytearray) -> b
         return False
     low, high = max(start - _REACH, 0), end + _REACH
     words = _WORD.findall(text, low, high)[1:-1]
-    if not _is_sorted(words) or any(map(known_names().is_usual_name, name.split())):
+    is_sorted = _mostly_go_on(bytes(map(lt, words, words[1:])))
+    if not is_sorted or any(map(known_names().is_usual_name, name.split())):
         return False
     return _is_mostly_unmarked(is_marked, low, high, sum(map(len, words)))
 

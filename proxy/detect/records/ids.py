@@ -8,6 +8,7 @@ that it numbers a thing.
 import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from proxy.detect.context import (
     is_amount,
@@ -46,8 +47,8 @@ _WORD_BEFORE = re.compile(r"(?:[a-z]['.]?[a-z]|\x7f|[a-z]\))[.:,]{0,2} {0,2}[#(-
 _FORM_LABEL = re.compile(
     r"^[|*\- ]{0,4}[a-z][a-z ./#'-]{1,30}(?:[*:.|\t ]{1,24}|:?[\f\r]*\n)\Z", re.MULTILINE
 )
+# In brackets, in a cell or on a line of its own.
 _SET_APART = re.compile(r"(?:[\t\n|(]|[ |/>] |\(#)\Z")
-_BLANK_LINE = re.compile(r"\n\s*\n")
 _DIALLED = re.compile(r"(?=(?: ?\d){9,11}$)0[1-9]\d{0,3}(?: \d{3,4}){2}")
 _ENDS_LINE = re.compile(r"[ |*]{0,24}(?:[\f\r\n]|\Z)")
 _SAYS_NUMBER = re.compile(r"\b(?:no|nr|numbers?|numbered|id)\.?(?: is| was)?[.:# ]+(?:[a-z] )?\Z")
@@ -92,7 +93,7 @@ def ids_near_people(
             is_in_record = bisect(record_edges, at) % 2 == 1
             has_details = bisect(details, at - _REACH) < bisect(details, at + _REACH)
             is_placed = _is_in_words(source.lower, found) or (
-                is_in_record and _is_set_apart(text, found)
+                is_in_record and _SET_APART.search(text, max(0, found.start() - 3), found.start())
             )
             if is_placed and _is_personal(source, found, has_details or is_in_record):
                 type_name = "phone" if _DIALLED.fullmatch(found[0]) else "username"
@@ -124,14 +125,17 @@ def _is_in_words(text: str, found: re.Match[str]) -> bool:
     )
 
 
-def _is_set_apart(text: str, found: re.Match[str]) -> bool:
-    """Whether it stands in brackets, on its own line, or in a table that lists no things."""
-    start = found.start()
-    if not _SET_APART.search(text, max(0, start - 3), start):
-        return False
-    above = text[max(0, start - _LOOK_BACK) : start]
-    first_line = _BLANK_LINE.split(above)[-1].partition("\n")[0]
-    return not speaks_of_a_thing(first_line.lower())
+def _heading_above(text: str, at: int) -> str:
+    """That of the column, if this is a table's cell. Headings are the nearest row with no digit."""
+    *above, before = text[max(0, at - _LOOK_BACK) : at].split("\n")
+    row = before + text[at : at + _LOOK_BACK].partition("\n")[0]
+    separator = next((mark for mark in "|\t;," if mark in row), None)
+    for line in takewhile(str.strip, reversed(above)) if separator else ():
+        if re.search("[a-z]", line) and not re.search(r"\d", line):
+            cells = line.split(separator)
+            fits = len(cells) == len(row.split(separator))
+            return cells[len(before.split(separator)) - 1] if fits else ""
+    return ""
 
 
 def _is_personal(source: NormalizedText, found: re.Match[str], has_details: bool) -> bool:
@@ -154,6 +158,8 @@ def _is_personal(source: NormalizedText, found: re.Match[str], has_details: bool
         return False
     # An order's number is often repeated without its label.
     first_mention = source.ascii.find(found[0], max(0, start - _LOOK_BACK), end)
+    if speaks_of_a_thing(_heading_above(text, start)):
+        return False
     if follows_thing(source, start) or follows_thing(source, first_mention):
         return False
     return not is_in_dump(text, start, end) and not is_in_code(source.ascii, start)

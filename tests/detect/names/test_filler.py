@@ -62,3 +62,10 @@ def test_a_sorted_list_of_names_is_hidden(names, separator):
 )
 def test_a_name_beside_filler_is_hidden(text, name):
     assert name not in sent(text)
+
+
+@pytest.mark.parametrize("names", [("陈德芳", "高洪军", "李明强"), ("김도민", "박상우", "이재현")])
+def test_names_whose_characters_happen_to_ascend_are_hidden(names):
+    arrived = sent("Please email {}, {} and {} about their refunds.".format(*names))
+
+    assert [name for name in names if name in arrived] == []
