@@ -24,6 +24,11 @@ She read out «username:seven three double one» and hung up.
 The gateway showed «ip:eighty-one dot two dot sixty-nine dot one forty» then.
 It is still with «person:Long» for approval.
 He gave it as «person:q u e n n e v i l l e» twice.
+It goes to «person:Ivo Lindgren» («dob:2015/03/19») in trust.
+She sold the old place on «address:Orchard Road» last year.
+She read us «secret:MFRG K4TQ 2MZX 7PLD» once.
+We gave her «secret:p7#Tq2=Lm9» instead.
+It was my brother «person:Friday» who rang.
 Try me on «phone:x4471» instead.
 """
 KEPT = r"""
@@ -33,6 +38,7 @@ Your mortgage completed 12 June 2004 as planned.
 Please open Report2024.xlsx and IMG_2041.jpg for her.
 Set max_retries and run fix_dns.ps1 at 1920 x1080 again.
 | Name | Order |⏎|---|---|⏎| «person:Mira Holt» | 55190372 |
+The car was hit on Orchard Road at noon.
 We wrote to you on 18 February 2025.
 Your order number is 3318 and it is on its way.
 The fee is eight hundred forty-six dollars.

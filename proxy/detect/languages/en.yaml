@@ -72,6 +72,8 @@ names:
     hey its, hi its, hi this is, hey this is, hello this is, yeah it's, yes it's, yeah this is,
     yes this is, speaking with, speaking to, spoke to, spoke with, talking to, name was, name's,
     message is for, under the name, mister, missus, his name is, her name is
+  relatives: son, daughter, brother, sister, cousin, wife, husband, partner, niece, nephew, grandson,
+    granddaughter, aunt, uncle, friend, neighbour, neighbor
   groups: class, team, office, department, household, building, tutor group, ward
   after_subject: is my, is our, was my, was our
   contact_cards: begin:vcard
@@ -312,6 +314,7 @@ addresses:
     bungalow, quarter, qtr, apt, kothi
   house_name_endings: house, cottage, farm, lodge, barn, hall, manor, farmhouse, bungalow, rectory,
     vicarage, mill, grange, fold, yard
+  home_nouns: home, house, flat, apartment, address, place, still, moved
   home_words: live, lives, lived, living, resides, residing, staying, i'm, we're, she's, he's
 
 clinical:

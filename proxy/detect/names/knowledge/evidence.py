@@ -48,6 +48,9 @@ _IN_CELL: Final = re.compile(
 )
 _ENDS_CELL: Final = re.compile(r"""\f?\t| ?\||(?<=[ -\u052f])"?[,;][!-~]|</""")
 _STARTS_LINE: Final = re.compile(r"(?:^|(?<=\] )|(?<=\d - )|(?<=<v ))", re.MULTILINE)
+# A row whose cells are set apart by dashes: "Plot 4 - William Blake - £42".
+_AFTER_ROW_LABEL: Final = re.compile(r"\d [-–—] \Z")
+_DASH: Final = re.compile(r" [-–—] ")
 _SPEAKS: Final = re.compile(r"(?: [(\[][^)\]\n]{1,24}[)\]])?[:>]")
 
 _NOT_PERSONAL_DETAILS: Final = frozenset(["ip", "secret", "date", "place", "facility"])
@@ -100,6 +103,8 @@ def is_in_record(text: str, start: int, end: int) -> bool:
     ):
         return key[1].lower() not in _TOPIC_KEYS
     if _STARTS_LINE.match(text, start) and _SPEAKS.match(text, end):
+        return True
+    if _AFTER_ROW_LABEL.search(text, max(start - _REACH, 0), start) and _DASH.match(text, end):
         return True
     is_quote = text.endswith(("\n>", " >"), 0, start)
     return bool((_IN_CELL.match(text, start) and not is_quote) or _ENDS_CELL.match(text, end))

@@ -48,6 +48,7 @@ Explain to «Charles Darwin» why his expense claim was rejected.
 Explain the ideas of «Milton Friedman» («m.friedman@larkfield.example»).
 {"author": "«Jane Austen»", "balance": 120}
 7,«Marie Curie»,Gold
+Plot 9 - «Mary Shelley» - £42
 «Albert Einstein»: what is entropy?
 «Julia» and «Ruby» are both off sick.
 Should we promote «Adam Smith» or «John Locke»?
