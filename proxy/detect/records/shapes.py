@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import Final, NamedTuple
 
 from proxy.detect import birth_dates, devices, spoken
@@ -14,6 +15,7 @@ from proxy.detect.records import judges
 from proxy.detect.records.coverage import Coverage
 from proxy.detect.records.ids import follows_thing
 from proxy.detect.records.stretches import Stretch
+from proxy.detect.rule import compile_trigger
 from proxy.detect.usernames.judge import is_in_code
 from proxy.pacing import paced
 
@@ -22,9 +24,11 @@ class _Shape(NamedTuple):
     pattern: str  # over `NormalizedText.ascii`; the value is its group, if it has one
     type_of: judges.Judge
     after_name_within: int | None = None  # characters, if it counts only there
+    hint: str | None = None  # for a slow pattern: an RE2 pattern, near which alone it is tried
 
 
-_LONGEST_VALUE: Final = 400
+_LONGEST_VALUE: Final = 120
+_BEFORE_HINT: Final = 40
 _NUMBERS_NO_THING: Final = ("person", "dob", "address", "ip")  # even after "order" or "invoice"
 # A word of the running text, unlike a part of a path, a URL, a setting or quoted data.
 _BEFORE: Final = r"(?<![^\s(|*])"
@@ -36,6 +40,8 @@ def _alone(pattern: str) -> str:
 
 
 _DATE: Final = rf"(?i)(?<![\w./-]){birth_dates.FULL_DATE}(?![\w/:-]|\.\d)"
+_YEAR: Final = r"(?i)\b(?:19\d\d|20[01]\d|202[01]|[3-9]\d|(?:for|fif|six|seven|eigh|nine)ty)\b"
+_SPOKEN: Final = rf"(?i)\b{spoken.NUMBER_WORD}\W+(?:\w\W+)*{spoken.NUMBER_WORD}\b"
 _OCTET: Final = rf"(?:\d{{1,3}}|{spoken.NUMBER_WORD}(?:[ -]{spoken.NUMBER_WORD}){{0,3}})"
 _PHONE: Final = r"\(\d{2,4}\) ?\d{3,5}[ -]\d{4}|(?<!\d )x\d{4,5}"  # or an extension
 _DOTTED_ID: Final = r"(?=[\dA-Z.]{0,24}\d{5})[A-Z]{0,3}\d{3,12}(?:\.\d{1,8}){2,3}"
@@ -54,11 +60,11 @@ _BEFORE_A_NAME: Final = rf"\b(?:Miss|M(?:rs?|s)\.?|my {any_of(ascii_words('names
 
 # Where two fit the same characters, the first wins.
 _SHAPES: Final = (
-    _Shape(_DATE, judges.date_in_talk_of_birth),
-    _Shape(_DATE, judges.anyones_birth_date, after_name_within=3),
-    _Shape(_DATE, judges.adults_birth_date, after_name_within=24),
-    _Shape(rf"(?i)\b(?:{_OCTET} dot ){{3}}{_OCTET}\b", judges.always("ip")),
-    _Shape(rf"(?i)\b{spoken.RUN}", judges.spoken_digits),
+    _Shape(_DATE, judges.date_in_talk_of_birth, hint=_YEAR),
+    _Shape(_DATE, judges.anyones_birth_date, after_name_within=3, hint=_YEAR),
+    _Shape(_DATE, judges.adults_birth_date, after_name_within=24, hint=_YEAR),
+    _Shape(rf"(?i)\b(?:{_OCTET} dot ){{3}}{_OCTET}\b", judges.always("ip"), hint=r" dot \w+"),
+    _Shape(rf"(?i)\b{spoken.RUN}", judges.spoken_digits, hint=_SPOKEN),
     _Shape(_alone(_PHONE), judges.always("phone")),
     _Shape(_alone(_DOTTED_ID), judges.always("username")),
     _Shape(rf"(?:{_LAST_DIGITS}|[Xx]{{3}}[ -]?)(\d{{4}}){_AFTER}", judges.short_id),
@@ -75,7 +81,7 @@ _SHAPES: Final = (
     _Shape(rf"{_BEFORE_A_NAME}([A-Z][a-z]{{1,15}}+){_AFTER}", judges.announced_name),
     _Shape(_alone(r"[A-Z][a-z]{2,15}+"), judges.given_name),
 )
-_SEARCHES: Final = [re.compile(shape.pattern) for shape in _SHAPES]
+_SEARCHES: Final = {shape.pattern: re.compile(shape.pattern) for shape in _SHAPES}
 
 
 def values_by_shape(
@@ -84,8 +90,9 @@ def values_by_shape(
     """Those in the records that touch none of `findings`."""
     coverage = Coverage(len(source.ascii), findings)
     names = Coverage(len(source.ascii), (each for each in findings if each.type == "person"))
-    for shape, search in zip(_SHAPES, _SEARCHES, strict=True):
-        for start, end in paced(_spans(search, source.ascii, records)):
+    spans_of = cache(partial(_spans, source.ascii, records))  # some shapes share their pattern
+    for shape in _SHAPES:
+        for start, end in paced(spans_of(shape.pattern, shape.hint)):
             reach = shape.after_name_within
             is_in_place = reach is None or names.touches(max(0, start - reach), start)
             if not is_in_place or coverage.touches(start, end):
@@ -99,9 +106,24 @@ def values_by_shape(
                 yield finding
 
 
-def _spans(search: re.Pattern[str], text: str, records: Sequence[Stretch]) -> Iterator[Stretch]:
-    for first, last in records:
+def _spans(text: str, records: Sequence[Stretch], pattern: str, hint: str | None) -> list[Stretch]:
+    """The matches that begin in the records."""
+    search = _SEARCHES[pattern]
+    spans: list[Stretch] = []
+    for first, last in paced(_up_to_hints(text, records, hint) if hint else records):
         # A pattern takes the end of its search for that of the text, so that lies further on.
         for found in search.finditer(text, first, last + _LONGEST_VALUE):
-            if found.start() < last:
-                yield found.span(search.groups)
+            if found.start() >= last:
+                break
+            spans.append(found.span(search.groups))
+    return spans
+
+
+def _up_to_hints(text: str, records: Sequence[Stretch], hint: str) -> list[Stretch]:
+    data, stretches = text.encode(), list[Stretch]()
+    for record in records:
+        for start, end in (hit.span() for hit in compile_trigger(hint).finditer(data, *record)):
+            first = max(record[0], start - _BEFORE_HINT)
+            goes_on = stretches and first <= stretches[-1][1] + _LONGEST_VALUE
+            stretches.append((stretches.pop()[0] if goes_on else first, end))
+    return stretches
