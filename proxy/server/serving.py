@@ -78,7 +78,7 @@ def _raise_file_limit() -> None:
 
 
 def _run(worker: Worker, listener: socket.socket) -> None:
-    heap.configure()
+    heap.use_one_arena()
     gc.freeze()  # what is loaded by now stays, so collections need not walk it
     gc.set_threshold(50_000, 20, 100)  # large scans make many tuples, and collections stall streams
     worker.run([listener])
