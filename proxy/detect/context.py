@@ -12,7 +12,8 @@ _JOINED_BEFORE = re.compile(r"(?:\w|\d[.:/]|\w[-_]|[$#])\Z")
 _JOINED_AFTER = re.compile(r"[-.:_]\d|-[a-z]*\d|\.(?:[a-z]{2,4})\b(?!\s)|\.(?:log|txt|png|jpg)")
 _HEX_GROUP = re.compile(r"(?<!\S)(?=\d)(?!\d{4})[0-9a-f]{4}(?!\S)")
 _OTHER_LABEL = re.compile(
-    r"(?:(?<![a-z])(?:id|ref|po|pid|sku|part|case|job|run|port|(?<!direct )line(?!:)|row"
+    r"(?:(?<![a-z])(?:id|ref|po|pid|sku|part|case|job|run|port|row"
+    r"|(?<!direct )(?<!desk )(?<!phone )(?<!office )(?<!my )line(?!:)"
     r"|code|key|sum|max|min|of|than"
     r"|tid|uid|merge|commit|seq|cycles|thread|return|ean|upc|doi)|order|invoice|ticket|tracking|serial|account|acct|reference|transaction"
     r"|isbn|issn|build|version|seed|size|bytes|offset|count|total|amount|stamp|time|inode|hash|crc"

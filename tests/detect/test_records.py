@@ -29,6 +29,14 @@ She sold the old place on «address:Orchard Road» last year.
 She read us «secret:MFRG K4TQ 2MZX 7PLD» once.
 We gave her «secret:p7#Tq2=Lm9» instead.
 It was my brother «person:Friday» who rang.
+She was born on «dob:Boxing Day 1941» at home.
+The gate should let «device:8-XKP-52» in.
+The photo reads «national_id:HOLTM753116M99IJ» at the top.
+What comes up is «username:ZQT4417» instead.
+The sticker said «username:kq7Rw2xTb» there.
+We visited «address:1207 Bayou Glen», Houston «address:77042» today.
+They farm «address:N4417 COUNTY ROAD K» now.
+11:05 «username:pvanreck»: all done.
 Try me on «phone:x4471» instead.
 """
 KEPT = r"""
@@ -39,6 +47,7 @@ Please open Report2024.xlsx and IMG_2041.jpg for her.
 Set max_retries and run fix_dns.ps1 at 1920 x1080 again.
 | Name | Order |⏎|---|---|⏎| «person:Mira Holt» | 55190372 |
 The car was hit on Orchard Road at noon.
+It is in the FY2024 accounts, and in ticket INC44120.
 We wrote to you on 18 February 2025.
 Your order number is 3318 and it is on its way.
 The fee is eight hundred forty-six dollars.

@@ -10,7 +10,7 @@ from proxy.detect.languages import any_of, ascii_words, words
 from proxy.detect.names import is_common_word, is_given_name
 from proxy.detect.names.lone import stands_as_given_name
 from proxy.detect.names.spelled import could_spell_a_name
-from proxy.detect.names.words import HONORIFICS
+from proxy.detect.names.words import HONORIFICS, PARTICLES
 from proxy.detect.normalized import NormalizedText
 from proxy.detect.records.ids import numbers_a_thing
 from proxy.detect.usernames import judge as logins
@@ -33,6 +33,7 @@ _NUMBERED_THING: Final = re.compile(
     rf"(?:[a-z]+-)*{any_of(ascii_words('accounts.numbered_things'))}s?[\d._-]|[\da-f]+$|.*\.\d"
 )
 _FILE_NAME: Final = re.compile(r".*\.[A-Za-z]\w{0,3}$")
+_ENDS_WITH_YEAR: Final = re.compile(r"[a-z](?:19|20)\d\d$")  # "FY2024"
 _SYMBOL: Final = re.compile(r"[!#$%&*@]")
 
 
@@ -74,7 +75,17 @@ def short_id(source: NormalizedText, start: int, end: int) -> str | None:
 
 
 def serial(source: NormalizedText, start: int, end: int) -> str | None:
-    return None if numbers_a_thing(source.lower[start:end]) else "username"
+    value = source.lower[start:end]
+    is_other = numbers_a_thing(value) or _ENDS_WITH_YEAR.search(value)
+    return None if is_other or _NUMBERED_THING.match(value) else "username"
+
+
+def postcode(source: NormalizedText, start: int, end: int) -> str | None:
+    return short_id(source, start, end) and "address"
+
+
+def login(source: NormalizedText, start: int, end: int) -> str | None:
+    return "username" if logins.looks_like_login(source.ascii[start:end]) else None
 
 
 def plate(source: NormalizedText, start: int, end: int) -> str | None:
@@ -126,3 +137,12 @@ def given_name(source: NormalizedText, start: int, end: int) -> str | None:
 def announced_name(source: NormalizedText, start: int, end: int) -> str | None:
     """After "Miss" or "my cousin", even a word such as Sunday is somebody."""
     return None if source.lower[start:end] in HONORIFICS else "person"
+
+
+def unknown_name(source: NormalizedText, start: int, end: int) -> str | None:
+    """After "ask" or "spoke to", a word that no dictionary has is somebody."""
+    return None if is_common_word(source.text[start:end]) else announced_name(source, start, end)
+
+
+def name_with_particle(source: NormalizedText, start: int, end: int) -> str | None:
+    return "person" if source.lower[start:end].split()[1] in PARTICLES else None
