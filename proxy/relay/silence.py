@@ -19,7 +19,8 @@ async def fail_on_silence(
     response = await send(request)
     connection = response.connection  # none if the whole reply has come
     protocol = connection.protocol if connection else None
-    if protocol and protocol.transport and protocol.read_timeout:
+    # An aiohttp protocol is a queue too, and so counts as false while it is empty.
+    if protocol is not None and protocol.transport and protocol.read_timeout:
         _Watch(response.content, protocol.transport, protocol.read_timeout)
         protocol.read_timeout = None  # until the connection's next request
     return response
